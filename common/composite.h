@@ -1,0 +1,36 @@
+/* Pasting layers on a frame in place. layer-pixel.h has the arithmetic. */
+#pragma once
+
+#include "common/backend.h"
+#include "common/layer-pixel.h"
+#include "common/matrix.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  HfImage picture; /* any format; floats are RGB or grey, on addresses that are multiples of 4 */
+  HfImage mask;    /* grey, of any size; planes[0].data is NULL for none */
+  HfMatrix matrix; /* from the frame's pixels to the picture's */
+  double alpha;    /* 0 to 1 */
+  double feather;  /* 0 to 1 */
+  HfRect region;   /* all zero for the whole frame */
+  HfRounding rounding;
+} HfLayer;
+
+/* The matrix that stretches a picture of that size over a rectangle of the frame. */
+HfMatrix hf_layer_place (int picture_width, int picture_height, HfRect rect);
+/* Says why a layer cannot be pasted, looking at no pixel. */
+gboolean hf_layer_check (const HfLayer *layer, GError **error);
+
+/* Keeps the feather profiles of recent layers. */
+typedef struct HfComposite HfComposite;
+
+HfComposite *hf_composite_new (void);
+void hf_composite_free (HfComposite *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfComposite, hf_composite_free)
+
+/* The layers have passed hf_layer_check, and share no memory with the frame. */
+gboolean hf_composite_run (HfComposite *self, HfBackend *backend, const HfImage *frame,
+                           const HfLayer *layers, int n_layers, GError **error);
+
+G_END_DECLS

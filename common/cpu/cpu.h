@@ -1,0 +1,28 @@
+/* The CPU back end. Its planes are in host memory, and each call has finished when it returns. */
+#pragma once
+
+#include "common/backend.h"
+
+G_BEGIN_DECLS
+
+typedef enum {
+  HF_CPU_PLAIN, /* C alone: the definition, and what other architectures run */
+  HF_CPU_SSE4,
+  HF_CPU_AVX2,
+} HfCpuLevel;
+
+/* The best level that this build and this processor share; all below it work too. */
+HfCpuLevel hf_cpu_best_level (void);
+/* Such as "CPU (AVX2)". Static. */
+const char *hf_cpu_level_name (HfCpuLevel level);
+
+HfBackend *hf_cpu_backend_new (HfCpuLevel level);
+/* 0, the default, is every core. */
+void hf_cpu_backend_set_threads (HfBackend *backend, int n_threads);
+
+/* Calls `func` once for each index below `count`, on the caller's thread and on up to
+ * n_threads - 1 of the process's one pool, and returns when all are done. Any thread may call. */
+typedef void (*HfParallelFunc) (int index, gpointer user_data);
+void hf_parallel_for (int count, int n_threads, HfParallelFunc func, gpointer user_data);
+
+G_END_DECLS

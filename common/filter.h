@@ -1,0 +1,67 @@
+/* A separable filter as two tables of integer weights. Scaling, blurring and pixelating are all
+ * made of these, so a back end needs one fast routine for the three. filter-pixel.h has the
+ * arithmetic. */
+#pragma once
+
+#include "common/backend.h"
+#include "common/filter-pixel.h"
+
+G_BEGIN_DECLS
+
+/* Output i is the sum over t < taps of weights[i * taps + t] times position first[i] + t of the
+ * source as its border extends it. Each output's weights add up to exactly one, and `first` never
+ * decreases. */
+typedef struct {
+  int size;
+  int taps;
+  int32_t *first;
+  int32_t *weights; /* those of a narrow filter fit 16 bits */
+  /* A plain convolution: first[i] is first[0] + i, and all outputs have the same weights. */
+  bool uniform;
+} HfAxis;
+
+/* Immutable but for `derived`, and for planes of one shape only. */
+typedef struct {
+  HfAxis x, y;
+  int src_width, src_height, channels;
+  HfBorder border;
+  HfPixel border_color;
+  int alpha; /* the channel that weights the others, or HF_NO_ALPHA; implies `wide` */
+  bool wide;
+  HfDerived derived;
+} HfFilter;
+
+struct HfFilterJob {
+  HfFilter *filter;
+  HfPlane src, dst;
+};
+
+/* An axis in real numbers, as a plan describes it. Weights need not add up to one. */
+typedef struct {
+  int size;
+  int taps;
+  int32_t *first;
+  double *weights;
+  bool uniform; /* `first` and `weights` describe output 0 alone */
+} HfRealAxis;
+
+/* All weights start at zero. */
+HfRealAxis *hf_real_axis_new (int size, int taps, bool uniform);
+void hf_real_axis_free (HfRealAxis *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfRealAxis, hf_real_axis_free)
+
+typedef struct {
+  HfPlane src; /* only its shape is used */
+  HfBorder border;
+  HfPixel border_color;
+  int alpha;
+} HfFilterSource;
+
+HfFilter *hf_filter_new (const HfFilterSource *source, const HfRealAxis *x, const HfRealAxis *y);
+void hf_filter_free (HfFilter *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfFilter, hf_filter_free)
+
+/* Whether the output is the source, byte for byte. */
+bool hf_filter_is_identity (const HfFilter *self);
+
+G_END_DECLS

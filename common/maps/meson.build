@@ -1,0 +1,2 @@
+maps_sources = []
+maps_deps = []

@@ -1,0 +1,19 @@
+subdir('cpu')
+subdir('maps')
+
+common_sources = files('error.c')
+
+common_deps = [glib_dep, libm_dep, maps_deps]
+common_lib = static_library(
+  'hf-common',
+  common_sources + cpu_sources + maps_sources,
+  include_directories: root_inc,
+  dependencies: common_deps,
+  link_with: cpu_libs,
+  gnu_symbol_visibility: 'hidden',
+)
+common_dep = declare_dependency(
+  include_directories: root_inc,
+  link_with: common_lib,
+  dependencies: common_deps,
+)

@@ -1,0 +1,34 @@
+/* Affine and perspective warps. */
+#pragma once
+
+#include "common/matrix.h"
+#include "common/sample.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  HfSampleParams sample;
+  HfMatrix matrix;
+  bool input_to_output; /* the direction of `matrix` */
+  bool has_corners;     /* `corners` replaces `matrix` */
+  HfPoint corners[4];
+  double rotation; /* degrees, clockwise */
+  double zoom;
+  HfRect source_rect; /* all zero for the whole frame; clipped to it */
+} HfWarpParams;
+
+typedef struct HfWarp HfWarp;
+
+/* The formats differ in size at most. An error names the property that cannot be used. */
+HfWarp *hf_warp_new (const HfWarpParams *params, const HfFormat *in, const HfFormat *out,
+                     GError **error);
+void hf_warp_free (HfWarp *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfWarp, hf_warp_free)
+
+/* From output pixels to input pixels, with every parameter applied. It may be singular. */
+HfMatrix hf_warp_get_matrix (const HfWarp *self);
+bool hf_warp_is_identity (const HfWarp *self);
+gboolean hf_warp_run (HfWarp *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
+                      GError **error);
+
+G_END_DECLS

@@ -1,0 +1,52 @@
+/* What the launchers ask of a stream: to run kernels, and to hold their tables. */
+#pragma once
+
+#include "common/backend.h"
+
+G_BEGIN_DECLS
+
+typedef struct HfStream HfStream;
+
+/* The code built from one file of kernels/, for every vendor. Each is a generated constant,
+ * hf_module_NAME. */
+typedef struct HfModule HfModule;
+
+enum {
+  HF_MAX_SHARED_BYTES = 48 * 1024, /* what every supported GPU gives a block without asking */
+  HF_MAX_ARGUMENT_BYTES = 4000,
+};
+
+typedef struct {
+  int compute_units;
+  bool byte_matrices; /* NVIDIA from compute capability 8.0: mma.m16n8k32 and cp.async */
+} HfGpuTraits;
+
+typedef struct {
+  const HfModule *module;
+  const char *kernel; /* static */
+  unsigned blocks[3];
+  unsigned threads;
+  unsigned shared_bytes;
+} HfLaunch;
+
+const HfGpuTraits *hf_stream_get_traits (HfStream *self);
+
+/* Queues a kernel that takes one struct, loading its module if this is its first use. */
+gboolean hf_stream_launch (HfStream *self, const HfLaunch *launch, const void *args,
+                           GError **error);
+
+/* Device memory that one stream alone uses, aligned to 256 bytes. Nothing here waits for the GPU:
+ * a freed table is reused only behind the work that was queued before, so making one for each
+ * frame allocates nothing once warm. A table keeps its stream alive. */
+typedef struct HfTable HfTable;
+
+/* `contents` is copied before this returns; NULL leaves the table undefined. */
+HfTable *hf_table_new (HfStream *stream, const void *contents, gsize size, GError **error);
+void hf_table_free (HfTable *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfTable, hf_table_free)
+uint8_t *hf_table_get_address (const HfTable *self);
+
+/* The GPU back end, which queues all its work on `stream`. The stream must outlive it. */
+HfBackend *hf_gpu_backend_new (HfStream *stream);
+
+G_END_DECLS
