@@ -1,0 +1,4 @@
+subdir('library')
+subdir('base')
+subdir('filters')
+subdir('layers')

@@ -1,1 +1,7 @@
+subdir('stand-in')
 subdir('core')
+subdir('check')
+subdir('maps')
+subdir('examples')
+subdir('benchmarks')
+subdir('project')

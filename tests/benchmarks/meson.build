@@ -1,0 +1,3 @@
+subdir('kernels')
+subdir('cpu')
+subdir('pipelines')

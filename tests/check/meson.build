@@ -1,0 +1,5 @@
+subdir('support')
+subdir('base')
+subdir('filters')
+subdir('layers')
+subdir('faults')
