@@ -1,0 +1,47 @@
+/* Where each output pixel of a remap comes from, loaded from a table of positions (.npy, PGM) or
+ * from a camera calibration (OpenCV's YAML, XML or JSON; ROS camera_info). The kind of a file is
+ * told by its content. A map never changes and keeps no file open, so any thread may use it. */
+#pragma once
+
+#include "common/error.h"
+#include "common/sample-pixel.h"
+
+G_BEGIN_DECLS
+
+typedef enum {
+  HF_LENS_AUTO,
+  HF_LENS_PINHOLE,
+  HF_LENS_FISHEYE,
+} HfLensModel;
+
+enum {
+  HF_MAP_MAX_FRACTION_BITS = 16
+};
+
+/* The properties of the same names, all borrowed; any pointer may be NULL. */
+typedef struct {
+  const char *location;
+  GBytes *data; /* read in place of `location` */
+  const char *location_y;
+  int fraction_bits;      /* tables of integers only */
+  HfLensModel lens_model; /* calibrations only */
+} HfMapSource;
+
+typedef struct HfMap HfMap;
+
+/* An error names the file or property, and the cause. Naming no file at all is one. */
+HfMap *hf_map_load (const HfMapSource *source, GError **error);
+HfMap *hf_map_ref (HfMap *self);
+void hf_map_unref (HfMap *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfMap, hf_map_unref)
+
+/* A table sets the output's size. For a calibration, whose output has the frame's size, this
+ * returns false and leaves the arguments alone. */
+bool hf_map_get_size (const HfMap *self, int *width, int *height);
+
+/* A new reference to an HfPosition for each output pixel, row by row. `zoom` applies to
+ * calibrations only. Fails for a calibration made at another aspect than the frame's. */
+GBytes *hf_map_get_positions (const HfMap *self, int frame_width, int frame_height, double zoom,
+                              GError **error);
+
+G_END_DECLS

@@ -1,0 +1,37 @@
+/* Sampling a picture at the positions that a map gives. A plan serves one thread at a time. */
+#pragma once
+
+#include "common/maps/map.h"
+#include "common/matrix.h"
+#include "common/sample.h"
+
+G_BEGIN_DECLS
+
+typedef struct {
+  HfSampleParams sample;
+  const HfMap *map; /* need not outlive the plan */
+  double zoom;      /* above 0 */
+} HfRemapParams;
+
+typedef struct HfRemap HfRemap;
+
+/* The formats differ in size at most. It is an error for `out` to have another size than the map
+ * gives. */
+HfRemap *hf_remap_new (const HfRemapParams *params, const HfFormat *in, const HfFormat *out,
+                       GError **error);
+void hf_remap_free (HfRemap *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfRemap, hf_remap_free)
+
+/* Unlike a new plan, this keeps the positions, and the back end's copy of them. */
+void hf_remap_set_sample_params (HfRemap *self, const HfSampleParams *params);
+
+bool hf_remap_is_identity (const HfRemap *self);
+/* Moves a point of the output to the input; false where the map has no position for it. */
+bool hf_remap_point_to_input (const HfRemap *self, HfPoint *point);
+/* The box around the output pixels that show a rectangle of the input; empty if none does. */
+HfRect hf_remap_rect_to_output (HfRemap *self, HfRect rect);
+
+gboolean hf_remap_run (HfRemap *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
+                       GError **error);
+
+G_END_DECLS
