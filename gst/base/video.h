@@ -1,0 +1,37 @@
+/* From caps to formats. Everything here is a value, for any thread. */
+#pragma once
+
+#include "common/image.h"
+
+#include <gst/video/video.h>
+
+G_BEGIN_DECLS
+
+/* Every format that the elements take, as a list in a caps string. */
+#define HF_VIDEO_FORMATS \
+  "{ RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, xBGR, RGB, BGR, NV12, I420, GRAY8 }"
+
+/* The memory that caps promise. Our own needs no caps feature, and counts as plain. */
+typedef enum {
+  HF_MEMORY_PLAIN,
+  HF_MEMORY_CUDA,
+  HF_MEMORY_HIP,
+} HfMemoryKind;
+
+typedef struct {
+  GstVideoInfo info;
+  HfFormat format;
+  HfMemoryKind memory;
+} HfVideo;
+
+/* The caps are fixed. Fails for a format, size or interlacing that the elements do not take. */
+gboolean hf_video_from_caps (HfVideo *self, const GstCaps *caps, GError **error);
+/* For a buffer that comes with no caps: GStreamer's default colours for that format and size. */
+gboolean hf_video_from_format (HfVideo *self, GstVideoFormat format, int width, int height,
+                               GError **error);
+
+/* Caps for a pad template: progressive video in `formats`, in plain memory and, with `gpu`, in
+ * the device memory of those GStreamer libraries that are installed. The caller owns them. */
+GstCaps *hf_video_caps_new (const char *formats, gboolean gpu);
+
+G_END_DECLS
