@@ -7,8 +7,8 @@ G_BEGIN_DECLS
 
 typedef enum {
   HF_CPU_PLAIN, /* C alone: the definition, and what other architectures run */
-  HF_CPU_SSE4,
   HF_CPU_AVX2,
+  HF_CPU_AVX512,
 } HfCpuLevel;
 
 /* The best level that this build and this processor share; all below it work too. */
@@ -20,6 +20,9 @@ HfBackend *hf_cpu_backend_new (HfCpuLevel level);
 /* 0, the default, is every core. */
 void hf_cpu_backend_set_threads (HfBackend *backend, int n_threads);
 
+/* How many threads a request for `n_threads` gets: no more than the cores, and all of them for 0.
+ */
+int hf_parallel_threads (int n_threads);
 /* Calls `func` once for each index below `count`, on the caller's thread and on up to
  * n_threads - 1 of the process's one pool, and returns when all are done. Any thread may call. */
 typedef void (*HfParallelFunc) (int index, gpointer user_data);

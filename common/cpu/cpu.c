@@ -1,0 +1,266 @@
+/* The back-end table: it cuts each call into bands of rows, and shares them among threads. */
+#include "common/cpu/routines.h"
+
+#include <string.h>
+
+enum {
+  /* Less work than this takes about as long as waking a thread. */
+  MIN_BAND_PIXELS = 32 * 1024,
+  /* More than one, so that a thread that starts late or is interrupted holds up little. */
+  BANDS_PER_THREAD = 4,
+  /* Neighbouring bands of a filter each read the rows between them: keep those a small share. */
+  MIN_BAND_OVERLAPS = 16,
+};
+
+typedef struct {
+  HfBackend parent;
+  const HfCpuRoutines *routines;
+  int n_threads;
+  uint8_t *scratch;
+  gsize scratch_size;
+} CpuBackend;
+
+/* One call of the table. Each of its parts (a job, a crop) is cut into `n_bands`. */
+typedef struct Call Call;
+struct Call {
+  const CpuBackend *backend;
+  const void *jobs;
+  int n_parts, n_bands;
+  void (*run) (const Call *call, int part, int band);
+};
+
+static int
+count_bands (const CpuBackend *self, gint64 pixels)
+{
+  int most = self->n_threads == 1 ? 1 : self->n_threads * BANDS_PER_THREAD;
+  return (int) CLAMP (pixels / MIN_BAND_PIXELS, 1, most);
+}
+
+static gint64
+plane_pixels (const HfPlane *plane)
+{
+  return (gint64) plane->width * plane->height;
+}
+
+static HfRows
+band_rows (const Call *call, int band, int height)
+{
+  return (HfRows) { height * band / call->n_bands, height * (band + 1) / call->n_bands };
+}
+
+static void
+run_band (int index, gpointer user_data)
+{
+  const Call *call = user_data;
+  call->run (call, index / call->n_bands, index % call->n_bands);
+}
+
+/* `pixels` measures the work of all the parts together. */
+static gboolean
+run_call (Call *call, gint64 pixels)
+{
+  int n_bands = count_bands (call->backend, pixels);
+  if (call->n_bands == 0 || call->n_bands > n_bands)
+    call->n_bands = n_bands;
+  hf_parallel_for (call->n_parts * call->n_bands, MIN (call->backend->n_threads, n_bands), run_band,
+                   call);
+  return TRUE;
+}
+
+static void
+copy_band (const Call *call, int part, int band)
+{
+  const HfCopyJob *job = (const HfCopyJob *) call->jobs + part;
+  const HfPlane *dst = &job->dst;
+  HfRows rows = band_rows (call, band, dst->height);
+  gsize size = (gsize) dst->width * dst->channels;
+
+  for (int y = rows.top; y < rows.bottom; y++) {
+    if (job->src.data)
+      memcpy (hf_plane_at (dst, 0, y), hf_plane_at (&job->src, 0, y), size);
+    else
+      hf_cpu_fill (hf_plane_at (dst, 0, y), dst->width, dst->channels, job->color);
+  }
+}
+
+static gboolean
+cpu_copy (HfBackend *backend, const HfCopyJob *jobs, int n_jobs, GError **error)
+{
+  gint64 pixels = 0;
+  for (int i = 0; i < n_jobs; i++)
+    pixels += plane_pixels (&jobs[i].dst);
+  return run_call (&(Call) { (CpuBackend *) backend, jobs, n_jobs, .run = copy_band }, pixels);
+}
+
+static void
+filter_band (const Call *call, int part, int band)
+{
+  const HfFilterJob *job = (const HfFilterJob *) call->jobs + part;
+  HfRows rows = band_rows (call, band, job->dst.height);
+  if (rows.top < rows.bottom)
+    call->backend->routines->filter (job, rows);
+}
+
+static gboolean
+cpu_filter (HfBackend *backend, const HfFilterJob *jobs, int n_jobs, GError **error)
+{
+  CpuBackend *self = (CpuBackend *) backend;
+  Call call = { self, jobs, n_jobs, .run = filter_band };
+  gint64 pixels = 0;
+
+  for (int i = 0; i < n_jobs; i++) {
+    HfFilter *filter = jobs[i].filter;
+    if (self->routines->prepare_filter)
+      self->routines->prepare_filter (filter, backend);
+
+    const HfAxis *down = &filter->y;
+    int n_rows = down->first[down->size - 1] - down->first[0] + down->taps;
+    int rounds = hf_max (n_rows / (down->taps * MIN_BAND_OVERLAPS * self->n_threads), 1);
+    call.n_bands = MAX (call.n_bands, rounds * self->n_threads);
+    pixels += (gint64) filter->x.size * filter->x.taps * MAX (n_rows, down->size) / 2;
+  }
+  return run_call (&call, pixels);
+}
+
+static void
+convert_band (const Call *call, int part, int band)
+{
+  const HfConvertJob *job = call->jobs;
+  call->backend->routines->convert (job, band_rows (call, band, job->dst[0].height));
+}
+
+static gboolean
+cpu_convert (HfBackend *backend, const HfConvertJob *job, GError **error)
+{
+  return run_call (&(Call) { (CpuBackend *) backend, job, 1, .run = convert_band },
+                   plane_pixels (&job->dst[0]));
+}
+
+static void
+sample_band (const Call *call, int part, int band)
+{
+  const HfSampleJob *job = (const HfSampleJob *) call->jobs + part;
+  call->backend->routines->sample (job, band_rows (call, band, job->dst.height));
+}
+
+static gboolean
+cpu_sample (HfBackend *backend, const HfSampleJob *jobs, int n_jobs, GError **error)
+{
+  gint64 pixels = 0;
+  for (int i = 0; i < n_jobs; i++)
+    pixels += plane_pixels (&jobs[i].dst);
+  return run_call (&(Call) { (CpuBackend *) backend, jobs, n_jobs, .run = sample_band }, pixels);
+}
+
+/* A band takes all the layers in order, so bands cut the rows that any layer reaches. */
+static void
+paste_band (const Call *call, int grid, int band)
+{
+  const HfPasteJob *job = call->jobs;
+  int top = HF_MAX_SIZE, bottom = 0;
+  for (int i = 0; i < job->n_layers; i++) {
+    HfRect bounds = job->layers[i].bounds[grid];
+    if (!hf_rect_is_empty (bounds)) {
+      top = MIN (top, bounds.y);
+      bottom = MAX (bottom, bounds.y + bounds.height);
+    }
+  }
+
+  HfRows share = band_rows (call, band, MAX (bottom - top, 0));
+  for (int i = 0; i < job->n_layers; i++) {
+    HfRect bounds = job->layers[i].bounds[grid];
+    HfRows rows = { MAX (top + share.top, bounds.y),
+                    MIN (top + share.bottom, bounds.y + bounds.height) };
+    if (rows.top < rows.bottom && bounds.width > 0)
+      call->backend->routines->paste (&job->frame, grid, &job->layers[i], rows);
+  }
+}
+
+static gboolean
+cpu_paste (HfBackend *backend, const HfPasteJob *job, GError **error)
+{
+  gint64 pixels = 0;
+  for (int i = 0; i < job->n_layers; i++)
+    pixels += (gint64) job->layers[i].bounds[0].width * job->layers[i].bounds[0].height;
+  int n_grids = hf_canvas_n_grids (&job->frame);
+  return run_call (&(Call) { (CpuBackend *) backend, job, n_grids, .run = paste_band }, pixels);
+}
+
+static void
+cut_band (const Call *call, int part, int band)
+{
+  const HfCutJob *job = call->jobs;
+  const HfCutCrop *crop = &job->crops[part];
+  for (int grid = 0; grid < hf_canvas_n_grids (&crop->canvas); grid++)
+    call->backend->routines->cut (job, crop, grid,
+                                  band_rows (call, band, crop->canvas.planes[grid].height));
+}
+
+static gboolean
+cpu_cut (HfBackend *backend, const HfCutJob *job, GError **error)
+{
+  return run_call (&(Call) { (CpuBackend *) backend, job, job->n_crops, .run = cut_band },
+                   job->n_crops * plane_pixels (&job->crops[0].canvas.planes[0]));
+}
+
+static uint8_t *
+cpu_scratch (HfBackend *backend, gsize size, GError **error)
+{
+  CpuBackend *self = (CpuBackend *) backend;
+  if (!self->scratch || size > self->scratch_size) {
+    g_free (self->scratch);
+    self->scratch = g_try_malloc (size + HF_SCRATCH_ALIGNMENT);
+    self->scratch_size = size;
+  }
+  if (!self->scratch) {
+    g_set_error (error, HF_ERROR, HF_ERROR_NO_MEMORY,
+                 "Could not allocate %" G_GSIZE_FORMAT " bytes of working memory.", size);
+    return NULL;
+  }
+  return self->scratch + -(uintptr_t) self->scratch % HF_SCRATCH_ALIGNMENT;
+}
+
+static const void *
+cpu_share (HfBackend *backend, const void *table, gsize size, HfDerived *derived, GError **error)
+{
+  return table;
+}
+
+static void
+cpu_free (HfBackend *backend)
+{
+  g_free (((CpuBackend *) backend)->scratch);
+  g_free (backend);
+}
+
+static const HfBackendOps cpu_ops = {
+  .copy = cpu_copy,
+  .filter = cpu_filter,
+  .convert = cpu_convert,
+  .sample = cpu_sample,
+  .paste = cpu_paste,
+  .cut = cpu_cut,
+  .scratch = cpu_scratch,
+  .share = cpu_share,
+  .free = cpu_free,
+};
+
+HfBackend *
+hf_cpu_backend_new (HfCpuLevel level)
+{
+  g_return_val_if_fail (level <= hf_cpu_best_level (), NULL);
+
+  CpuBackend *self = g_new0 (CpuBackend, 1);
+  hf_backend_init (&self->parent, &cpu_ops);
+  self->routines = hf_cpu_level_routines (level);
+  self->n_threads = hf_parallel_threads (0);
+  return &self->parent;
+}
+
+void
+hf_cpu_backend_set_threads (HfBackend *backend, int n_threads)
+{
+  g_return_if_fail (backend->ops == &cpu_ops);
+
+  ((CpuBackend *) backend)->n_threads = hf_parallel_threads (n_threads);
+}

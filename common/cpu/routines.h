@@ -1,0 +1,41 @@
+/* What the CPU back end is made of: for each kind of job, a routine that writes some of its rows.
+ * Each level has a table of them. Any thread may call one, and several may share a job. */
+#pragma once
+
+#include "common/convert-pixel.h"
+#include "common/cpu/cpu.h"
+#include "common/filter.h"
+#include "common/layer-pixel.h"
+#include "common/sample.h"
+
+/* From `top` to just above `bottom`. */
+typedef struct {
+  int top, bottom;
+} HfRows;
+
+typedef struct {
+  /* Optional: stores in the filter's `derived` what `filter` reads there. */
+  void (*prepare_filter) (HfFilter *filter, const HfBackend *backend);
+  void (*filter) (const HfFilterJob *job, HfRows rows);
+  void (*convert) (const HfConvertJob *job, HfRows rows);
+  void (*sample) (const HfSampleJob *job, HfRows rows);
+  /* The rows lie within the layer's bounds on that grid. */
+  void (*paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
+  void (*cut) (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
+} HfCpuRoutines;
+
+const HfCpuRoutines *hf_cpu_level_routines (HfCpuLevel level);
+
+void hf_plain_filter (const HfFilterJob *job, HfRows rows);
+void hf_plain_convert (const HfConvertJob *job, HfRows rows);
+void hf_plain_sample (const HfSampleJob *job, HfRows rows);
+void hf_plain_paste (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
+void hf_plain_cut (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
+
+/* The calling thread's own working memory, aligned to HF_SCRATCH_ALIGNMENT and valid until it asks
+ * again. */
+void *hf_cpu_workspace (gsize size);
+
+void hf_cpu_fill (uint8_t *pixels, int count, int channels, HfPixel color);
+/* Copies `count` pixels from (x, y) onwards of a filter's source, as its border extends it. */
+void hf_cpu_extend_row (const HfFilterJob *job, int x, int y, int count, uint8_t *pixels);
