@@ -1,0 +1,34 @@
+# A gst-check test is
+#   test(name, executable(name, sources, dependencies: check_dep), kwargs: check_kwargs)
+# and gives `env: check_env + {...}` and `depends: check_depends` itself where it needs more.
+
+check_deps = [
+  dependency('gstreamer-check-1.0'),
+  dependency('gstreamer-video-1.0'),
+  libm_dep,
+]
+check_dep = declare_dependency(
+  include_directories: root_inc,
+  dependencies: check_deps,
+  link_with: static_library(
+    'hf-check',
+    files('frame.c', 'pipe.c', 'support.c'),
+    include_directories: root_inc,
+    dependencies: check_deps,
+  ),
+)
+
+check_env = {
+  'GST_PLUGIN_PATH_1_0': meson.project_build_root() / 'gst',
+  'GST_REGISTRY_1_0': meson.current_build_dir() / 'registry.bin',
+  # The system's scanner cannot load a plugin that was built with a sanitizer.
+  'GST_REGISTRY_FORK': 'no',
+}
+check_depends = get_variable('hipfilters_plugin', [])
+
+if is_variable('stand_in_env')
+  check_env += stand_in_env + {'HIPFILTERS_REQUIRE_GPU': '1', 'HF_TEST_STAND_IN': '1'}
+  check_depends = [check_depends, stand_in_lib]
+endif
+
+check_kwargs = {'env': check_env, 'depends': check_depends, 'timeout': 900}
