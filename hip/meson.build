@@ -1,0 +1,80 @@
+subdir('kernels')
+subdir('launchers')
+
+vendors = get_option('vendors')
+amd_targets = get_option('amd_targets')
+if 'amd' in vendors and amd_targets.length() == 0
+  error('amd_targets is empty: name a processor such as gfx1100, or take amd out of vendors')
+endif
+
+if vendors.length() > 0
+  clang = find_program('clang-19', 'clang-20', 'clang-21', 'clang', version: '>= 19', required: false)
+  if not clang.found()
+    error('The kernels need clang 19 or later (on Debian: clang-19 lld-19 clang-tools-19). ',
+      'For a CPU-only build, pass -Dvendors=[]')
+  endif
+
+  compile_kernels = [
+    clang, '-std=c++17', '-O3', '-ffp-contract=off', '-fno-strict-aliasing',
+    '-Wall', get_option('werror') ? ['-Werror'] : [],
+    '-I', meson.project_source_root(), '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@',
+  ]
+  # Code object version 4, uncompressed, is the one that every HIP from 5.2 on loads.
+  compile_for_amd = compile_kernels + [
+    '-x', 'hip', '-nogpuinc', '-nogpulib', '--offload-device-only', '-mcode-object-version=4',
+    '--offload-arch=' + ','.join(amd_targets),
+  ]
+  # The vector-combine pass splits 16-byte loads.
+  compile_for_nvidia = compile_kernels + [
+    '-x', 'cuda', '-nocudainc', '-nocudalib', '--cuda-device-only', '--cuda-path=/nonexistent',
+    '-mllvm', '-disable-vector-combine', '-S',
+  ]
+endif
+
+kernel_sources = {'probe': files('probe.hip')}
+foreach name : kernel_names + ampere_kernel_names
+  kernel_sources += {name: files('kernels' / name + '.hip')}
+endforeach
+
+embed = find_program('embed.py')
+module_sources = []
+foreach name, source : kernel_sources
+  ampere = name in ampere_kernel_names
+  code = []
+  if 'amd' in vendors and not ampere
+    code += custom_target(
+      input: source,
+      output: name + '.hipfb',
+      depfile: name + '.hipfb.d',
+      command: compile_for_amd + ['@INPUT@'],
+    )
+  endif
+  if 'nvidia' in vendors
+    code += custom_target(
+      input: source,
+      output: name + '.ptx',
+      depfile: name + '.ptx.d',
+      command: compile_for_nvidia + [
+        '--cuda-gpu-arch=' + (ampere ? 'sm_80' : 'sm_70'),
+        '--cuda-feature=' + (ampere ? '+ptx70' : '+ptx63'),
+        '@INPUT@',
+      ],
+    )
+  endif
+  module_sources += custom_target(
+    output: name + '-module.c',
+    command: [embed, name, '@OUTPUT@', code],
+  )
+endforeach
+
+gmodule_dep = dependency('gmodule-no-export-2.0')
+hip_lib = static_library(
+  'hf-hip',
+  files('device.c', 'event.c', 'module.c', 'runtime.c', 'stream.c', 'table.c'),
+  launcher_sources,
+  module_sources,
+  c_args: '-DHF_AMD_TARGETS="@0@"'.format(', '.join(amd_targets)),
+  dependencies: [common_dep, gmodule_dep],
+  gnu_symbol_visibility: 'hidden',
+)
+hip_dep = declare_dependency(link_with: hip_lib, dependencies: [common_dep, gmodule_dep])

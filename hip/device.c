@@ -1,0 +1,307 @@
+#include "hip/private.h"
+
+enum {
+  BYTE_MATRIX_CAPABILITY = 8,
+};
+
+extern const HfModule hf_module_probe;
+
+static const struct {
+  const char *name;
+  const char *supported;
+} vendors[] = {
+  [HF_VENDOR_AMD] = { "AMD", "this build serves the amd_targets " HF_AMD_TARGETS },
+  [HF_VENDOR_NVIDIA] = { "NVIDIA", "compute capability 7.0 or later is needed" },
+};
+
+/* Holds no references: a device takes itself out as it is freed. */
+static GSList *open_devices;
+G_LOCK_DEFINE_STATIC (open_devices);
+
+gboolean
+hf_scope_enter (HfScope *scope, const HfDevice *device, GError **error)
+{
+  const HfRuntime *runtime = device->runtime;
+
+  if (runtime->vendor == HF_VENDOR_NVIDIA) {
+    if (!HF_RUNTIME_CALL (runtime, error, cuCtxPushCurrent_v2, device->context))
+      return FALSE;
+  } else {
+    if (!HF_RUNTIME_CALL (runtime, error, hipGetDevice, &scope->previous_id))
+      return FALSE;
+    if (scope->previous_id == device->id)
+      return TRUE;
+    if (!HF_RUNTIME_CALL (runtime, error, hipSetDevice, device->id))
+      return FALSE;
+  }
+  scope->device = device;
+  return TRUE;
+}
+
+void
+hf_scope_leave (HfScope *scope)
+{
+  if (!scope->device)
+    return;
+
+  const HfRuntime *runtime = scope->device->runtime;
+  gpointer popped;
+  if (runtime->vendor == HF_VENDOR_NVIDIA)
+    runtime->cuCtxPopCurrent_v2 (&popped);
+  else
+    runtime->hipSetDevice (scope->previous_id);
+}
+
+static void
+device_free (HfDevice *self)
+{
+  hf_device_free_spare_events (self);
+  g_mutex_clear (&self->events_lock);
+  hf_kernel_cache_free (self->kernels);
+  if (self->release)
+    self->release (self->owner);
+  g_free (self);
+}
+
+static gboolean
+read_properties (HfDevice *self, GError **error)
+{
+  const HfRuntime *runtime = self->runtime;
+  gboolean amd = runtime->vendor == HF_VENDOR_AMD;
+  int capability = 0;
+
+  if (!HF_RUNTIME_CALL (runtime, error, get_name, self->name, sizeof self->name - 1, self->id) ||
+      !HF_RUNTIME_CALL (runtime, error, get_attribute, &self->traits.compute_units,
+                        amd ? HF_HIP_COMPUTE_UNITS : HF_CUDA_COMPUTE_UNITS, self->id))
+    return FALSE;
+  if (!amd && !HF_RUNTIME_CALL (runtime, error, get_attribute, &capability,
+                                HF_CUDA_CAPABILITY_MAJOR, self->id))
+    return FALSE;
+  self->traits.byte_matrices = capability >= BYTE_MATRIX_CAPABILITY;
+
+  /* HIP has no name for a card that libdrm's list lacks. */
+  if (!self->name[0])
+    g_snprintf (self->name, sizeof self->name, "%s GPU %d", vendors[runtime->vendor].name,
+                self->id);
+  return TRUE;
+}
+
+static gboolean
+check_code (HfDevice *self, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+
+  if (hf_kernel_cache_get (self->kernels, &hf_module_probe, "hf_probe", &cause))
+    return TRUE;
+  g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE, "%s does not take our code (%s): %s",
+               self->name, vendors[self->runtime->vendor].supported, cause->message);
+  return FALSE;
+}
+
+/* Fails for a device whose last reference has gone, and which is waiting to leave the list. */
+static gboolean
+try_ref (HfDevice *self)
+{
+  int seen = g_atomic_int_get (&self->references);
+  while (seen > 0 && !g_atomic_int_compare_and_exchange (&self->references, seen, seen + 1))
+    seen = g_atomic_int_get (&self->references);
+  return seen > 0;
+}
+
+static HfDevice *
+find_open (const HfDevice *wanted)
+{
+  for (GSList *link = open_devices; link; link = link->next) {
+    HfDevice *device = link->data;
+    if (device->runtime == wanted->runtime && device->id == wanted->id &&
+        device->context == wanted->context && try_ref (device))
+      return device;
+  }
+  return NULL;
+}
+
+/* Returns the open device with the runtime, id and context of `wanted`, or a new one, and takes
+ * over its owner either way. */
+static HfDevice *
+share (const HfDevice *wanted, GError **error)
+{
+  HfDevice *fresh = g_memdup2 (wanted, sizeof *wanted);
+  fresh->references = 1;
+  fresh->kernels = hf_kernel_cache_new (fresh);
+  g_mutex_init (&fresh->events_lock);
+
+  G_LOCK (open_devices);
+  HfDevice *device = find_open (wanted);
+  if (!device && read_properties (fresh, error) && check_code (fresh, error)) {
+    device = g_steal_pointer (&fresh);
+    open_devices = g_slist_prepend (open_devices, device);
+  }
+  G_UNLOCK (open_devices);
+
+  g_clear_pointer (&fresh, device_free);
+  return device;
+}
+
+static void
+release_primary_context (gpointer id)
+{
+  hf_runtime_get (HF_VENDOR_NVIDIA, NULL)->cuDevicePrimaryCtxRelease_v2 (GPOINTER_TO_INT (id));
+}
+
+static HfDevice *
+open_numbered (const HfRuntime *runtime, int id, GError **error)
+{
+  HfDevice wanted = { .runtime = runtime, .id = id };
+
+  if (runtime->vendor == HF_VENDOR_NVIDIA) {
+    if (!HF_RUNTIME_CALL (runtime, error, cuDevicePrimaryCtxRetain, &wanted.context, id))
+      return NULL;
+    wanted.owner = GINT_TO_POINTER (id);
+    wanted.release = release_primary_context;
+  }
+  return share (&wanted, error);
+}
+
+static const HfRuntime *
+start_runtime (HfVendor vendor, GError **error)
+{
+  if (!(vendor == HF_VENDOR_AMD ? hf_module_probe.amd : hf_module_probe.nvidia)) {
+    g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE,
+                 "this build has no code for %s (see the Meson option 'vendors')",
+                 vendors[vendor].name);
+    return NULL;
+  }
+  const HfRuntime *runtime = hf_runtime_get (vendor, error);
+  return runtime && HF_RUNTIME_CALL (runtime, error, init, 0) ? runtime : NULL;
+}
+
+/* Adds a sentence to `reasons` for each thing that it tried in vain. */
+static HfDevice *
+open_from_vendor (HfVendor vendor, int id, GString *reasons)
+{
+  const char *name = vendors[vendor].name;
+  g_autoptr (GError) cause = NULL;
+  int count = 0;
+
+  const HfRuntime *runtime = start_runtime (vendor, &cause);
+  if (!runtime || !HF_RUNTIME_CALL (runtime, &cause, count_devices, &count)) {
+    g_string_append_printf (reasons, " %s: %s.", name, cause->message);
+    return NULL;
+  }
+  if (MAX (id, 0) >= count) {
+    g_string_append_printf (reasons, " %s: there is no GPU %d; %d found, numbered from 0.", name,
+                            MAX (id, 0), count);
+    return NULL;
+  }
+
+  for (int i = MAX (id, 0); i < (id < 0 ? count : id + 1); i++) {
+    HfDevice *device = open_numbered (runtime, i, &cause);
+    if (device)
+      return device;
+    g_string_append_printf (reasons, " %s GPU %d: %s.", name, i, cause->message);
+    g_clear_error (&cause);
+  }
+  return NULL;
+}
+
+HfDevice *
+hf_device_open (HfVendor vendor, int id, GError **error)
+{
+  g_autoptr (GString) reasons = g_string_new ("No usable GPU.");
+  HfDevice *self = NULL;
+
+  if (vendor != HF_VENDOR_NVIDIA)
+    self = open_from_vendor (HF_VENDOR_AMD, id, reasons);
+  if (!self && vendor != HF_VENDOR_AMD)
+    self = open_from_vendor (HF_VENDOR_NVIDIA, id, reasons);
+  if (!self)
+    g_set_error_literal (error, HF_ERROR, HF_ERROR_NO_DEVICE, reasons->str);
+  return self;
+}
+
+HfDevice *
+hf_device_adopt (gpointer cuda_context, gpointer owner, GDestroyNotify release, GError **error)
+{
+  HfDevice wanted = {
+    .runtime = start_runtime (HF_VENDOR_NVIDIA, error),
+    .context = cuda_context,
+    .owner = owner,
+    .release = release,
+  };
+
+  if (wanted.runtime && HF_DEVICE_CALL (&wanted, error, cuCtxGetDevice, &wanted.id))
+    return share (&wanted, error);
+  if (release)
+    release (owner);
+  return NULL;
+}
+
+HfDevice *
+hf_device_ref (HfDevice *self)
+{
+  g_atomic_int_inc (&self->references);
+  return self;
+}
+
+void
+hf_device_unref (HfDevice *self)
+{
+  if (!g_atomic_int_dec_and_test (&self->references))
+    return;
+
+  G_LOCK (open_devices);
+  open_devices = g_slist_remove (open_devices, self);
+  G_UNLOCK (open_devices);
+  device_free (self);
+}
+
+HfVendor
+hf_device_get_vendor (const HfDevice *self)
+{
+  return self->runtime->vendor;
+}
+
+int
+hf_device_get_id (const HfDevice *self)
+{
+  return self->id;
+}
+
+const char *
+hf_device_get_name (const HfDevice *self)
+{
+  return self->name;
+}
+
+gpointer
+hf_device_get_context (const HfDevice *self)
+{
+  return self->context;
+}
+
+uint8_t *
+hf_device_alloc (HfDevice *self, HfMemoryKind kind, gsize size, GError **error)
+{
+  gpointer memory = NULL;
+
+  size = MAX (size, 1);
+  if (kind == HF_MEMORY_DEVICE
+          ? HF_DEVICE_CALL (self, error, alloc_device, &memory, size)
+          : HF_DEVICE_CALL (self, error, alloc_pinned, &memory, size, HF_HOST_PORTABLE))
+    return memory;
+
+  g_prefix_error (error, "Cannot get %" G_GSIZE_FORMAT " bytes of %s memory for %s: ", size,
+                  kind == HF_MEMORY_DEVICE ? "device" : "pinned host", self->name);
+  return NULL;
+}
+
+void
+hf_device_free (HfDevice *self, HfMemoryKind kind, uint8_t *memory)
+{
+  if (!memory)
+    return;
+  if (kind == HF_MEMORY_DEVICE)
+    HF_DEVICE_RELEASE (self, free_device, memory);
+  else
+    HF_DEVICE_RELEASE (self, free_pinned, memory);
+}

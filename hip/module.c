@@ -1,0 +1,106 @@
+/* Loads each module into a device's context on first use, and remembers its kernels. */
+#include "hip/private.h"
+
+typedef struct {
+  const HfModule *module;
+  const char *name; /* static, so compared by address */
+  HfKernelHandle handle;
+} Kernel;
+
+/* The driver may compile a module for seconds, which must not hold up the launches of others:
+ * hence two locks. */
+struct HfKernelCache {
+  HfDevice *device;
+  GMutex kernels_lock;
+  GHashTable *kernels; /* a set of Kernel */
+  GMutex modules_lock;
+  GHashTable *modules; /* HfModule to HfModuleHandle */
+};
+
+static guint
+kernel_hash (gconstpointer kernel)
+{
+  return g_direct_hash (((const Kernel *) kernel)->name);
+}
+
+static gboolean
+kernel_equal (gconstpointer first, gconstpointer second)
+{
+  const Kernel *a = first, *b = second;
+  return a->module == b->module && a->name == b->name;
+}
+
+HfKernelCache *
+hf_kernel_cache_new (HfDevice *device)
+{
+  HfKernelCache *self = g_new0 (HfKernelCache, 1);
+  self->device = device;
+  g_mutex_init (&self->kernels_lock);
+  self->kernels = g_hash_table_new_full (kernel_hash, kernel_equal, g_free, NULL);
+  g_mutex_init (&self->modules_lock);
+  self->modules = g_hash_table_new (NULL, NULL);
+  return self;
+}
+
+static void
+unload_module (gpointer module, gpointer handle, gpointer device)
+{
+  HF_DEVICE_RELEASE ((HfDevice *) device, unload_module, handle);
+}
+
+void
+hf_kernel_cache_free (HfKernelCache *self)
+{
+  g_hash_table_foreach (self->modules, unload_module, self->device);
+  g_hash_table_unref (self->modules);
+  g_mutex_clear (&self->modules_lock);
+  g_hash_table_unref (self->kernels);
+  g_mutex_clear (&self->kernels_lock);
+  g_free (self);
+}
+
+static HfModuleHandle
+get_module (HfKernelCache *self, const HfModule *module, GError **error)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->modules_lock);
+
+  HfModuleHandle handle = g_hash_table_lookup (self->modules, module);
+  if (handle)
+    return handle;
+
+  const char *code = self->device->runtime->vendor == HF_VENDOR_AMD ? module->amd : module->nvidia;
+  if (!code) {
+    g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE, "The %s kernels were not built for %s",
+                 module->name, self->device->name);
+    return NULL;
+  }
+  if (!HF_DEVICE_CALL (self->device, error, load_module, &handle, code))
+    return NULL;
+  g_hash_table_insert (self->modules, (gpointer) module, handle);
+  return handle;
+}
+
+HfKernelHandle
+hf_kernel_cache_get (HfKernelCache *self, const HfModule *module, const char *name, GError **error)
+{
+  Kernel kernel = { module, name, NULL };
+
+  g_mutex_lock (&self->kernels_lock);
+  const Kernel *known = g_hash_table_lookup (self->kernels, &kernel);
+  if (known)
+    kernel = *known;
+  g_mutex_unlock (&self->kernels_lock);
+  if (G_LIKELY (kernel.handle))
+    return kernel.handle;
+
+  HfModuleHandle loaded = get_module (self, module, error);
+  if (!loaded || !HF_DEVICE_CALL (self->device, error, get_kernel, &kernel.handle, loaded, name)) {
+    g_prefix_error (error, "Cannot load the kernel %s: ", name);
+    return NULL;
+  }
+
+  g_mutex_lock (&self->kernels_lock);
+  g_hash_table_add (self->kernels, g_memdup2 (&kernel, sizeof kernel));
+  g_mutex_unlock (&self->kernels_lock);
+  return kernel.handle;
+}

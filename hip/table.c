@@ -1,0 +1,192 @@
+/* The tables of launch.h. Small ones come in powers of two and are kept for reuse, each stream its
+ * own: there the stream's order already puts a new table's upload behind the old one's readers.
+ * Their contents travel through pinned blocks, which are reused once their upload has run.
+ *
+ * A large table (a map, a frame of scratch) is made rarely and would be dear to keep twice, so it
+ * is filled straight from the caller's memory and really freed, and both wait for the stream. */
+#include "hip/private.h"
+
+#include <string.h>
+
+enum {
+  SMALLEST_SHIFT = 12,
+  N_CLASSES = 11, /* up to 4 MiB */
+};
+
+typedef struct {
+  GList link;
+  uint8_t *address;
+  HfEvent *uploaded;
+} Staging;
+
+struct HfTable {
+  GList link;
+  HfStream *stream; /* not held while the table is spare */
+  uint8_t *address;
+  guint size_class;
+};
+
+struct HfTableStore {
+  GMutex lock;
+  GQueue tables[N_CLASSES];
+  GQueue staging[N_CLASSES]; /* the oldest upload first */
+};
+
+static guint
+size_class_of (gsize size)
+{
+  return MAX (g_bit_storage (MAX (size, 1) - 1), SMALLEST_SHIFT) - SMALLEST_SHIFT;
+}
+
+static gsize
+capacity_of (guint size_class)
+{
+  return (gsize) 1 << (size_class + SMALLEST_SHIFT);
+}
+
+HfTableStore *
+hf_table_store_new (void)
+{
+  HfTableStore *self = g_new0 (HfTableStore, 1);
+  g_mutex_init (&self->lock);
+  return self;
+}
+
+void
+hf_table_store_free (HfTableStore *self, HfDevice *device)
+{
+  for (int i = 0; i < N_CLASSES; i++) {
+    GList *link;
+    while ((link = g_queue_pop_head_link (&self->tables[i]))) {
+      g_autofree HfTable *table = link->data;
+      hf_device_free (device, HF_MEMORY_DEVICE, table->address);
+    }
+    while ((link = g_queue_pop_head_link (&self->staging[i]))) {
+      g_autofree Staging *staging = link->data;
+      g_clear_pointer (&staging->uploaded, hf_event_unref);
+      hf_device_free (device, HF_MEMORY_PINNED, staging->address);
+    }
+  }
+  g_mutex_clear (&self->lock);
+  g_free (self);
+}
+
+static void
+put_back (HfTableStore *store, GQueue *queue, GList *link)
+{
+  g_mutex_lock (&store->lock);
+  g_queue_push_tail_link (queue, link);
+  g_mutex_unlock (&store->lock);
+}
+
+static Staging *
+take_staging (HfStream *stream, guint size_class, GError **error)
+{
+  GQueue *queue = &stream->tables->staging[size_class];
+
+  g_mutex_lock (&stream->tables->lock);
+  Staging *staging = g_queue_peek_head (queue);
+  gboolean idle = staging && hf_event_is_reached (staging->uploaded);
+  if (idle)
+    g_queue_pop_head_link (queue);
+  g_mutex_unlock (&stream->tables->lock);
+
+  if (idle) {
+    g_clear_pointer (&staging->uploaded, hf_event_unref);
+    return staging;
+  }
+
+  uint8_t *address =
+      hf_device_alloc (stream->device, HF_MEMORY_PINNED, capacity_of (size_class), error);
+  if (!address)
+    return NULL;
+  staging = g_new (Staging, 1);
+  *staging = (Staging) { .link.data = staging, .address = address };
+  return staging;
+}
+
+static gboolean
+upload (HfTable *self, const void *contents, gsize size, GError **error)
+{
+  HfTransfer transfer = { HF_UPLOAD, contents, self->address, .bytes = size };
+  return hf_stream_copy (self->stream, &transfer, error);
+}
+
+static gboolean
+fill (HfTable *self, const void *contents, gsize size, GError **error)
+{
+  HfStream *stream = self->stream;
+
+  if (self->size_class >= N_CLASSES)
+    return upload (self, contents, size, error) && hf_stream_finish (stream, error);
+
+  Staging *staging = take_staging (stream, self->size_class, error);
+  if (!staging)
+    return FALSE;
+  memcpy (staging->address, contents, size);
+  if (upload (self, staging->address, size, error))
+    staging->uploaded = hf_stream_mark (stream, error);
+
+  gboolean queued = staging->uploaded != NULL;
+  if (!queued)
+    hf_stream_finish (stream, NULL); /* no event says when the block is free */
+  put_back (stream->tables, &stream->tables->staging[self->size_class], &staging->link);
+  return queued;
+}
+
+static HfTable *
+take_table (HfStream *stream, gsize size, GError **error)
+{
+  guint size_class = size_class_of (size);
+
+  if (size_class < N_CLASSES) {
+    g_mutex_lock (&stream->tables->lock);
+    GList *spare = g_queue_pop_tail_link (&stream->tables->tables[size_class]);
+    g_mutex_unlock (&stream->tables->lock);
+    if (spare)
+      return spare->data;
+    size = capacity_of (size_class);
+  }
+
+  uint8_t *address = hf_device_alloc (stream->device, HF_MEMORY_DEVICE, size, error);
+  if (!address)
+    return NULL;
+  HfTable *self = g_new (HfTable, 1);
+  *self = (HfTable) { .link.data = self, .address = address, .size_class = size_class };
+  return self;
+}
+
+HfTable *
+hf_table_new (HfStream *stream, const void *contents, gsize size, GError **error)
+{
+  g_return_val_if_fail (stream->tables, NULL);
+
+  g_autoptr (HfTable) self = take_table (stream, size, error);
+  if (!self)
+    return NULL;
+  self->stream = hf_stream_ref (stream);
+  if (contents && size > 0 && !fill (self, contents, size, error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+void
+hf_table_free (HfTable *self)
+{
+  HfStream *stream = g_steal_pointer (&self->stream);
+
+  if (self->size_class < N_CLASSES) {
+    put_back (stream->tables, &stream->tables->tables[self->size_class], &self->link);
+  } else {
+    hf_stream_finish (stream, NULL);
+    hf_device_free (stream->device, HF_MEMORY_DEVICE, self->address);
+    g_free (self);
+  }
+  hf_stream_unref (stream);
+}
+
+uint8_t *
+hf_table_get_address (const HfTable *self)
+{
+  return self->address;
+}
