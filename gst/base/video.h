@@ -13,15 +13,15 @@ G_BEGIN_DECLS
 
 /* The memory that caps promise. Our own needs no caps feature, and counts as plain. */
 typedef enum {
-  HF_MEMORY_PLAIN,
-  HF_MEMORY_CUDA,
-  HF_MEMORY_HIP,
-} HfMemoryKind;
+  HF_FEATURE_NONE,
+  HF_FEATURE_CUDA,
+  HF_FEATURE_HIP,
+} HfFeature;
 
 typedef struct {
   GstVideoInfo info;
   HfFormat format;
-  HfMemoryKind memory;
+  HfFeature feature;
 } HfVideo;
 
 /* The caps are fixed. Fails for a format, size or interlacing that the elements do not take. */

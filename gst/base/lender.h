@@ -1,0 +1,31 @@
+/* How the installed library reaches the plugin's device memory without linking the plugin: the
+ * allocator of such memory carries a table of functions. Any thread may call. */
+#pragma once
+
+#include <gst/gst.h>
+
+G_BEGIN_DECLS
+
+/* The number changes with the table, since plugin and library may be of different builds. */
+#define HF_LENDER_KEY "hipfilters-lender-1"
+
+/* `stream` is a hipStream_t or CUstream on the memory's device; NULL is the default one. Neither
+ * call waits for the GPU. With GST_MAP_WRITE in `flags` the caller has checked that the memory is
+ * writable; its contents are kept either way. */
+typedef struct {
+  /* The device address of the memory's first byte, good for work queued on `stream` from now on. */
+  gpointer (*borrow) (GstMemory *memory, GstMapFlags flags, gpointer stream, GError **error);
+  /* Orders every later use of the memory behind what `stream` holds now. */
+  gboolean (*give_back) (GstMemory *memory, GstMapFlags flags, gpointer stream, GError **error);
+  /* The GPU's number, and its CUcontext on NVIDIA or NULL on AMD. */
+  void (*locate) (GstMemory *memory, int *device_id, gpointer *cuda_context);
+} HfLender;
+
+/* NULL for memory that is not ours. */
+static inline const HfLender *
+hf_lender_of (GstMemory *memory)
+{
+  return memory->allocator ? g_object_get_data (G_OBJECT (memory->allocator), HF_LENDER_KEY) : NULL;
+}
+
+G_END_DECLS
