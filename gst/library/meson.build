@@ -1,0 +1,52 @@
+library_name = 'gstreamer-hipfilters-1.0'
+library_sources = files('device-frame.c', 'face.c', 'layer.c')
+library_deps = [
+  dependency('gstreamer-1.0', version: '>= 1.22'),
+  dependency('gstreamer-video-1.0', version: '>= 1.22'),
+]
+
+library_lib = shared_library(
+  'gsthipfilters-1.0',
+  library_sources,
+  include_directories: root_inc,
+  dependencies: library_deps,
+  version: meson.project_version(),
+  install: true,
+)
+
+# Applications write <hipfilters.h>, against the installed library and the subproject alike.
+install_headers('hipfilters.h', subdir: library_name)
+import('pkgconfig').generate(
+  library_lib,
+  name: library_name,
+  filebase: library_name,
+  description: 'Layers, landmarks and device frames for the hipfilters GStreamer plugin',
+  requires: ['gstreamer-1.0', 'gstreamer-video-1.0'],
+  subdirs: library_name,
+)
+library_dep = declare_dependency(
+  include_directories: include_directories('.'),
+  link_with: library_lib,
+  dependencies: library_deps,
+)
+meson.override_dependency(library_name, library_dep)
+
+# The scanner runs a program linked with the library, which a sanitized one does not allow.
+library_gir = []
+if (get_option('b_sanitize') == 'none' and not meson.is_cross_build()
+    and find_program('g-ir-scanner', required: false).found()
+    and dependency('gobject-introspection-1.0', required: false).found())
+  library_gir = import('gnome').generate_gir(
+    library_lib,
+    sources: [library_sources, 'hipfilters.h'],
+    namespace: 'GstHf',
+    nsversion: '1.0',
+    identifier_prefix: 'GstHf',
+    symbol_prefix: 'gst_hf',
+    header: 'hipfilters.h',
+    includes: ['Gst-1.0', 'GstVideo-1.0'],
+    export_packages: library_name,
+    extra_args: ['--quiet'],
+    install: true,
+  )
+endif

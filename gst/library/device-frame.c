@@ -1,0 +1,163 @@
+#include "gst/library/hipfilters.h"
+#include "gst/library/lender.h"
+
+struct _GstHfDeviceFrame {
+  GstBuffer *buffer; /* NULL once given back; held so that its pool does not reuse it */
+  GstMemory *memory;
+  GstMapFlags flags;
+  gpointer stream;
+  guint8 *data;
+  GstVideoInfo info;
+};
+
+G_DEFINE_BOXED_TYPE (GstHfDeviceFrame, gst_hf_device_frame, gst_hf_device_frame_ref,
+                     gst_hf_device_frame_unref)
+G_DEFINE_INTERFACE (GstHfLender, gst_hf_lender, GST_TYPE_ALLOCATOR)
+
+static void
+gst_hf_lender_default_init (GstHfLenderInterface *iface)
+{
+}
+
+static gboolean
+read_layout (GstVideoInfo *info, GstBuffer *buffer, const GstCaps *caps, GError **error)
+{
+  if (!gst_caps_is_fixed (caps) || !gst_video_info_from_caps (info, caps)) {
+    g_autofree char *text = gst_caps_to_string (caps);
+    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                 "The caps %s do not describe a video frame", text);
+    return FALSE;
+  }
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  if (meta) {
+    memcpy (info->offset, meta->offset, sizeof info->offset);
+    memcpy (info->stride, meta->stride, sizeof info->stride);
+  } else if (gst_buffer_get_size (buffer) < info->size) {
+    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                 "The buffer has %zu bytes, and its caps need %zu", gst_buffer_get_size (buffer),
+                 info->size);
+    return FALSE;
+  }
+  return TRUE;
+}
+
+/**
+ * gst_hf_device_frame_borrow: (constructor)
+ * @buffer: a frame or crop that a hip element made on a GPU
+ * @caps: its caps
+ * @flags: %GST_MAP_READ, or %GST_MAP_READWRITE for a buffer that nothing else is reading
+ * @stream: a hipStream_t or CUstream on the frame's device, or 0 for the default stream
+ * @error: set where the frame is not in the plugin's device memory
+ *
+ * Lends the frame's device memory to @stream without waiting: work queued there from now on runs
+ * after the work that makes the frame. The loan holds a reference to @buffer.
+ *
+ * Returns: (transfer full): the loan, or %NULL on an error
+ */
+GstHfDeviceFrame *
+gst_hf_device_frame_borrow (GstBuffer *buffer, GstCaps *caps, GstMapFlags flags, guint64 stream,
+                            GError **error)
+{
+  g_return_val_if_fail (GST_IS_BUFFER (buffer) && GST_IS_CAPS (caps), NULL);
+  g_return_val_if_fail (flags & GST_MAP_READWRITE, NULL);
+
+  GstHfDeviceFrame loan = { .flags = flags & GST_MAP_READWRITE,
+                            .stream = (gpointer) (guintptr) stream };
+  if (!read_layout (&loan.info, buffer, caps, error))
+    return NULL;
+
+  loan.memory = gst_buffer_n_memory (buffer) == 1 ? gst_buffer_peek_memory (buffer, 0) : NULL;
+  if (!loan.memory || !GST_IS_HF_LENDER (loan.memory->allocator)) {
+    g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
+                         "The buffer is not in the device memory of a hip element; map it instead");
+    return NULL;
+  }
+  if (!gst_memory_lock (loan.memory, (GstLockFlags) loan.flags)) {
+    g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_BUSY,
+                         "The buffer's memory is mapped, or shared with another buffer; "
+                         "unmap it, or borrow a deep copy to write to");
+    return NULL;
+  }
+  loan.data = GST_HF_LENDER_GET_IFACE (loan.memory->allocator)
+                  ->lend (loan.memory, loan.flags, loan.stream, error);
+  if (!loan.data) {
+    gst_memory_unlock (loan.memory, (GstLockFlags) loan.flags);
+    return NULL;
+  }
+  loan.buffer = gst_buffer_ref (buffer);
+  return g_atomic_rc_box_dup (sizeof loan, &loan);
+}
+
+/**
+ * gst_hf_device_frame_get_plane:
+ * @frame: a loan that has not been given back
+ * @plane: which plane, from 0
+ * @stride: (out): the bytes from one row to the next
+ *
+ * Returns: the device address of the plane's first row
+ */
+guint64
+gst_hf_device_frame_get_plane (GstHfDeviceFrame *frame, int plane, int *stride)
+{
+  g_return_val_if_fail (frame && frame->buffer && stride, 0);
+  g_return_val_if_fail ((guint) plane < GST_VIDEO_INFO_N_PLANES (&frame->info), 0);
+
+  *stride = frame->info.stride[plane];
+  return (guintptr) (frame->data + frame->info.offset[plane]);
+}
+
+/**
+ * gst_hf_device_frame_give_back:
+ * @frame: a loan
+ * @error: set where the device fails
+ *
+ * Ends the loan without waiting: whatever uses the buffer next runs after the work that is on the
+ * stream now. Call it before pushing the buffer on. A second call does nothing.
+ *
+ * Returns: %FALSE on an error
+ */
+gboolean
+gst_hf_device_frame_give_back (GstHfDeviceFrame *frame, GError **error)
+{
+  g_return_val_if_fail (frame, FALSE);
+  if (!frame->buffer)
+    return TRUE;
+
+  gboolean ordered = GST_HF_LENDER_GET_IFACE (frame->memory->allocator)
+                         ->take_back (frame->memory, frame->flags, frame->stream, error);
+  gst_memory_unlock (frame->memory, (GstLockFlags) frame->flags);
+  gst_clear_buffer (&frame->buffer);
+  return ordered;
+}
+
+/**
+ * gst_hf_device_frame_ref:
+ * @frame: a loan
+ *
+ * Returns: (transfer full): @frame
+ */
+GstHfDeviceFrame *
+gst_hf_device_frame_ref (GstHfDeviceFrame *frame)
+{
+  return g_atomic_rc_box_acquire (frame);
+}
+
+static void
+end_loan (gpointer frame)
+{
+  g_autoptr (GError) error = NULL;
+  if (!gst_hf_device_frame_give_back (frame, &error))
+    g_warning ("%s", error->message);
+}
+
+/**
+ * gst_hf_device_frame_unref:
+ * @frame: (transfer full): a loan
+ *
+ * Drops a reference. The last one gives the frame back if that is still to be done.
+ */
+void
+gst_hf_device_frame_unref (GstHfDeviceFrame *frame)
+{
+  g_atomic_rc_box_release_full (frame, end_loan);
+}

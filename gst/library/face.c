@@ -1,0 +1,99 @@
+#include "gst/library/metas.h"
+
+typedef struct {
+  GstMeta meta;
+  GstHfOrigin origin;
+} OriginMeta;
+
+static GType
+origin_meta_api_get_type (void)
+{
+  static const char *tags[] = { NULL };
+  static GType type;
+  if (g_once_init_enter (&type))
+    g_once_init_leave (&type, gst_meta_api_type_register ("GstHfOriginMetaAPI", tags));
+  return type;
+}
+
+static gboolean
+origin_meta_init (GstMeta *meta, gpointer origin, GstBuffer *buffer)
+{
+  ((OriginMeta *) meta)->origin = *(const GstHfOrigin *) origin;
+  return TRUE;
+}
+
+static gboolean
+origin_meta_transform (GstBuffer *to, GstMeta *meta, GstBuffer *from, GQuark type, gpointer data)
+{
+  return gst_hf_meta_is_copied (type, data) &&
+         gst_buffer_add_meta (to, meta->info, &((OriginMeta *) meta)->origin);
+}
+
+void
+gst_hf_origin_attach (const GstHfOrigin *origin, GstBuffer *crop)
+{
+  static const GstMetaInfo *info;
+  if (g_once_init_enter (&info))
+    g_once_init_leave (&info, gst_meta_register (origin_meta_api_get_type (), "GstHfOriginMeta",
+                                                 sizeof (OriginMeta), origin_meta_init, NULL,
+                                                 origin_meta_transform));
+  gst_buffer_add_meta (crop, info, (gpointer) origin);
+}
+
+const GstHfOrigin *
+gst_hf_origin_find (GstBuffer *crop)
+{
+  const OriginMeta *meta = (OriginMeta *) gst_buffer_get_meta (crop, origin_meta_api_get_type ());
+  return meta ? &meta->origin : NULL;
+}
+
+/**
+ * gst_hf_crop_get_matrix:
+ * @crop: a buffer from the `crops` pad of hipfacecrop
+ * @index: (out) (optional): which of its frame's crops this is, from 0
+ *
+ * Returns: (nullable) (transfer none) (array fixed-size=6): the row-major affine matrix from the
+ *     frame's pixels to those of the crop as it was cut, valid as long as @crop; %NULL if the
+ *     buffer is no crop or has lost its metas
+ */
+const double *
+gst_hf_crop_get_matrix (GstBuffer *crop, int *index)
+{
+  g_return_val_if_fail (GST_IS_BUFFER (crop), NULL);
+
+  const GstHfOrigin *origin = gst_hf_origin_find (crop);
+  if (index)
+    *index = origin ? origin->index : -1;
+  return origin ? origin->matrix : NULL;
+}
+
+/**
+ * gst_hf_region_set_landmarks:
+ * @region: a region of a writable buffer
+ * @values: (array length=n_values): x and y, in the frame's pixels, of the eyes, the nose and the
+ *     corners of the mouth, the one on the left of the picture first
+ * @n_values: 10
+ *
+ * Gives the region the parameter `landmarks`, by which hipfacecrop aligns its crop.
+ */
+void
+gst_hf_region_set_landmarks (GstVideoRegionOfInterestMeta *region, const double *values,
+                             int n_values)
+{
+  g_return_if_fail (region && (values || n_values == 0));
+
+  GValue points = G_VALUE_INIT;
+  g_value_init (&points, GST_TYPE_ARRAY);
+  for (int i = 0; i < n_values; i++) {
+    GValue value = G_VALUE_INIT;
+    g_value_set_double (g_value_init (&value, G_TYPE_DOUBLE), values[i]);
+    gst_value_array_append_and_take_value (&points, &value);
+  }
+
+  GstStructure *landmarks = gst_video_region_of_interest_meta_get_param (region, "landmarks");
+  if (!landmarks) {
+    landmarks = gst_structure_new_empty ("landmarks");
+    gst_video_region_of_interest_meta_add_param (region, landmarks);
+  }
+  gst_structure_take_value (landmarks, "points", &points);
+}

@@ -1,0 +1,55 @@
+/* The metas that the library and the plugin share. Not installed: the two are built together.
+ * They have no tags, so that stock filters copy them. */
+#pragma once
+
+#include "gst/library/hipfilters.h"
+
+G_BEGIN_DECLS
+
+/* Owns the buffer and the caps; both are NULL for no picture. */
+typedef struct {
+  GstBuffer *buffer;
+  GstCaps *caps; /* for floats, those of the same picture in bytes */
+  GstHfSampleType type;
+} GstHfPicture;
+
+/* As it was given, right or wrong. */
+struct _GstHfLayer {
+  GstHfPicture picture, mask;
+  double matrix[9];
+  int matrix_length; /* `matrix` is valid where this was 6 or 9 */
+  double alpha, feather;
+  gboolean has_region;
+  GstVideoRectangle region;
+  GstHfRounding rounding;
+  int frame_width, frame_height; /* the size that matrix and region were made for; 0 is any */
+  GQuark name;                   /* for warnings; may be 0 */
+};
+
+/* One for each layer of a frame, in the order of pasting. */
+typedef struct {
+  GstMeta meta;
+  GstHfLayer layer;
+} GstHfLayerMeta;
+
+GType gst_hf_layer_meta_api_get_type (void);
+
+/* On a crop. */
+typedef struct {
+  guint64 serial; /* of the cut: one number for each frame, growing */
+  int index;
+  double matrix[6];
+} GstHfOrigin;
+
+void gst_hf_origin_attach (const GstHfOrigin *origin, GstBuffer *crop);
+/* Borrowed from the buffer; NULL if it has none. */
+const GstHfOrigin *gst_hf_origin_find (GstBuffer *crop);
+
+/* Whether a meta's transform is a copy of the whole buffer. */
+static inline gboolean
+gst_hf_meta_is_copied (GQuark type, gconstpointer data)
+{
+  return GST_META_TRANSFORM_IS_COPY (type) && !((const GstMetaTransformCopy *) data)->region;
+}
+
+G_END_DECLS
