@@ -1,5 +1,5 @@
+#include "gst/base/lender.h"
 #include "gst/library/hipfilters.h"
-#include "gst/library/lender.h"
 
 struct _GstHfDeviceFrame {
   GstBuffer *buffer; /* NULL once given back; held so that its pool does not reuse it */
@@ -12,12 +12,6 @@ struct _GstHfDeviceFrame {
 
 G_DEFINE_BOXED_TYPE (GstHfDeviceFrame, gst_hf_device_frame, gst_hf_device_frame_ref,
                      gst_hf_device_frame_unref)
-G_DEFINE_INTERFACE (GstHfLender, gst_hf_lender, GST_TYPE_ALLOCATOR)
-
-static void
-gst_hf_lender_default_init (GstHfLenderInterface *iface)
-{
-}
 
 static gboolean
 read_layout (GstVideoInfo *info, GstBuffer *buffer, const GstCaps *caps, GError **error)
@@ -67,7 +61,7 @@ gst_hf_device_frame_borrow (GstBuffer *buffer, GstCaps *caps, GstMapFlags flags,
     return NULL;
 
   loan.memory = gst_buffer_n_memory (buffer) == 1 ? gst_buffer_peek_memory (buffer, 0) : NULL;
-  if (!loan.memory || !GST_IS_HF_LENDER (loan.memory->allocator)) {
+  if (!loan.memory || !hf_lender_of (loan.memory)) {
     g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
                          "The buffer is not in the device memory of a hip element; map it instead");
     return NULL;
@@ -78,8 +72,7 @@ gst_hf_device_frame_borrow (GstBuffer *buffer, GstCaps *caps, GstMapFlags flags,
                          "unmap it, or borrow a deep copy to write to");
     return NULL;
   }
-  loan.data = GST_HF_LENDER_GET_IFACE (loan.memory->allocator)
-                  ->lend (loan.memory, loan.flags, loan.stream, error);
+  loan.data = hf_lender_of (loan.memory)->borrow (loan.memory, loan.flags, loan.stream, error);
   if (!loan.data) {
     gst_memory_unlock (loan.memory, (GstLockFlags) loan.flags);
     return NULL;
@@ -123,8 +116,8 @@ gst_hf_device_frame_give_back (GstHfDeviceFrame *frame, GError **error)
   if (!frame->buffer)
     return TRUE;
 
-  gboolean ordered = GST_HF_LENDER_GET_IFACE (frame->memory->allocator)
-                         ->take_back (frame->memory, frame->flags, frame->stream, error);
+  gboolean ordered =
+      hf_lender_of (frame->memory)->give_back (frame->memory, frame->flags, frame->stream, error);
   gst_memory_unlock (frame->memory, (GstLockFlags) frame->flags);
   gst_clear_buffer (&frame->buffer);
   return ordered;
