@@ -57,10 +57,16 @@ typedef struct {
   int alpha;
 } HfFilterSource;
 
+/* For one plane of a format. `border_color` is ARGB. */
+HfFilterSource hf_filter_source (const HfFormat *format, int plane, HfBorder border,
+                                 guint32 border_color, bool weight_by_alpha);
+
 HfFilter *hf_filter_new (const HfFilterSource *source, const HfRealAxis *x, const HfRealAxis *y);
 void hf_filter_free (HfFilter *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfFilter, hf_filter_free)
 
+/* The output's size and channels, with no data and a stride that just holds a row. */
+HfPlane hf_filter_get_output (const HfFilter *self);
 /* Whether the output is the source, byte for byte. */
 bool hf_filter_is_identity (const HfFilter *self);
 

@@ -59,8 +59,12 @@ int hf_format_alpha_channel (const HfFormat *format);
 HfImage hf_image_lay_out (const HfFormat *format, int alignment, uint8_t *data);
 gsize hf_image_size (const HfFormat *format, int alignment);
 
+/* Places a plane `offset` bytes into `data`, which is NULL when only measuring, rounds its stride
+ * up to `alignment`, and returns the offset after it. */
+gsize hf_plane_lay_out (HfPlane *plane, int alignment, uint8_t *data, gsize offset);
 /* The rectangle must lie inside the plane. */
 HfPlane hf_plane_crop (const HfPlane *plane, HfRect rect);
+/* All zero where they do not meet. */
 HfRect hf_rect_intersect (HfRect a, HfRect b);
 
 G_END_DECLS

@@ -1,7 +1,24 @@
 subdir('cpu')
 subdir('maps')
 
-common_sources = files('error.c')
+common_sources = files(
+  'backend.c',
+  'blur-area.c',
+  'blur.c',
+  'color.c',
+  'composite.c',
+  'cut.c',
+  'error.c',
+  'feather.c',
+  'filter.c',
+  'image.c',
+  'layer.c',
+  'matrix.c',
+  'sample.c',
+  'scale-axis.c',
+  'scale.c',
+  'warp.c',
+)
 
 common_deps = [glib_dep, libm_dep, maps_deps]
 common_lib = static_library(

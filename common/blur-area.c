@@ -1,0 +1,221 @@
+/* A narrow Gaussian is one filter. A wide one is three: a tent that reduces the picture by a power
+ * of two, a Gaussian of what variance remains, and a bilinear enlargement, so that its cost does
+ * not grow with sigma. Pixelating is two: the blocks' means, and their enlargement. */
+#include "common/blur-area.h"
+
+#include "common/filter.h"
+
+#include <math.h>
+
+enum {
+  MAX_STAGES = 3
+};
+
+/* Below this, enlarging the reduced picture would show. */
+#define MIN_REDUCED_SIGMA 4.0
+/* Radii in sigmas. The reduced picture is cheap, and its other errors leave less room. */
+#define WHOLE_REACH 3.0
+#define REDUCED_REACH 3.4
+
+typedef struct {
+  HfRect rect;
+  HfFilter *stages[MAX_STAGES];
+  int n_stages;
+} PlaneBlur;
+
+struct HfBlurArea {
+  PlaneBlur planes[HF_MAX_PLANES];
+  int n_planes;
+};
+
+/* The part of one axis of a plane that is to be written. */
+typedef struct {
+  int start, count;
+  int plane_size;
+  bool flat_outside; /* whether the border has one value all the way out from each edge sample */
+  int step;
+  int corner; /* where the region begins in the picture, perhaps outside it */
+} Span;
+
+/* Each of these fills in one axis of every stage. */
+typedef HfRealAxis *Stages[MAX_STAGES];
+
+static HfRealAxis *
+gaussian_axis_new (int start, int count, double sigma, int radius)
+{
+  HfRealAxis *axis = hf_real_axis_new (count, 2 * radius + 1, true);
+  axis->first[0] = start - radius;
+  for (int t = -radius; t <= radius; t++)
+    axis->weights[radius + t] = t == 0 ? 1 : exp (-0.5 * (t / sigma) * (t / sigma));
+  return axis;
+}
+
+/* Sample j of the reduced picture lies on sample j * factor of the plane. */
+static void
+plan_reduced (Stages stages, Span span, double sigma, int factor)
+{
+  /* The tent and the enlargement each have a variance of (factor^2 - 1) / 6. */
+  double reduced_sigma = sqrt (sigma * sigma - (factor * factor - 1) / 3.0) / factor;
+  int radius = (int) ceil (REDUCED_REACH * reduced_sigma);
+  int low = span.start / factor, high = hf_ceil_div (span.start + span.count - 1, factor);
+
+  /* The margin comes from the extended plane. Where that is flat, one sample stands for it all. */
+  int from = low - radius, to = high + radius;
+  if (span.flat_outside) {
+    from = MAX (from, -1);
+    to = MIN (to, hf_ceil_div (span.plane_size - 1, factor) + 1);
+  }
+
+  HfRealAxis *tent = stages[0] = hf_real_axis_new (to - from + 1, 2 * factor - 1, false);
+  for (int i = 0; i < tent->size; i++) {
+    tent->first[i] = (from + i - 1) * factor + 1;
+    for (int t = 0; t < tent->taps; t++)
+      tent->weights[i * tent->taps + t] = factor - abs (t + 1 - factor);
+  }
+
+  stages[1] = gaussian_axis_new (low - from, high - low + 1, reduced_sigma, radius);
+
+  HfRealAxis *enlarge = stages[2] = hf_real_axis_new (span.count, 2, false);
+  for (int i = 0; i < span.count; i++) {
+    int phase = (span.start + i) % factor;
+    enlarge->first[i] = (span.start + i) / factor - low;
+    enlarge->weights[2 * i] = factor - phase;
+    enlarge->weights[2 * i + 1] = phase;
+  }
+}
+
+static void
+plan_gaussian (Stages stages, Span span, double picture_sigma, int picture_radius)
+{
+  double sigma = picture_sigma / span.step;
+  int radius = hf_ceil_div (picture_radius, span.step), factor = 1;
+  while (radius == 0 && sigma >= 2 * factor * MIN_REDUCED_SIGMA)
+    factor *= 2;
+
+  if (factor > 1)
+    plan_reduced (stages, span, sigma, factor);
+  else
+    stages[0] = gaussian_axis_new (span.start, span.count, sigma,
+                                   radius > 0 ? radius : (int) ceil (WHOLE_REACH * sigma));
+}
+
+/* A sample belongs to the block that holds its first pixel inside the region. */
+static gint64
+block_of (Span span, int index, int block_size)
+{
+  return MAX ((gint64) (span.start + index) * span.step - span.corner, 0) / block_size;
+}
+
+static void
+plan_pixelate (Stages stages, Span span, double sigma)
+{
+  int block_size = MAX ((int) ceil (2 * sigma), 1), n_blocks = 0;
+
+  HfRealAxis *spread = stages[1] = hf_real_axis_new (span.count, 1, false);
+  for (int i = 0; i < span.count; i++) {
+    n_blocks += i == 0 || block_of (span, i, block_size) != block_of (span, i - 1, block_size);
+    spread->first[i] = n_blocks - 1;
+    spread->weights[i] = 1;
+  }
+
+  HfRealAxis *mean = stages[0] = hf_real_axis_new (n_blocks, block_size / span.step + 2, false);
+  for (int i = 0, tap = 0; i < span.count; i++, tap++) {
+    int block = spread->first[i];
+    if (i == 0 || block != spread->first[i - 1]) {
+      mean->first[block] = span.start + i;
+      tap = 0;
+    }
+    mean->weights[block * mean->taps + tap] = 1;
+  }
+}
+
+static void
+plane_blur_init (PlaneBlur *self, const HfBlurParams *params, const HfFormat *format, int plane,
+                 HfRect region, double sigma)
+{
+  HfFilterSource source = hf_filter_source (format, plane, params->border, params->border_color,
+                                            params->weight_by_alpha);
+  HfRect rect = self->rect = hf_format_plane_rect (format, plane, region);
+  int step = hf_format_siting (format, plane).step;
+  bool flat_x = params->border == HF_BORDER_REPLICATE || params->border == HF_BORDER_CONSTANT;
+  bool flat_y = flat_x || params->border == HF_BORDER_WRAP_X;
+  Span across = { rect.x, rect.width, source.src.width, flat_x, step, region.x };
+  Span down = { rect.y, rect.height, source.src.height, flat_y, step, region.y };
+  Stages x = { NULL }, y = { NULL };
+
+  if (params->style == HF_BLUR_PIXELATE) {
+    plan_pixelate (x, across, sigma);
+    plan_pixelate (y, down, sigma);
+  } else {
+    plan_gaussian (x, across, sigma, params->radius);
+    plan_gaussian (y, down, sigma, params->radius);
+  }
+
+  for (int i = 0; i < MAX_STAGES && x[i]; i++) {
+    self->stages[self->n_stages++] = hf_filter_new (&source, x[i], y[i]);
+    source.src = hf_filter_get_output (self->stages[i]);
+    source.border = HF_BORDER_REPLICATE;
+    hf_real_axis_free (x[i]);
+    hf_real_axis_free (y[i]);
+  }
+}
+
+HfBlurArea *
+hf_blur_area_new (const HfBlurParams *params, const HfFormat *format, HfRect region, double sigma)
+{
+  HfBlurArea *self = g_new0 (HfBlurArea, 1);
+  self->n_planes = hf_format_n_planes (format);
+  for (int i = 0; i < self->n_planes; i++)
+    plane_blur_init (&self->planes[i], params, format, i, region, sigma);
+  return self;
+}
+
+void
+hf_blur_area_free (HfBlurArea *self)
+{
+  for (int i = 0; i < self->n_planes; i++)
+    for (int stage = 0; stage < self->planes[i].n_stages; stage++)
+      hf_filter_free (self->planes[i].stages[stage]);
+  g_free (self);
+}
+
+gsize
+hf_blur_area_get_scratch_size (const HfBlurArea *self)
+{
+  gsize size = 0;
+  for (int i = 0; i < self->n_planes; i++) {
+    for (int stage = 0; stage + 1 < self->planes[i].n_stages; stage++) {
+      HfPlane output = hf_filter_get_output (self->planes[i].stages[stage]);
+      size = hf_plane_lay_out (&output, HF_SCRATCH_ALIGNMENT, NULL, size);
+    }
+  }
+  return size;
+}
+
+gboolean
+hf_blur_area_run (HfBlurArea *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
+                  uint8_t *scratch, GError **error)
+{
+  HfImage input = *src;
+  gsize offset = 0;
+
+  for (int stage = 0; stage < MAX_STAGES; stage++) {
+    HfFilterJob jobs[HF_MAX_PLANES];
+    int n_jobs = 0;
+    for (int i = 0; i < self->n_planes; i++) {
+      const PlaneBlur *plane = &self->planes[i];
+      if (stage >= plane->n_stages)
+        continue;
+      HfPlane output = hf_plane_crop (&dst->planes[i], plane->rect);
+      if (stage + 1 < plane->n_stages) {
+        output = hf_filter_get_output (plane->stages[stage]);
+        offset = hf_plane_lay_out (&output, HF_SCRATCH_ALIGNMENT, scratch, offset);
+      }
+      jobs[n_jobs++] = (HfFilterJob) { plane->stages[stage], input.planes[i], output };
+      input.planes[i] = output;
+    }
+    if (n_jobs > 0 && !backend->ops->filter (backend, jobs, n_jobs, error))
+      return FALSE;
+  }
+  return TRUE;
+}

@@ -1,0 +1,190 @@
+#include "common/composite.h"
+
+#include "common/feather.h"
+#include "common/layer.h"
+
+#include <math.h>
+
+enum {
+  MAX_KEPT_FEATHERS = 64
+};
+
+typedef struct {
+  int width, height, softness;
+  float *profiles;
+  HfDerived derived;
+} Feather;
+
+struct HfComposite {
+  GPtrArray *feathers;
+  GArray *layers; /* HfPasteLayer */
+};
+
+HfMatrix
+hf_layer_place (int picture_width, int picture_height, HfRect rect)
+{
+  double scale_x = (double) picture_width / rect.width;
+  double scale_y = (double) picture_height / rect.height;
+  return hf_matrix_scale_shift (scale_x, scale_y, (0.5 - rect.x) * scale_x - 0.5,
+                                (0.5 - rect.y) * scale_y - 0.5);
+}
+
+static gboolean
+check_size (const char *name, const HfFormat *format, GError **error)
+{
+  if (MIN (format->width, format->height) >= 1 &&
+      MAX (format->width, format->height) <= HF_MAX_SIZE)
+    return TRUE;
+  g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS, "the %s is %dx%d; each side must be 1 to %d",
+               name, format->width, format->height, HF_MAX_SIZE);
+  return FALSE;
+}
+
+gboolean
+hf_layer_check (const HfLayer *layer, GError **error)
+{
+  bool has_mask = layer->mask.planes[0].data != NULL;
+  const char *fault = NULL;
+  HfMatrix inverse;
+
+  if (!check_size ("picture", &layer->picture.format, error) ||
+      (has_mask && !check_size ("mask", &layer->mask.format, error)))
+    return FALSE;
+
+  if (has_mask && layer->mask.format.layout != HF_LAYOUT_GRAY)
+    fault = "the mask is not grey";
+  else if (!hf_matrix_is_finite (layer->matrix))
+    fault = "matrix holds a number that is not finite";
+  else if (!hf_matrix_invert (layer->matrix, &inverse))
+    fault = "matrix is singular";
+  else if (!(layer->alpha >= 0 && layer->alpha <= 1))
+    fault = "alpha is not between 0 and 1";
+  else if (!(layer->feather >= 0 && layer->feather <= 1))
+    fault = "feather is not between 0 and 1";
+  else if (layer->region.width < 0 || layer->region.height < 0)
+    fault = "region has a negative width or height";
+
+  if (fault)
+    g_set_error_literal (error, HF_ERROR, HF_ERROR_SETTINGS, fault);
+  return fault == NULL;
+}
+
+static void
+feather_free (gpointer data)
+{
+  Feather *feather = data;
+  hf_derived_clear (&feather->derived);
+  g_free (feather->profiles);
+  g_free (feather);
+}
+
+HfComposite *
+hf_composite_new (void)
+{
+  HfComposite *self = g_new (HfComposite, 1);
+  self->feathers = g_ptr_array_new_with_free_func (feather_free);
+  self->layers = g_array_new (FALSE, FALSE, sizeof (HfPasteLayer));
+  return self;
+}
+
+void
+hf_composite_free (HfComposite *self)
+{
+  g_ptr_array_unref (self->feathers);
+  g_array_unref (self->layers);
+  g_free (self);
+}
+
+static const float *
+share_feather (HfComposite *self, HfBackend *backend, const HfLayer *layer, GError **error)
+{
+  int width = layer->picture.format.width, height = layer->picture.format.height;
+  /* The slack keeps 100 * 0.58 / 2 at 29. */
+  int softness = (int) floor (MIN (width, height) * layer->feather / 2 + 1e-9);
+  Feather *feather = NULL;
+
+  for (guint i = 0; i < self->feathers->len && !feather; i++) {
+    Feather *kept = g_ptr_array_index (self->feathers, i);
+    if (kept->width == width && kept->height == height && kept->softness == softness)
+      feather = kept;
+  }
+  if (!feather) {
+    feather = g_new (Feather, 1);
+    *feather =
+        (Feather) { width, height, softness, hf_feather_new (width, height, softness), { 0 } };
+    g_ptr_array_add (self->feathers, feather);
+  }
+  return backend->ops->share (backend, feather->profiles, (width + height) * sizeof (float),
+                              &feather->derived, error);
+}
+
+/* The chroma samples none of whose pixels lies outside a rectangle of the frame. */
+static HfRect
+chroma_within (const HfFormat *frame, HfRect rect)
+{
+  int x = hf_ceil_div (rect.x, 2), right = rect.x + rect.width;
+  int y = hf_ceil_div (rect.y, 2), bottom = rect.y + rect.height;
+  return (HfRect) { x, y, (right + (right == frame->width)) / 2 - x,
+                    (bottom + (bottom == frame->height)) / 2 - y };
+}
+
+static void
+find_bounds (const HfLayer *layer, const HfFormat *frame, HfRect bounds[2])
+{
+  HfRect whole = { 0, 0, frame->width, frame->height }, given = layer->region;
+  bool has_region = given.x || given.y || given.width || given.height;
+  HfRect region = has_region ? hf_rect_intersect (given, whole) : whole;
+  HfPoint end = { layer->picture.format.width, layer->picture.format.height };
+  HfMatrix to_frame;
+
+  hf_matrix_invert (layer->matrix, &to_frame);
+  bounds[0] = hf_matrix_bound (to_frame, (HfPoint) { -1, -1 }, end, region);
+  if (hf_format_n_planes (frame) > 1)
+    bounds[1] = hf_rect_intersect (hf_format_plane_rect (frame, 1, bounds[0]),
+                                   chroma_within (frame, region));
+}
+
+static HfPasteLayer
+describe (const HfLayer *layer, const HfFormat *frame)
+{
+  const HfFormat *picture = &layer->picture.format, *mask = &layer->mask.format;
+  HfMatrix matrix = hf_matrix_normalize (layer->matrix);
+  HfPasteLayer paste = {
+    .picture = hf_picture_from_image (&layer->picture),
+    .color = hf_color_map_between (picture, frame),
+    .perspective = !hf_matrix_is_affine (matrix),
+    .mask = layer->mask.planes[0],
+    .mask_is_float = mask->is_float,
+    .mask_scale_x = (float) mask->width / (float) picture->width,
+    .mask_scale_y = (float) mask->height / (float) picture->height,
+    .alpha = (float) layer->alpha,
+    .rounding = layer->rounding,
+  };
+  for (int i = 0; i < 9; i++)
+    paste.matrix[i] = (float) matrix.m[i];
+  find_bounds (layer, frame, paste.bounds);
+  return paste;
+}
+
+gboolean
+hf_composite_run (HfComposite *self, HfBackend *backend, const HfImage *frame,
+                  const HfLayer *layers, int n_layers, GError **error)
+{
+  if (self->feathers->len > (guint) MAX (n_layers, MAX_KEPT_FEATHERS))
+    g_ptr_array_set_size (self->feathers, 0);
+
+  g_array_set_size (self->layers, 0);
+  for (int i = 0; i < n_layers; i++) {
+    HfPasteLayer paste = describe (&layers[i], &frame->format);
+    if (hf_rect_is_empty (paste.bounds[0]) || paste.alpha == 0)
+      continue;
+    if (layers[i].feather > 0 &&
+        !(paste.feather = share_feather (self, backend, &layers[i], error)))
+      return FALSE;
+    g_array_append_val (self->layers, paste);
+  }
+
+  HfPasteJob job = { hf_canvas_from_image (frame), (const HfPasteLayer *) self->layers->data,
+                     self->layers->len };
+  return job.n_layers == 0 || backend->ops->paste (backend, &job, error);
+}

@@ -1,0 +1,211 @@
+#include "common/filter.h"
+
+#include "common/color.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Narrow weights serve while one output's rounding errors, in their own units, add up to no more
+ * than this: a third of a level on the worst picture. */
+#define MAX_NARROW_ERROR 40.0
+/* Beyond this sum of positive weights, a value between the passes may not fit 16 bits. */
+#define MAX_NARROW_GAIN 1.9
+
+HfRealAxis *
+hf_real_axis_new (int size, int taps, bool uniform)
+{
+  int n_outputs = uniform ? 1 : size;
+  HfRealAxis *self = g_new (HfRealAxis, 1);
+  *self = (HfRealAxis) {
+    .size = size,
+    .taps = taps,
+    .first = g_new0 (int32_t, n_outputs),
+    .weights = g_new0 (double, (gsize) n_outputs *taps),
+    .uniform = uniform,
+  };
+  return self;
+}
+
+void
+hf_real_axis_free (HfRealAxis *self)
+{
+  g_free (self->first);
+  g_free (self->weights);
+  g_free (self);
+}
+
+HfFilterSource
+hf_filter_source (const HfFormat *format, int plane, HfBorder border, guint32 border_color,
+                  bool weight_by_alpha)
+{
+  return (HfFilterSource) {
+    .src = hf_format_plane (format, plane),
+    .border = border,
+    .border_color = hf_color_pixel (format, plane, border_color),
+    .alpha = weight_by_alpha ? hf_format_alpha_channel (format) : HF_NO_ALPHA,
+  };
+}
+
+/* Rounds one output's weights, of which only taps `from` to `to` count, so that they add up to
+ * 1 << bits. Rounding the running sum keeps a symmetric filter symmetric, and stops errors from
+ * piling up on one side. Returns whether the narrow form would be accurate with them. */
+static bool
+quantize (const double *real, int from, int to, int bits, bool uniform, int32_t *weights)
+{
+  double total = 0;
+  for (int t = from; t < to; t++)
+    total += real[t];
+
+  double scale = (1 << bits) / total, running = 0, error = 0, gain = 0;
+  int32_t given = 0;
+  for (int t = from; t < to; t++) {
+    running += real[t];
+    weights[t] = (int32_t) floor (running * scale + 0.5) - given;
+    given += weights[t];
+    error += fabs (weights[t] - real[t] * scale);
+    gain += MAX (real[t] / total, 0);
+  }
+  /* Convolutions are blurs, whose longest is still within its wider tolerance. */
+  return (uniform || error <= MAX_NARROW_ERROR) && gain <= MAX_NARROW_GAIN;
+}
+
+/* Drops the zero weights at either end, as far as equal lengths and a rising `first` allow. */
+static void
+trim (HfAxis *axis, int n_outputs)
+{
+  g_autofree int32_t *old_first = g_memdup2 (axis->first, n_outputs * sizeof (int32_t));
+  g_autofree int32_t *old_weights = axis->weights;
+  int old_taps = axis->taps;
+
+  axis->taps = 1;
+  for (int i = n_outputs - 1; i >= 0; i--) {
+    const int32_t *weights = old_weights + (gsize) i * old_taps;
+    int from = 0, to = old_taps;
+    while (weights[from] == 0)
+      from++;
+    while (weights[to - 1] == 0)
+      to--;
+    axis->first[i] = MIN (old_first[i] + from, i + 1 < n_outputs ? axis->first[i + 1] : G_MAXINT32);
+    axis->taps = MAX (axis->taps, old_first[i] + to - axis->first[i]);
+  }
+
+  axis->weights = g_new0 (int32_t, (gsize) axis->size * axis->taps);
+  for (int i = 0; i < n_outputs; i++) {
+    int skipped = axis->first[i] - old_first[i];
+    for (int t = MAX (-skipped, 0); t < MIN (axis->taps, old_taps - skipped); t++)
+      axis->weights[(gsize) i * axis->taps + t] = old_weights[(gsize) i * old_taps + skipped + t];
+  }
+}
+
+static void
+axis_clear (HfAxis *axis)
+{
+  g_clear_pointer (&axis->first, g_free);
+  g_clear_pointer (&axis->weights, g_free);
+}
+
+/* Returns whether the narrow form would be accurate. */
+static bool
+axis_build (HfAxis *axis, const HfRealAxis *real, int src_size, bool renormalize, int bits)
+{
+  int n_outputs = real->uniform ? 1 : real->size;
+  bool accurate = true;
+
+  axis_clear (axis);
+  *axis = (HfAxis) {
+    .size = real->size,
+    .taps = real->taps,
+    .first = g_new0 (int32_t, real->size),
+    .weights = g_new0 (int32_t, (gsize) n_outputs * real->taps),
+    .uniform = real->uniform,
+  };
+  for (int i = 0; i < n_outputs; i++) {
+    const double *weights = real->weights + (gsize) i * real->taps;
+    int from = MAX (-real->first[i], 0), to = MIN (real->taps, src_size - real->first[i]);
+    double inside = 0;
+    for (int t = from; renormalize && t < to; t++)
+      inside += weights[t];
+    /* An output with nothing left inside the picture replicates instead. */
+    if (inside < 1e-9) {
+      from = 0;
+      to = real->taps;
+    }
+    axis->first[i] = real->first[i];
+    accurate &=
+        quantize (weights, from, to, bits, real->uniform, axis->weights + (gsize) i * real->taps);
+  }
+  trim (axis, n_outputs);
+
+  for (int i = n_outputs; i < axis->size; i++) {
+    axis->first[i] = axis->first[0] + i;
+    memcpy (axis->weights + (gsize) i * axis->taps, axis->weights, axis->taps * sizeof (int32_t));
+  }
+  return accurate;
+}
+
+static bool
+build_axes (HfFilter *self, const HfRealAxis *x, const HfRealAxis *y, bool renormalize, int bits)
+{
+  bool x_accurate = axis_build (&self->x, x, self->src_width, renormalize, bits);
+  bool y_accurate = axis_build (&self->y, y, self->src_height, renormalize, bits);
+  return x_accurate && y_accurate;
+}
+
+HfFilter *
+hf_filter_new (const HfFilterSource *source, const HfRealAxis *x, const HfRealAxis *y)
+{
+  bool renormalize = source->border == HF_BORDER_RENORMALIZE;
+  HfFilter *self = g_new (HfFilter, 1);
+  *self = (HfFilter) {
+    .src_width = source->src.width,
+    .src_height = source->src.height,
+    .channels = source->src.channels,
+    .border = renormalize ? HF_BORDER_REPLICATE : source->border,
+    .border_color = source->border_color,
+    .alpha = HF_NO_ALPHA,
+  };
+
+  self->wide = !build_axes (self, x, y, renormalize, HF_WEIGHT_BITS);
+  /* A filter that only picks pixels keeps the colour of transparent ones. */
+  if (source->alpha != HF_NO_ALPHA && (self->x.taps > 1 || self->y.taps > 1)) {
+    self->alpha = source->alpha;
+    self->wide = true;
+  }
+  if (self->wide)
+    build_axes (self, x, y, renormalize, HF_WIDE_WEIGHT_BITS);
+  return self;
+}
+
+void
+hf_filter_free (HfFilter *self)
+{
+  hf_derived_clear (&self->derived);
+  axis_clear (&self->x);
+  axis_clear (&self->y);
+  g_free (self);
+}
+
+HfPlane
+hf_filter_get_output (const HfFilter *self)
+{
+  return (HfPlane) { NULL, self->x.size * self->channels, self->x.size, self->y.size,
+                     self->channels };
+}
+
+static bool
+axis_is_identity (const HfAxis *axis, int src_size)
+{
+  if (axis->size != src_size || axis->taps != 1)
+    return false;
+  for (int i = 0; i < axis->size; i++)
+    if (axis->first[i] != i)
+      return false;
+  return true;
+}
+
+bool
+hf_filter_is_identity (const HfFilter *self)
+{
+  return axis_is_identity (&self->x, self->src_width) &&
+         axis_is_identity (&self->y, self->src_height);
+}

@@ -1,0 +1,13 @@
+/* Images as the arithmetic of layer-pixel.h sees them, for pasting and for cutting. */
+#pragma once
+
+#include "common/image.h"
+#include "common/layer-pixel.h"
+
+G_BEGIN_DECLS
+
+HfPicture hf_picture_from_image (const HfImage *image);
+HfCanvas hf_canvas_from_image (const HfImage *image);
+HfColorMap hf_color_map_between (const HfFormat *picture, const HfFormat *canvas);
+
+G_END_DECLS

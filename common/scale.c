@@ -1,0 +1,270 @@
+/* The output has one or two grids of samples: luma or RGB, and chroma. For each, the source planes
+ * that its colours depend on are filtered onto it, and then converted pixel by pixel. A step that
+ * would change nothing is left out. */
+#include "common/scale.h"
+
+#include "common/color.h"
+#include "common/convert-pixel.h"
+#include "common/scale-axis.h"
+
+#include <math.h>
+
+enum {
+  MAX_GRIDS = 2,
+  N_BARS = 4
+};
+
+/* Planes `first` to `end`, less one. Since only a last plane has several channels, `first` is also
+ * the index of their first value. */
+typedef struct {
+  int first, end;
+} Planes;
+
+typedef struct {
+  Planes in, out;
+  HfFilter *filters[HF_MAX_PLANES]; /* by source plane; NULL where it lies on the grid already */
+  bool converts;
+  HfConversion conversion;
+} Grid;
+
+struct HfScale {
+  HfFormat in, out;
+  HfRect picture;
+  HfPixel bar_colors[HF_MAX_PLANES];
+  Grid grids[MAX_GRIDS];
+  int n_grids;
+};
+
+static int
+count_values (const HfFormat *format, Planes planes)
+{
+  return planes.end - 1 - planes.first + hf_format_plane (format, planes.end - 1).channels;
+}
+
+static HfFilter *
+plane_filter_new (const HfScale *self, const HfScaleParams *params, int in_plane, int out_plane)
+{
+  HfSiting from = hf_format_siting (&self->in, in_plane);
+  HfSiting to = hf_format_siting (&self->out, out_plane);
+  g_autoptr (HfRealAxis) x =
+      hf_scale_axis_new (params, (HfScaleSide) { self->in.width, from.step, from.offset_x },
+                         (HfScaleSide) { self->picture.width, to.step, to.offset_x });
+  g_autoptr (HfRealAxis) y =
+      hf_scale_axis_new (params, (HfScaleSide) { self->in.height, from.step, from.offset_y },
+                         (HfScaleSide) { self->picture.height, to.step, to.offset_y });
+  HfFilterSource source = hf_filter_source (&self->in, in_plane, params->border,
+                                            params->border_color, params->weight_by_alpha);
+  g_autoptr (HfFilter) filter = hf_filter_new (&source, x, y);
+  return hf_filter_is_identity (filter) ? NULL : g_steal_pointer (&filter);
+}
+
+/* Luma, chroma or both. A grid that depends on nothing still reads plane 0, with no gain. */
+static Planes
+planes_needed (const HfScale *self, const HfColorTransform *color, Planes out)
+{
+  int n_planes = hf_format_n_planes (&self->in);
+  bool luma = false, chroma = false;
+  for (int o = out.first; n_planes > 1 && o < out.first + count_values (&self->out, out); o++) {
+    luma |= color->gain[o][0] != 0;
+    chroma |= color->gain[o][1] != 0 || color->gain[o][2] != 0;
+  }
+  return (Planes) { chroma && !luma ? 1 : 0, chroma ? n_planes : 1 };
+}
+
+static void
+grid_init (Grid *grid, const HfScale *self, const HfScaleParams *params, Planes out)
+{
+  HfColorTransform color = hf_color_transform (&self->in, &self->out);
+  Planes in = planes_needed (self, &color, out);
+  int n_inputs = count_values (&self->in, in), n_outputs = count_values (&self->out, out);
+
+  grid->in = in;
+  grid->out = out;
+  for (int i = in.first; i < in.end; i++)
+    grid->filters[i] = plane_filter_new (self, params, i, out.first);
+
+  grid->converts = n_inputs != n_outputs || in.end - in.first != out.end - out.first;
+  for (int o = 0; o < n_outputs; o++) {
+    /* The offset takes up the gains' rounding at mid-grey, so that grey stays neutral. */
+    double offset = ldexp (color.offset[out.first + o] + 0.5, HF_CONVERT_BITS);
+    grid->converts |= color.offset[out.first + o] != 0;
+    for (int i = 0; i < n_inputs; i++) {
+      double gain = color.gain[out.first + o][in.first + i], exact = ldexp (gain, HF_CONVERT_BITS);
+      grid->conversion.gain[o][i] = (int16_t) lround (exact);
+      offset += 128 * (exact - grid->conversion.gain[o][i]);
+      grid->converts |= gain != (i == o);
+    }
+    grid->conversion.offset[o] = (int32_t) lround (offset);
+  }
+}
+
+HfScale *
+hf_scale_new (const HfScaleParams *params, const HfFormat *in, const HfFormat *out)
+{
+  HfScale *self = g_new0 (HfScale, 1);
+  int n_planes = hf_format_n_planes (out);
+
+  self->in = *in;
+  self->out = *out;
+  self->picture = hf_rect_is_empty (params->picture) ? (HfRect) { 0, 0, out->width, out->height }
+                                                     : params->picture;
+  for (int i = 0; i < n_planes; i++)
+    self->bar_colors[i] = hf_color_pixel (out, i, params->border_color);
+
+  /* Without a change of size only chroma moves, and no method or border has a say in that. */
+  HfScaleParams used = *params;
+  if (self->picture.width == in->width && self->picture.height == in->height) {
+    used.method = HF_SCALE_BILINEAR;
+    used.coordinates = HF_COORDINATES_HALF_PIXEL;
+    used.border = HF_BORDER_REPLICATE;
+  }
+
+  grid_init (&self->grids[self->n_grids++], self, &used, (Planes) { 0, 1 });
+  if (n_planes > 1)
+    grid_init (&self->grids[self->n_grids++], self, &used, (Planes) { 1, n_planes });
+  return self;
+}
+
+void
+hf_scale_free (HfScale *self)
+{
+  for (int g = 0; g < self->n_grids; g++)
+    for (int i = 0; i < HF_MAX_PLANES; i++)
+      g_clear_pointer (&self->grids[g].filters[i], hf_filter_free);
+  g_free (self);
+}
+
+bool
+hf_scale_is_identity (const HfScale *self)
+{
+  return hf_format_equal (&self->in, &self->out) && self->picture.width == self->out.width &&
+         self->picture.height == self->out.height;
+}
+
+/* One frame's jobs, in the order in which they run. */
+typedef struct {
+  HfCopyJob copies[HF_MAX_PLANES * (N_BARS + 1)];
+  HfFilterJob filters[HF_MAX_PLANES * MAX_GRIDS];
+  HfConvertJob conversions[MAX_GRIDS];
+  int n_copies, n_filters, n_conversions;
+} Jobs;
+
+static void
+add_bars (Jobs *jobs, const HfPlane *plane, HfRect picture, HfPixel color)
+{
+  int right = picture.x + picture.width, bottom = picture.y + picture.height;
+  HfRect bars[N_BARS] = {
+    { 0, 0, plane->width, picture.y },
+    { 0, bottom, plane->width, plane->height - bottom },
+    { 0, picture.y, picture.x, picture.height },
+    { right, picture.y, plane->width - right, picture.height },
+  };
+  for (int i = 0; i < N_BARS; i++)
+    if (!hf_rect_is_empty (bars[i]))
+      jobs->copies[jobs->n_copies++] =
+          (HfCopyJob) { .dst = hf_plane_crop (plane, bars[i]), .color = color };
+}
+
+static void
+add_direct (Jobs *jobs, const Grid *grid, const HfImage *src, const HfPlane *pictures)
+{
+  for (int i = grid->in.first; i < grid->in.end; i++) {
+    HfPlane dst = pictures[grid->out.first + i - grid->in.first];
+    if (grid->filters[i])
+      jobs->filters[jobs->n_filters++] = (HfFilterJob) { grid->filters[i], src->planes[i], dst };
+    else
+      jobs->copies[jobs->n_copies++] = (HfCopyJob) { .src = src->planes[i], .dst = dst };
+  }
+}
+
+/* Returns the offset in `scratch` after the planes that it put there. */
+static gsize
+add_converting (Jobs *jobs, const Grid *grid, const HfImage *src, const HfPlane *pictures,
+                uint8_t *scratch, gsize offset)
+{
+  HfConvertJob *job = &jobs->conversions[jobs->n_conversions++];
+  *job = (HfConvertJob) { .conversion = grid->conversion };
+
+  for (int i = grid->in.first; i < grid->in.end; i++) {
+    HfPlane plane = src->planes[i];
+    if (grid->filters[i]) {
+      plane = hf_filter_get_output (grid->filters[i]);
+      offset = hf_plane_lay_out (&plane, HF_SCRATCH_ALIGNMENT, scratch, offset);
+      jobs->filters[jobs->n_filters++] = (HfFilterJob) { grid->filters[i], src->planes[i], plane };
+    }
+    job->src[job->n_src++] = plane;
+  }
+  for (int i = grid->out.first; i < grid->out.end; i++)
+    job->dst[job->n_dst++] = pictures[i];
+  return offset;
+}
+
+/* Returns the bytes of `scratch` that the jobs use. */
+static gsize
+list_jobs (const HfScale *self, const HfImage *src, const HfImage *dst, uint8_t *scratch,
+           Jobs *jobs)
+{
+  HfPlane pictures[HF_MAX_PLANES] = { 0 };
+  gsize size = 0;
+
+  jobs->n_copies = jobs->n_filters = jobs->n_conversions = 0;
+  for (int i = 0; i < hf_format_n_planes (&self->out); i++) {
+    HfRect picture = hf_format_plane_rect (&self->out, i, self->picture);
+    pictures[i] = hf_plane_crop (&dst->planes[i], picture);
+    add_bars (jobs, &dst->planes[i], picture, self->bar_colors[i]);
+  }
+  for (int g = 0; g < self->n_grids; g++) {
+    if (self->grids[g].converts)
+      size = add_converting (jobs, &self->grids[g], src, pictures, scratch, size);
+    else
+      add_direct (jobs, &self->grids[g], src, pictures);
+  }
+  return size;
+}
+
+gboolean
+hf_scale_run (HfScale *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
+              GError **error)
+{
+  const HfBackendOps *ops = backend->ops;
+  Jobs jobs;
+
+  gsize scratch_size = list_jobs (self, src, dst, NULL, &jobs);
+  if (scratch_size > 0) {
+    uint8_t *scratch = ops->scratch (backend, scratch_size, error);
+    if (!scratch)
+      return FALSE;
+    list_jobs (self, src, dst, scratch, &jobs);
+  }
+
+  if (jobs.n_copies > 0 && !ops->copy (backend, jobs.copies, jobs.n_copies, error))
+    return FALSE;
+  for (int i = 0; i < jobs.n_filters; i += HF_MAX_PLANES)
+    if (!ops->filter (backend, &jobs.filters[i], MIN (jobs.n_filters - i, HF_MAX_PLANES), error))
+      return FALSE;
+  for (int i = 0; i < jobs.n_conversions; i++)
+    if (!ops->convert (backend, &jobs.conversions[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+/* Centres a length, rounded to whole steps, in `room`. */
+static void
+center (double length, int room, int step, int32_t *start, int32_t *size)
+{
+  double steps = floor (MIN (length, room + step) / step + 0.5 + 1e-9);
+  *size = MIN (MAX ((int) steps, 1) * step, room);
+  *start = (room - *size) / (2 * step) * step;
+}
+
+HfRect
+hf_scale_letterbox (const HfFormat *out, double aspect)
+{
+  int step = hf_format_siting (out, hf_format_n_planes (out) - 1).step;
+  HfRect rect = { 0, 0, out->width, out->height };
+  if (aspect * out->height < out->width)
+    center (aspect * out->height, out->width, step, &rect.x, &rect.width);
+  else
+    center (out->width / aspect, out->height, step, &rect.y, &rect.height);
+  return rect;
+}

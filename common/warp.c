@@ -1,0 +1,171 @@
+#include "common/warp.h"
+
+#include <math.h>
+
+struct HfWarp {
+  HfSampleParams sample;
+  HfMatrix matrix;
+  bool is_identity;
+  HfRect sources[HF_MAX_PLANES];
+  HfProjection projections[HF_MAX_PLANES];
+  HfDerived phases;
+};
+
+/* The map that takes the corners of the unit square, clockwise from the origin, to four points. */
+static gboolean
+map_unit_square (const HfPoint points[4], HfMatrix *matrix)
+{
+  HfPoint a = points[0], b = points[1], c = points[2], d = points[3];
+  double skew_x = a.x - b.x + c.x - d.x, skew_y = a.y - b.y + c.y - d.y;
+  double area = (b.x - c.x) * (d.y - c.y) - (d.x - c.x) * (b.y - c.y);
+  double g = (skew_x * (d.y - c.y) - (d.x - c.x) * skew_y) / area;
+  double h = ((b.x - c.x) * skew_y - skew_x * (b.y - c.y)) / area;
+  HfMatrix inverse;
+
+  *matrix = (HfMatrix) { { b.x - a.x + g * b.x, d.x - a.x + h * d.x, a.x, b.y - a.y + g * b.y,
+                           d.y - a.y + h * d.y, a.y, g, h, 1 } };
+  return hf_matrix_invert (*matrix, &inverse);
+}
+
+/* From output to input, before rotation and zoom. */
+static gboolean
+resolve_matrix (const HfWarpParams *params, const HfFormat *out, HfMatrix *matrix, GError **error)
+{
+  const char *fault = NULL;
+
+  *matrix = params->matrix;
+  if (params->has_corners) {
+    HfMatrix to_unit =
+        hf_matrix_scale_shift (1.0 / MAX (out->width - 1, 1), 1.0 / MAX (out->height - 1, 1), 0, 0);
+    if (!map_unit_square (params->corners, matrix))
+      fault = "corners must be four finite points with no three on one line";
+    *matrix = hf_matrix_chain (to_unit, *matrix);
+  } else if (!hf_matrix_is_finite (params->matrix)) {
+    fault = "matrix holds a number that is not finite";
+  } else if (params->input_to_output && !hf_matrix_invert (params->matrix, matrix)) {
+    fault = "matrix is singular, so direction=input-to-output cannot invert it";
+  }
+
+  if (fault)
+    g_set_error_literal (error, HF_ERROR, HF_ERROR_SETTINGS, fault);
+  return fault == NULL;
+}
+
+/* From the turned and enlarged output to the plain one. */
+static HfMatrix
+undo_rotation_and_zoom (double degrees, double zoom, const HfFormat *out)
+{
+  double angle = fmod (degrees, 360) * G_PI / 180, c = cos (angle), s = sin (angle);
+  if (fmod (degrees, 90) == 0) {
+    c = round (c);
+    s = round (s);
+  }
+  c /= zoom;
+  s /= zoom;
+
+  double x = (out->width - 1) / 2.0, y = (out->height - 1) / 2.0;
+  return (HfMatrix) { { c, s, x - c * x - s * y, -s, c, y + s * x - c * y, 0, 0, 1 } };
+}
+
+static HfProjection
+project_plane (const HfWarp *self, const HfFormat *format, int plane)
+{
+  HfSiting siting = hf_format_siting (format, plane);
+  HfRect source = self->sources[plane];
+  HfMatrix to_positions = hf_matrix_scale_shift (
+      HF_POSITION_ONE, HF_POSITION_ONE, -source.x * HF_POSITION_ONE, -source.y * HF_POSITION_ONE);
+  HfMatrix matrix = hf_matrix_chain (hf_matrix_from_plane (siting), self->matrix);
+  matrix = hf_matrix_chain (hf_matrix_chain (matrix, hf_matrix_to_plane (siting)), to_positions);
+  matrix = hf_matrix_normalize (matrix);
+
+  /* Nearest rounds once, at the half pixel; the others round to the nearest position. */
+  HfProjection projection = {
+    .bias = self->sample.method == HF_SAMPLE_NEAREST ? 0.0f : 0.5f,
+    .perspective = !hf_matrix_is_affine (matrix),
+  };
+  for (int i = 0; i < 9; i++) {
+    bool biased = !projection.perspective && (i == 2 || i == 5);
+    projection.m[i] = (float) (matrix.m[i] + (biased ? projection.bias : 0));
+  }
+  return projection;
+}
+
+static bool
+matrix_is_identity (HfMatrix matrix)
+{
+  for (int i = 0; i < 9; i++)
+    if (fabs (matrix.m[i] - HF_MATRIX_IDENTITY.m[i]) > 1e-13)
+      return false;
+  return true;
+}
+
+HfWarp *
+hf_warp_new (const HfWarpParams *params, const HfFormat *in, const HfFormat *out, GError **error)
+{
+  HfRect frame = { 0, 0, in->width, in->height }, given = params->source_rect;
+  bool has_rect = given.x || given.y || given.width || given.height;
+  HfRect source = has_rect ? hf_rect_intersect (given, frame) : frame;
+  HfMatrix matrix;
+
+  if (hf_rect_is_empty (source)) {
+    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
+                 "source-rect <%d, %d, %d, %d> holds no pixel of the %dx%d frame", given.x, given.y,
+                 given.width, given.height, in->width, in->height);
+    return NULL;
+  }
+  if (!(params->zoom > 0) || !isfinite (params->zoom) || !isfinite (params->rotation)) {
+    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
+                 "zoom is %g and rotation %g; both must be finite, and zoom above 0", params->zoom,
+                 params->rotation);
+    return NULL;
+  }
+  if (!resolve_matrix (params, out, &matrix, error))
+    return NULL;
+
+  HfWarp *self = g_new0 (HfWarp, 1);
+  self->sample = params->sample;
+  self->matrix = hf_matrix_normalize (
+      hf_matrix_chain (undo_rotation_and_zoom (params->rotation, params->zoom, out), matrix));
+  self->is_identity = matrix_is_identity (self->matrix) && hf_format_equal (in, out) &&
+                      source.width == in->width && source.height == in->height;
+  for (int i = 0; i < hf_format_n_planes (in); i++) {
+    self->sources[i] = hf_format_plane_rect (in, i, source);
+    self->projections[i] = project_plane (self, in, i);
+  }
+  return self;
+}
+
+void
+hf_warp_free (HfWarp *self)
+{
+  hf_derived_clear (&self->phases);
+  g_free (self);
+}
+
+HfMatrix
+hf_warp_get_matrix (const HfWarp *self)
+{
+  return self->matrix;
+}
+
+bool
+hf_warp_is_identity (const HfWarp *self)
+{
+  return self->is_identity;
+}
+
+gboolean
+hf_warp_run (HfWarp *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
+             GError **error)
+{
+  if (self->is_identity)
+    return hf_backend_copy_image (backend, src, dst, error);
+
+  HfSampleJob jobs[HF_MAX_PLANES];
+  int n_jobs = hf_sample_jobs_init (jobs, &self->sample, &self->phases, backend, src, dst, error);
+  for (int i = 0; i < n_jobs; i++) {
+    jobs[i].sampler.src = hf_plane_crop (&src->planes[i], self->sources[i]);
+    jobs[i].projection = self->projections[i];
+  }
+  return n_jobs > 0 && backend->ops->sample (backend, jobs, n_jobs, error);
+}
