@@ -188,12 +188,12 @@ hf_blur_run_inside (HfBlur *self, HfBackend *backend, const HfImage *frame, cons
 
   plan_regions (self, regions, n_regions);
   const Region *planned = (const Region *) self->regions->data;
-  int n_planned = self->regions->len;
+  guint n_planned = self->regions->len;
   if (n_planned == 0)
     return TRUE;
 
   gsize frame_size = hf_image_size (&self->format, HF_SCRATCH_ALIGNMENT), stages_size = 0;
-  for (int i = 0; i < n_planned; i++)
+  for (guint i = 0; i < n_planned; i++)
     stages_size = MAX (stages_size, hf_blur_area_get_scratch_size (planned[i].area));
   uint8_t *scratch = backend->ops->scratch (backend, frame_size + stages_size, error);
   if (!scratch)
@@ -201,7 +201,7 @@ hf_blur_run_inside (HfBlur *self, HfBackend *backend, const HfImage *frame, cons
 
   HfImage spare = hf_image_lay_out (&self->format, HF_SCRATCH_ALIGNMENT, scratch);
   g_autofree HfRect *rects = g_new (HfRect, n_planned);
-  for (int i = 0; i < n_planned; i++) {
+  for (guint i = 0; i < n_planned; i++) {
     if (!hf_blur_area_run (planned[i].area, backend, frame, &spare, scratch + frame_size, error))
       return FALSE;
     rects[i] = planned[i].rect;
