@@ -1,2 +1,13 @@
-maps_sources = []
-maps_deps = []
+maps_sources = files(
+  '../remap.c',
+  'calibration.c',
+  'document.c',
+  'lens.c',
+  'map.c',
+  'npy.c',
+  'pgm.c',
+  'table.c',
+  'xml.c',
+  'yaml.c',
+)
+maps_deps = [dependency('yaml-0.1')]

@@ -1,0 +1,45 @@
+/* A YAML, JSON or XML file, reduced to what a calibration needs: a tree of keys, each with the
+ * numbers under it in order, however its lists are nested. */
+#pragma once
+
+#include "common/maps/reader.h"
+
+enum {
+  HF_DOCUMENT_MAX_SIZE = 4 << 20,
+  HF_DOCUMENT_MAX_DEPTH = 32,
+  HF_DOCUMENT_MAX_KEYS = 65536,
+  HF_NODE_MAX_NUMBERS = 14,
+};
+
+typedef struct {
+  char *key;           /* as the file spells it */
+  GPtrArray *children; /* of HfNode */
+  char *word;          /* the start of the first value that is not a finite number, or NULL */
+  int n_numbers;       /* may be more than are kept */
+  double numbers[HF_NODE_MAX_NUMBERS];
+} HfNode;
+
+/* Returns the root. */
+HfNode *hf_document_read (const char *data, gsize size, GError **error);
+void hf_node_free (HfNode *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfNode, hf_node_free)
+
+/* Whether text spells a name, ignoring letter case and whatever separates the words. */
+bool hf_name_equal (const char *text, const char *name);
+
+/* What follows is for the readers of each syntax, which get valid UTF-8 with Unix line ends. */
+
+typedef struct {
+  HfNode *open[HF_DOCUMENT_MAX_DEPTH + 1]; /* from the root down */
+  int depth;
+  int n_keys;
+} HfDocument;
+
+/* Opens a key of the open node or, with NULL, a list or mapping that adds to that node itself. */
+gboolean hf_document_enter (HfDocument *self, const char *key, GError **error);
+void hf_document_leave (HfDocument *self);
+/* Adds values, separated by blanks or commas, to the open node. */
+void hf_document_add_text (HfDocument *self, const char *text);
+
+gboolean hf_yaml_read (HfDocument *document, const char *text, GError **error);
+gboolean hf_xml_read (HfDocument *document, const char *text, GError **error);

@@ -1,0 +1,92 @@
+#include "common/maps/lens.h"
+
+#include <stdlib.h>
+
+gboolean
+hf_lens_check_size (const HfLens *self, int width, int height, GError **error)
+{
+  /* Less than a pixel off is rounding, as from 1920x1080 to 854x480. */
+  int skew = abs (width * self->height - height * self->width);
+  if (self->width > 0 && skew >= MAX (self->width, self->height))
+    return HF_REFUSE (error,
+                      "was calibrated at %dx%d, and the frames are %dx%d, which is another "
+                      "aspect; calibrate the camera in the mode that it is used in",
+                      self->width, self->height, width, height);
+  return TRUE;
+}
+
+static HfMatrix
+stretch (double scale_x, double scale_y)
+{
+  return hf_matrix_scale_shift (scale_x, scale_y, (scale_x - 1) / 2, (scale_y - 1) / 2);
+}
+
+/* From the ideal image plane to a sensor that is turned about x and then y. */
+static HfMatrix
+tilt (double tau_x, double tau_y)
+{
+  double cx = cos (tau_x), sx = sin (tau_x), cy = cos (tau_y), sy = sin (tau_y);
+  return (HfMatrix) { { cx, 0, 0, -sx * sy, cy, 0, sy, -cy * sx, cy * cx } };
+}
+
+/* hf_matrix_apply, inlined. What lies behind the camera has no position. */
+static inline HfPoint
+project (const HfMatrix *matrix, double x, double y)
+{
+  const double *m = matrix->m;
+  double depth = m[6] * x + m[7] * y + m[8];
+  double scale = depth > 0 ? 1 / depth : NAN;
+  return (HfPoint) { (m[0] * x + m[1] * y + m[2]) * scale, (m[3] * x + m[4] * y + m[5]) * scale };
+}
+
+static inline HfPoint
+distort_pinhole (const double *k, HfPoint ray)
+{
+  double x = ray.x, y = ray.y, r2 = x * x + y * y;
+  double radial =
+      (1 + r2 * (k[0] + r2 * (k[1] + r2 * k[4]))) / (1 + r2 * (k[5] + r2 * (k[6] + r2 * k[7])));
+  return (HfPoint) {
+    x * radial + 2 * k[2] * x * y + k[3] * (r2 + 2 * x * x) + r2 * (k[8] + r2 * k[9]),
+    y * radial + 2 * k[3] * x * y + k[2] * (r2 + 2 * y * y) + r2 * (k[10] + r2 * k[11]),
+  };
+}
+
+static inline HfPoint
+distort_fisheye (const double *k, HfPoint ray)
+{
+  double r = sqrt (ray.x * ray.x + ray.y * ray.y);
+  double angle = atan (r), a2 = angle * angle;
+  double radial = angle * (1 + a2 * (k[0] + a2 * (k[1] + a2 * (k[2] + a2 * k[3]))));
+  double scale = r > 0 ? radial / r : 1;
+  return (HfPoint) { ray.x * scale, ray.y * scale };
+}
+
+void
+hf_lens_fill (const HfLens *self, int width, int height, double zoom, HfPosition *positions)
+{
+  const double *k = self->coefficients, *camera = self->camera.m;
+  double scale_x = self->width ? (double) width / self->width : 1;
+  double scale_y = self->height ? (double) height / self->height : 1;
+
+  HfMatrix to_ray = hf_matrix_chain (stretch (1 / scale_x, 1 / scale_y), self->output_to_ray);
+  to_ray = hf_matrix_chain (to_ray, hf_matrix_scale_shift (1 / zoom, 1 / zoom, 0, 0));
+  to_ray = hf_matrix_chain (to_ray, self->unrectify);
+
+  /* OpenCV's maps leave the camera's skew out of this step. */
+  HfMatrix to_frame = hf_matrix_scale_shift (camera[0], camera[4], camera[2], camera[5]);
+  to_frame = hf_matrix_chain (tilt (k[12], k[13]), to_frame);
+  to_frame = hf_matrix_chain (to_frame, stretch (scale_x, scale_y));
+
+  /* One short loop for each step keeps many pixels' divisions in flight. */
+  g_autofree HfPoint *row = g_new (HfPoint, width);
+  for (int y = 0; y < height; y++) {
+    for (int x = 0; x < width; x++)
+      row[x] = project (&to_ray, x, y);
+    for (int x = 0; x < width; x++)
+      row[x] = self->fisheye ? distort_fisheye (k, row[x]) : distort_pinhole (k, row[x]);
+    for (int x = 0; x < width; x++) {
+      HfPoint point = project (&to_frame, row[x].x, row[x].y);
+      *positions++ = hf_position_round (point.x, point.y);
+    }
+  }
+}

@@ -1,0 +1,24 @@
+/* A calibrated camera, and the positions that undo its distortion. The models and the order of
+ * their coefficients are OpenCV's. */
+#pragma once
+
+#include "common/maps/reader.h"
+#include "common/matrix.h"
+
+enum {
+  HF_LENS_MAX_COEFFICIENTS = 14
+};
+
+typedef struct {
+  int width, height; /* of the calibration's pictures; 0 where the file does not say */
+  bool fisheye;
+  /* k1 k2 k3 k4 for a fisheye, else k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4 tau_x tau_y. */
+  double coefficients[HF_LENS_MAX_COEFFICIENTS];
+  HfMatrix camera;
+  HfMatrix output_to_ray; /* the inverse of the output's camera matrix */
+  HfMatrix unrectify;     /* from the output camera's rays to the real one's */
+} HfLens;
+
+/* Fails where a frame of this size has another aspect than the calibration. */
+gboolean hf_lens_check_size (const HfLens *self, int width, int height, GError **error);
+void hf_lens_fill (const HfLens *self, int width, int height, double zoom, HfPosition *positions);

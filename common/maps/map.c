@@ -1,0 +1,213 @@
+#include "common/maps/map.h"
+
+#include "common/maps/calibration.h"
+#include "common/maps/table.h"
+
+struct HfMap {
+  char *name;
+  GBytes *positions; /* a table's; NULL for a calibration */
+  int width, height;
+  HfLens lens;
+};
+
+typedef struct {
+  char *name; /* for messages */
+  GBytes *bytes;
+  const char *data;
+  gsize size;
+  HfTable table;
+} File;
+
+static void
+file_clear (File *file)
+{
+  hf_table_clear (&file->table);
+  g_clear_pointer (&file->bytes, g_bytes_unref);
+  g_free (file->name);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (File, file_clear)
+
+/* Completes a reader's error, which may quote any bytes of the file. */
+static gboolean
+blame (const char *name, GError **error)
+{
+  if (error && *error) {
+    g_autofree char *cause = (*error)->message;
+    g_autofree char *sentence = g_strdup_printf ("%s %s", name, cause);
+    (*error)->message = g_utf8_make_valid (sentence, -1);
+  }
+  return FALSE;
+}
+
+static gboolean
+file_open (File *file, const char *location, GBytes *data, GError **error)
+{
+  if (data) {
+    file->name = g_strdup ("The data property");
+    file->bytes = g_bytes_ref (data);
+  } else {
+    file->name = g_filename_display_name (location);
+    /* Opening a pipe would wait for its writer. */
+    if (g_file_test (location, G_FILE_TEST_EXISTS) &&
+        !g_file_test (location, G_FILE_TEST_IS_REGULAR))
+      return HF_REFUSE (error, "%s is not a regular file", file->name);
+
+    g_autoptr (GMappedFile) mapped = g_mapped_file_new (location, FALSE, error);
+    if (!mapped)
+      return FALSE;
+    file->bytes = g_mapped_file_get_bytes (mapped);
+  }
+
+  file->data = g_bytes_get_data (file->bytes, &file->size);
+  if (file->size == 0)
+    return HF_REFUSE (error, "%s is empty", file->name);
+  if (hf_starts_with (file->data, file->size, "PK\3\4"))
+    return HF_REFUSE (error, "%s is a zip archive, such as .npz; save the map with numpy.save",
+                      file->name);
+  return TRUE;
+}
+
+static bool
+file_is_table (const File *file)
+{
+  return hf_npy_detect (file->data, file->size) || hf_pgm_detect (file->data, file->size);
+}
+
+static gboolean
+file_read_table (File *file, bool is_half, GError **error)
+{
+  HfTable *table = &file->table;
+  bool is_npy = hf_npy_detect (file->data, file->size);
+
+  if (!file_is_table (file))
+    return HF_REFUSE (error, "%s is not a .npy or PGM map, and location-y is for a pair of those",
+                      file->name);
+  if (!(is_npy ? hf_npy_read : hf_pgm_read) (table, file->data, file->size, error))
+    return blame (file->name, error);
+
+  if (is_half && table->channels == 2)
+    return HF_REFUSE (error, "%s has shape (%d, %d, 2), which holds x and y; unset location-y",
+                      file->name, table->height, table->width);
+  if (!is_half && table->channels == 1 && is_npy)
+    return HF_REFUSE (error,
+                      "%s has shape (%d, %d); a single map needs shape (H, W, 2), or give the y "
+                      "map as location-y",
+                      file->name, table->height, table->width);
+  if (!is_half && table->channels == 1)
+    return HF_REFUSE (error, "%s is a PGM, which holds only x; give the y map as location-y",
+                      file->name);
+  return TRUE;
+}
+
+static GBytes *
+positions_new (const HfMap *self, int width, int height, HfPosition **positions, GError **error)
+{
+  gsize count = (gsize) width * height;
+  *positions = g_try_new (HfPosition, count);
+  if (*positions)
+    return g_bytes_new_take (*positions, count * sizeof (HfPosition));
+
+  g_set_error (error, HF_ERROR, HF_ERROR_NO_MEMORY, "There is no memory for the %dx%d map of %s",
+               width, height, self->name);
+  return NULL;
+}
+
+static gboolean
+load_table (HfMap *self, File *x, const HfMapSource *source, GError **error)
+{
+  bool is_pair = source->location_y && *source->location_y;
+  g_auto (File) y = { 0 };
+
+  if (!file_read_table (x, is_pair, error))
+    return FALSE;
+  if (is_pair) {
+    if (!file_open (&y, source->location_y, NULL, error) || !file_read_table (&y, true, error))
+      return FALSE;
+    if (x->table.width != y.table.width || x->table.height != y.table.height)
+      return HF_REFUSE (error, "%s is %dx%d and %s is %dx%d; a pair must be of one size", x->name,
+                        x->table.width, x->table.height, y.name, y.table.width, y.table.height);
+  }
+
+  HfPosition *positions;
+  self->width = x->table.width;
+  self->height = x->table.height;
+  self->positions = positions_new (self, self->width, self->height, &positions, error);
+  if (!self->positions)
+    return FALSE;
+  hf_table_fill (&x->table, is_pair ? &y.table : &x->table, source->fraction_bits, positions);
+  return TRUE;
+}
+
+HfMap *
+hf_map_load (const HfMapSource *source, GError **error)
+{
+  if (!source->data && !(source->location && *source->location)) {
+    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
+                 "There is no map; set location to a map or calibration file");
+    return NULL;
+  }
+
+  g_auto (File) file = { 0 };
+  if (!file_open (&file, source->location, source->data, error))
+    return NULL;
+
+  g_autoptr (HfMap) self = g_atomic_rc_box_new0 (HfMap);
+  self->name = g_strdup (file.name);
+
+  bool loaded;
+  if (file_is_table (&file) || (source->location_y && *source->location_y))
+    loaded = load_table (self, &file, source, error);
+  else
+    loaded = hf_calibration_read (&self->lens, file.data, file.size, source->lens_model, error) ||
+             blame (file.name, error);
+  return loaded ? g_steal_pointer (&self) : NULL;
+}
+
+HfMap *
+hf_map_ref (HfMap *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+map_clear (gpointer data)
+{
+  HfMap *self = data;
+  g_clear_pointer (&self->positions, g_bytes_unref);
+  g_free (self->name);
+}
+
+void
+hf_map_unref (HfMap *self)
+{
+  g_atomic_rc_box_release_full (self, map_clear);
+}
+
+bool
+hf_map_get_size (const HfMap *self, int *width, int *height)
+{
+  if (!self->positions)
+    return false;
+  *width = self->width;
+  *height = self->height;
+  return true;
+}
+
+GBytes *
+hf_map_get_positions (const HfMap *self, int frame_width, int frame_height, double zoom,
+                      GError **error)
+{
+  if (self->positions)
+    return g_bytes_ref (self->positions);
+  if (!hf_lens_check_size (&self->lens, frame_width, frame_height, error)) {
+    blame (self->name, error);
+    return NULL;
+  }
+
+  HfPosition *positions;
+  GBytes *bytes = positions_new (self, frame_width, frame_height, &positions, error);
+  if (bytes)
+    hf_lens_fill (&self->lens, frame_width, frame_height, zoom, positions);
+  return bytes;
+}

@@ -1,0 +1,121 @@
+/* NumPy's .npy, versions 1 to 3: a magic string, a version, the length of a header that is a Python
+ * dictionary, that header, and the numbers. */
+#include "common/maps/table.h"
+
+#define MAGIC "\x93NUMPY"
+
+enum {
+  VERSION_OFFSET = 6,
+  LENGTH_OFFSET = 8,
+  MAX_HEADER_SIZE = 10000, /* NumPy's own limit */
+};
+
+bool
+hf_npy_detect (const char *data, gsize size)
+{
+  return hf_starts_with (data, size, MAGIC);
+}
+
+/* The group in `pattern`, which must match the key's value. */
+static char *
+find_value (const char *header, const char *key, const char *pattern)
+{
+  g_autofree char *entry = g_strdup_printf ("['\"]%s['\"]\\s*:\\s*%s", key, pattern);
+  g_autoptr (GRegex) regex = g_regex_new (entry, G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  return g_regex_match (regex, header, 0, &match) ? g_match_info_fetch (match, 1) : NULL;
+}
+
+static gboolean
+read_type (HfTable *table, const char *type, GError **error)
+{
+  if (!g_regex_match_simple ("^[<>=|]([ui][1248]|f[48])$", type, 0, 0))
+    return HF_REFUSE (error,
+                      "holds numbers of type '%s'; a map needs float32, float64 or integers, "
+                      "so save it with astype(numpy.float32)",
+                      type);
+
+  table->big_endian = type[0] == '>' || (type[0] != '<' && G_BYTE_ORDER == G_BIG_ENDIAN);
+  table->kind = type[1] == 'f'   ? HF_NUMBER_FLOAT
+                : type[1] == 'i' ? HF_NUMBER_SIGNED
+                                 : HF_NUMBER_UNSIGNED;
+  table->number_size = g_ascii_digit_value (type[2]);
+  return TRUE;
+}
+
+static gboolean
+read_shape (HfTable *table, const char *shape, GError **error)
+{
+  g_auto (GStrv) words = g_strsplit (shape, ",", -1);
+  guint64 sides[3] = { 0, 0, 1 };
+  guint n_sides = 0;
+
+  for (char **word = words; *word; word++) {
+    if (!*g_strstrip (*word))
+      continue;
+    if (n_sides < G_N_ELEMENTS (sides))
+      sides[n_sides] = g_ascii_strtoull (*word, NULL, 10);
+    n_sides++;
+  }
+  if (n_sides < 2 || n_sides > 3 || sides[2] < 1 || sides[2] > 2)
+    return HF_REFUSE (error,
+                      "has shape (%s); a map needs shape (H, W, 2), as numpy.dstack([x, y]) "
+                      "gives, or (H, W) for each half of a pair",
+                      shape);
+
+  table->channels = (int) sides[2];
+  return hf_table_set_size (table, sides[1], sides[0], error);
+}
+
+static gboolean
+read_header (HfTable *table, const char *header, GError **error)
+{
+  g_autofree char *type = find_value (header, "descr", "['\"]([ -~]{1,16}?)['\"]");
+  g_autofree char *fortran = find_value (header, "fortran_order", "(True|False)");
+  /* Python 2 wrote an L after each side. */
+  g_autofree char *shape = find_value (header, "shape", "\\(([0-9L, ]{0,200})\\)");
+
+  if (!type || !fortran || !shape)
+    return HF_REFUSE (error, "has a damaged header, or is not a plain array: cannot read its '%s'",
+                      !type      ? "descr"
+                      : !fortran ? "fortran_order"
+                                 : "shape");
+  if (!read_type (table, type, error) || !read_shape (table, shape, error))
+    return FALSE;
+
+  if (g_str_equal (fortran, "True")) {
+    table->row_stride = table->number_size;
+    table->column_stride = table->row_stride * table->height;
+    table->channel_stride = table->column_stride * table->width;
+  } else {
+    table->channel_stride = table->number_size;
+    table->column_stride = table->channel_stride * table->channels;
+    table->row_stride = table->column_stride * table->width;
+  }
+  return TRUE;
+}
+
+gboolean
+hf_npy_read (HfTable *table, const char *data, gsize size, GError **error)
+{
+  guint32 length = 0;
+  if (size < LENGTH_OFFSET + sizeof length)
+    return HF_REFUSE (error, "is cut short inside its header");
+
+  int version = (guint8) data[VERSION_OFFSET];
+  if (version < 1 || version > 3)
+    return HF_REFUSE (error, "is a .npy file of version %d; versions 1 to 3 can be read", version);
+
+  gsize length_size = version == 1 ? sizeof (guint16) : sizeof (guint32);
+  gsize start = LENGTH_OFFSET + length_size;
+  memcpy (&length, data + LENGTH_OFFSET, length_size);
+  length = GUINT32_FROM_LE (length);
+  if (length > MAX_HEADER_SIZE)
+    return HF_REFUSE (error, "has a header of %u bytes; the limit is %d", length, MAX_HEADER_SIZE);
+  if (length > size - start)
+    return HF_REFUSE (error, "is cut short inside its header");
+
+  g_autofree char *header = g_strndup (data + start, length);
+  return read_header (table, header, error) &&
+         hf_table_set_data (table, data + start + length, size - start - length, error);
+}

@@ -1,0 +1,38 @@
+/* Maps stored as a number for each pixel, and their readers. */
+#pragma once
+
+#include "common/maps/reader.h"
+
+typedef enum {
+  HF_NUMBER_UNSIGNED,
+  HF_NUMBER_SIGNED,
+  HF_NUMBER_FLOAT,
+} HfNumberKind;
+
+/* A view of a file's numbers, which lie wholly inside it. */
+typedef struct {
+  const char *data;
+  gpointer decoded; /* owned: what `data` points to where the file is text */
+  int width, height;
+  int channels; /* 2 holds x and y; 1 is half of a pair */
+  gsize column_stride, row_stride, channel_stride;
+  HfNumberKind kind;
+  int number_size; /* 1, 2, 4 or 8 bytes; floats have 4 or 8 */
+  bool big_endian;
+} HfTable;
+
+void hf_table_clear (HfTable *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HfTable, hf_table_clear)
+
+/* For readers, which check what a header claims before they act on it. */
+gboolean hf_table_set_size (HfTable *self, guint64 width, guint64 height, GError **error);
+gboolean hf_table_set_data (HfTable *self, const char *data, gsize size, GError **error);
+
+/* Takes x from the first channel of one table, and y from the last of another of its size. */
+void hf_table_fill (const HfTable *x, const HfTable *y, int fraction_bits, HfPosition *positions);
+
+bool hf_npy_detect (const char *data, gsize size);
+gboolean hf_npy_read (HfTable *table, const char *data, gsize size, GError **error);
+
+bool hf_pgm_detect (const char *data, gsize size);
+gboolean hf_pgm_read (HfTable *table, const char *data, gsize size, GError **error);

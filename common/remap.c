@@ -1,0 +1,243 @@
+#include "common/remap.h"
+
+#include <math.h>
+
+enum {
+  /* Neighbouring positions further apart than this lie across a seam of the map, such as a
+   * panorama's, and nothing between them belongs to the picture. */
+  SEAM = 32 * HF_POSITION_ONE,
+  TILE_SIZE = 32,
+};
+
+/* The least and greatest coordinates, in pixels. Empty while low is above high. */
+typedef struct {
+  int32_t low_x, low_y, high_x, high_y;
+} Bounds;
+
+#define BOUNDS_EMPTY ((Bounds) { INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN })
+
+struct HfRemap {
+  HfSampleParams sample;
+  HfDerived phases;
+  GBytes *pixel_storage;
+  HfPositions pixels;
+  HfPositions chroma; /* owns its positions, if the format has any */
+  Bounds *tiles;      /* the input that each tile of the output shows; made on first need */
+  bool identity;
+};
+
+static HfPosition
+position_at (const HfPositions *map, int x, int y)
+{
+  return map->positions[(gsize) y * map->width + x];
+}
+
+/* Half of the map's step from one pixel to the next along an axis, or of the identity's where the
+ * map has no step there. */
+static HfPoint
+half_step (const HfPositions *map, int x, int y, int step_x, int step_y)
+{
+  int direction = x + step_x < map->width && y + step_y < map->height ? 1 : -1;
+  int next_x = x + direction * step_x, next_y = y + direction * step_y;
+
+  if (next_x >= 0 && next_y >= 0) {
+    HfPosition here = position_at (map, x, y), next = position_at (map, next_x, next_y);
+    double dx = (double) next.x - here.x, dy = (double) next.y - here.y;
+    if (fabs (dx) <= SEAM && fabs (dy) <= SEAM)
+      return (HfPoint) { direction * dx / 2, direction * dy / 2 };
+  }
+  return (HfPoint) { step_x * HF_POSITION_ONE / 2.0, step_y * HF_POSITION_ONE / 2.0 };
+}
+
+/* The map, interpolated at the site of the chroma sample whose first pixel is (x, y). */
+static HfPoint
+position_at_site (const HfPositions *map, int x, int y, HfSiting siting)
+{
+  HfPosition first = position_at (map, x, y);
+  HfPoint across = { 0, 0 }, down = { 0, 0 };
+
+  if (siting.offset_x != 0)
+    across = half_step (map, x, y, 1, 0);
+  if (siting.offset_y != 0)
+    down = half_step (map, x, y, 0, 1);
+  if (siting.offset_x != 0 && siting.offset_y != 0 && x + 1 < map->width) {
+    HfPoint beside = half_step (map, x + 1, y, 0, 1);
+    down = (HfPoint) { (down.x + beside.x) / 2, (down.y + beside.y) / 2 };
+  }
+  return (HfPoint) { first.x + across.x + down.x, first.y + across.y + down.y };
+}
+
+static void
+plan_chroma (HfRemap *self, const HfFormat *out)
+{
+  HfSiting siting = hf_format_siting (out, 1);
+  HfPlane plane = hf_format_plane (out, 1);
+  HfPosition *next = g_new (HfPosition, (gsize) plane.width * plane.height);
+  self->chroma = (HfPositions) { .width = plane.width, .height = plane.height, .positions = next };
+
+  for (int y = 0; y < out->height; y += siting.step) {
+    for (int x = 0; x < out->width; x += siting.step, next++) {
+      *next = position_at (&self->pixels, x, y);
+      if (next->x == HF_POSITION_NONE)
+        continue;
+      /* Rounding down crosses no half sample. */
+      HfPoint site = position_at_site (&self->pixels, x, y, siting);
+      next->x = (int32_t) floor ((site.x - siting.offset_x * HF_POSITION_ONE) / siting.step);
+      next->y = (int32_t) floor ((site.y - siting.offset_y * HF_POSITION_ONE) / siting.step);
+    }
+  }
+}
+
+static bool
+is_identity (const HfPositions *map)
+{
+  for (int y = 0; y < map->height; y++) {
+    for (int x = 0; x < map->width; x++) {
+      HfPosition position = position_at (map, x, y);
+      if (position.x != x * HF_POSITION_ONE || position.y != y * HF_POSITION_ONE)
+        return false;
+    }
+  }
+  return true;
+}
+
+HfRemap *
+hf_remap_new (const HfRemapParams *params, const HfFormat *in, const HfFormat *out, GError **error)
+{
+  int width = in->width, height = in->height;
+  hf_map_get_size (params->map, &width, &height);
+  if (out->width != width || out->height != height) {
+    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
+                 "The map gives frames of %dx%d, and the output is %dx%d", width, height,
+                 out->width, out->height);
+    return NULL;
+  }
+
+  GBytes *storage = hf_map_get_positions (params->map, in->width, in->height, params->zoom, error);
+  if (!storage)
+    return NULL;
+
+  HfRemap *self = g_new0 (HfRemap, 1);
+  self->sample = params->sample;
+  self->pixel_storage = storage;
+  self->pixels.width = width;
+  self->pixels.height = height;
+  self->pixels.positions = (HfPosition *) g_bytes_get_data (storage, NULL);
+  self->identity = hf_format_equal (in, out) && is_identity (&self->pixels);
+  if (hf_format_n_planes (out) > 1)
+    plan_chroma (self, out);
+  return self;
+}
+
+void
+hf_remap_free (HfRemap *self)
+{
+  hf_derived_clear (&self->phases);
+  hf_derived_clear (&self->pixels.derived);
+  hf_derived_clear (&self->chroma.derived);
+  g_bytes_unref (self->pixel_storage);
+  g_free (self->chroma.positions);
+  g_free (self->tiles);
+  g_free (self);
+}
+
+void
+hf_remap_set_sample_params (HfRemap *self, const HfSampleParams *params)
+{
+  if (params->method != self->sample.method)
+    hf_derived_clear (&self->phases);
+  self->sample = *params;
+}
+
+bool
+hf_remap_is_identity (const HfRemap *self)
+{
+  return self->identity;
+}
+
+bool
+hf_remap_point_to_input (const HfRemap *self, HfPoint *point)
+{
+  double x = floor (point->x + 0.5), y = floor (point->y + 0.5);
+  if (!(x >= 0 && x < self->pixels.width && y >= 0 && y < self->pixels.height))
+    return false;
+
+  HfPosition position = position_at (&self->pixels, (int) x, (int) y);
+  if (position.x == HF_POSITION_NONE)
+    return false;
+  *point =
+      (HfPoint) { (double) position.x / HF_POSITION_ONE, (double) position.y / HF_POSITION_ONE };
+  return true;
+}
+
+static void
+bounds_add (Bounds *bounds, int32_t x, int32_t y)
+{
+  *bounds = (Bounds) { MIN (bounds->low_x, x), MIN (bounds->low_y, y), MAX (bounds->high_x, x),
+                       MAX (bounds->high_y, y) };
+}
+
+static bool
+bounds_touch (Bounds a, Bounds b)
+{
+  return a.low_x <= b.high_x && b.low_x <= a.high_x && a.low_y <= b.high_y && b.low_y <= a.high_y;
+}
+
+/* Adds to `shown` each pixel of `wanted` that a tile shows, and to `showing` where it does. */
+static void
+scan_tile (const HfPositions *map, int tile, Bounds wanted, Bounds *shown, Bounds *showing)
+{
+  int columns = hf_ceil_div (map->width, TILE_SIZE);
+  int left = tile % columns * TILE_SIZE, top = tile / columns * TILE_SIZE;
+
+  for (int y = top; y < MIN (top + TILE_SIZE, map->height); y++) {
+    for (int x = left; x < MIN (left + TILE_SIZE, map->width); x++) {
+      HfPosition position = position_at (map, x, y);
+      int32_t u = hf_sample_first (HF_SAMPLE_NEAREST, position.x);
+      int32_t v = hf_sample_first (HF_SAMPLE_NEAREST, position.y);
+      if (bounds_touch (wanted, (Bounds) { u, v, u, v })) {
+        bounds_add (shown, u, v);
+        bounds_add (showing, x, y);
+      }
+    }
+  }
+}
+
+HfRect
+hf_remap_rect_to_output (HfRemap *self, HfRect rect)
+{
+  const HfPositions *map = &self->pixels;
+  int n_tiles = hf_ceil_div (map->width, TILE_SIZE) * hf_ceil_div (map->height, TILE_SIZE);
+  Bounds unused = BOUNDS_EMPTY, found = BOUNDS_EMPTY;
+
+  if (!self->tiles) {
+    self->tiles = g_new (Bounds, n_tiles);
+    for (int i = 0; i < n_tiles; i++) {
+      self->tiles[i] = BOUNDS_EMPTY;
+      scan_tile (map, i, (Bounds) { 0, 0, HF_MAX_SIZE, HF_MAX_SIZE }, &self->tiles[i], &unused);
+    }
+  }
+
+  rect = hf_rect_intersect (rect, (HfRect) { 0, 0, HF_MAX_SIZE, HF_MAX_SIZE });
+  Bounds wanted = { rect.x, rect.y, rect.x + rect.width - 1, rect.y + rect.height - 1 };
+  for (int i = 0; i < n_tiles; i++) {
+    if (bounds_touch (wanted, self->tiles[i]))
+      scan_tile (map, i, wanted, &unused, &found);
+  }
+  if (found.low_x > found.high_x)
+    return (HfRect) { 0 };
+  return (HfRect) { found.low_x, found.low_y, found.high_x - found.low_x + 1,
+                    found.high_y - found.low_y + 1 };
+}
+
+gboolean
+hf_remap_run (HfRemap *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
+              GError **error)
+{
+  HfSampleJob jobs[HF_MAX_PLANES] = { 0 };
+  int n_jobs = hf_sample_jobs_init (jobs, &self->sample, &self->phases, backend, src, dst, error);
+
+  for (int i = 0; i < n_jobs; i++)
+    jobs[i].map = i == 0 ? &self->pixels : &self->chroma;
+  return n_jobs > 0 && backend->ops->sample (backend, jobs, n_jobs, error);
+}
