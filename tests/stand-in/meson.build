@@ -1,0 +1,62 @@
+# A test runs on the stand-in with `env: stand_in_env` and `depends: stand_in_lib`, and controls it
+# through stand-in.h with `stand_in_dep`. A CPU-only build defines none of them.
+
+# `meson test --setup=gpu` runs the same tests on a real GPU.
+add_test_setup(
+  'gpu',
+  exe_wrapper: ['env', '-u', 'LD_LIBRARY_PATH', '-u', 'HF_TEST_STAND_IN'],
+  env: {'HIPFILTERS_REQUIRE_GPU': '1'},
+)
+
+if vendors.length() == 0
+  subdir_done()
+endif
+
+add_languages('cpp', native: false)
+
+host_kernels = []
+foreach name : kernel_names
+  host_kernels += configure_file(
+    input: 'kernel.cpp.in',
+    output: name + '.cpp',
+    configuration: {'NAME': name},
+  )
+endforeach
+
+stand_in_library = shared_library(
+  'amdhip64',
+  files('contexts.c', 'control.c', 'fibers.c', 'memory.c', 'modules.c', 'streams.c'),
+  host_kernels,
+  soversion: 7,
+  c_args: ['-DDEFAULT_VENDOR="@0@"'.format(vendors[0]), '-fvisibility=hidden'],
+  # Kernels run under the stand-in's one lock, so ThreadSanitizer has nothing to find in them.
+  cpp_args: [
+    '-fno-strict-aliasing', '-ffp-contract=off', '-fno-exceptions', '-fno-sanitize=thread', '-g1',
+    '-Wno-unknown-pragmas', '-Wno-unused-parameter',
+  ],
+  include_directories: root_inc,
+  dependencies: [glib_dep, libm_dep, dependency('dl'), dependency('threads')],
+)
+stand_in_lib = custom_target(
+  output: 'libcuda.so.1',
+  command: ['ln', '-sf', 'libamdhip64.so.7', '@OUTPUT@'],
+  depends: stand_in_library,
+  build_by_default: true,
+)
+stand_in_env = {'LD_LIBRARY_PATH': meson.current_build_dir()}
+stand_in_dep = declare_dependency(include_directories: root_inc, dependencies: gmodule_dep)
+
+test(
+  'runtime',
+  executable('test-runtime', 'test-runtime.c', dependencies: hip_dep),
+  env: stand_in_env,
+  depends: stand_in_lib,
+  suite: 'threads',
+  protocol: 'tap',
+)
+
+if cc.has_header('hip/hip_runtime_api.h', args: '-D__HIP_PLATFORM_AMD__')
+  static_library('declarations', 'declarations.c', include_directories: root_inc, dependencies: glib_dep)
+else
+  message('Skipping the check of our HIP declarations: it needs the headers of libamdhip64-dev')
+endif

@@ -1,0 +1,389 @@
+/* Devices, streams, events and tables: on the stand-in posing as each vendor, or on a real GPU with
+ * HIPFILTERS_REQUIRE_GPU=1. */
+#include "hip/launch.h"
+#include "hip/module.h"
+#include "hip/runtime.h"
+#include "hip/stream.h"
+#include "tests/stand-in/stand-in.h"
+
+#include <string.h>
+
+enum {
+  SIZE = 4096,
+  LARGE_TABLE = 5 << 20,
+};
+
+extern const HfModule hf_module_probe;
+
+static const HfStandIn *stand_in;
+
+typedef struct {
+  HfVendor vendor;
+  gint64 objects_before;
+  HfDevice *device;
+  HfStream *stream;
+  uint8_t *on_device, *sent, *received;
+} Fixture;
+
+typedef struct {
+  const char *name;
+  void (*run) (Fixture *self);
+  gboolean needs_stand_in;
+} Case;
+
+typedef struct {
+  const Case *test;
+  HfVendor vendor;
+} Run;
+
+static void
+copy (HfStream *stream, HfDirection direction, const uint8_t *src, uint8_t *dst, gsize size)
+{
+  g_assert_true (
+      hf_stream_copy (stream, &(HfTransfer) { direction, src, dst, .bytes = size }, NULL));
+}
+
+static void
+assert_message (const GError *error, HfError code, const char *pattern)
+{
+  g_assert_error (error, HF_ERROR, (int) code);
+  if (!g_pattern_match_simple (pattern, error->message))
+    g_error ("'%s' does not match '%s'", error->message, pattern);
+}
+
+static void
+devices_are_shared (Fixture *self)
+{
+  g_autoptr (HfDevice) again = hf_device_open (self->vendor, 0, NULL);
+  g_autoptr (HfDevice) first = hf_device_open (HF_VENDOR_ANY, -1, NULL);
+
+  g_assert_true (again == self->device && first == self->device);
+  g_assert_cmpint (hf_stream_get_traits (self->stream)->compute_units, >, 0);
+}
+
+static void
+missing_device_is_named (Fixture *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (hf_device_open (self->vendor, 99, &error));
+  assert_message (error, HF_ERROR_NO_DEVICE, "*there is no GPU 99; * found*");
+}
+
+static void
+device_without_code_is_refused (Fixture *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  stand_in->set_fault (&(HfStandInFault) { "hipModuleLoadData", .result = HF_STAND_IN_NO_CODE });
+  g_assert_null (hf_device_open (self->vendor, 1, &error));
+  assert_message (error, HF_ERROR_NO_DEVICE, "*GPU 1 does not take our code*ModuleLoadData*");
+}
+
+static void
+too_much_memory_is_refused (Fixture *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (hf_device_alloc (self->device, HF_MEMORY_DEVICE, G_MAXSIZE >> 20, &error));
+  assert_message (error, HF_ERROR_NO_MEMORY, "Cannot get * bytes of device memory*lloc*failed: *");
+}
+
+static void
+missing_kernel_is_named (Fixture *self)
+{
+  g_autoptr (GError) error = NULL;
+  HfLaunch launch = { &hf_module_probe, "absent", { 1, 1, 1 }, .threads = 1 };
+
+  g_assert_false (hf_stream_launch (self->stream, &launch, &launch, &error));
+  assert_message (error, HF_ERROR_DEVICE, "*kernel absent*ModuleGetFunction failed: *");
+}
+
+static void
+rows_keep_their_strides (Fixture *self)
+{
+  enum {
+    BYTES = 13,
+    ROWS = 9,
+  };
+  uint8_t *second = self->on_device + SIZE / 2;
+  const HfTransfer transfers[] = {
+    { HF_UPLOAD, self->sent, self->on_device, BYTES, ROWS, 17, 64 },
+    { HF_ON_DEVICE, self->on_device, second, BYTES, ROWS, 64, BYTES },
+    { HF_DOWNLOAD, second, self->received, BYTES, ROWS, BYTES, 21 },
+  };
+  uint8_t expected[SIZE] = { 0 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (transfers); i++)
+    g_assert_true (hf_stream_copy (self->stream, &transfers[i], NULL));
+  g_assert_true (hf_stream_finish (self->stream, NULL));
+
+  for (int row = 0; row < ROWS; row++)
+    memcpy (expected + row * 21, self->sent + row * 17, BYTES);
+  g_assert_cmpmem (self->received, SIZE, expected, SIZE);
+}
+
+static void
+event_orders_another_stream (Fixture *self)
+{
+  g_autoptr (HfStream) other = hf_stream_new (self->device, NULL);
+
+  copy (self->stream, HF_UPLOAD, self->sent, self->on_device, SIZE);
+  HfEvent *uploaded = hf_stream_mark (self->stream, NULL);
+  g_assert_true (hf_stream_wait (other, uploaded, NULL));
+  hf_event_unref (uploaded); /* so that the next mark records the same event again */
+
+  copy (other, HF_DOWNLOAD, self->on_device, self->received, SIZE);
+  g_autoptr (HfEvent) downloaded = hf_stream_mark (other, NULL);
+  g_assert_true (hf_event_wait (downloaded, NULL));
+  g_assert_true (hf_event_is_reached (downloaded));
+  g_assert_cmpmem (self->received, SIZE, self->sent, SIZE);
+}
+
+static void
+missing_wait_shows (Fixture *self)
+{
+  g_autoptr (HfStream) other = hf_stream_new (self->device, NULL);
+
+  copy (self->stream, HF_UPLOAD, self->sent, self->on_device, SIZE);
+  g_autoptr (HfEvent) uploaded = hf_stream_mark (self->stream, NULL);
+  copy (other, HF_DOWNLOAD, self->on_device, self->received, SIZE);
+  g_assert_true (hf_stream_finish (other, NULL));
+
+  g_assert_false (hf_event_is_reached (uploaded));
+  g_assert_cmpint (memcmp (self->received, self->sent, SIZE), !=, 0);
+}
+
+static void
+event_of_another_device_is_waited_for (Fixture *self)
+{
+  g_autoptr (HfDevice) second = hf_device_open (self->vendor, 1, NULL);
+  g_autoptr (HfStream) other = hf_stream_new (second, NULL);
+
+  copy (self->stream, HF_UPLOAD, self->sent, self->on_device, SIZE);
+  g_autoptr (HfEvent) uploaded = hf_stream_mark (self->stream, NULL);
+  g_assert_true (hf_stream_wait (other, uploaded, NULL));
+  g_assert_true (hf_event_is_reached (uploaded));
+}
+
+static void
+callers_device_stays_current (Fixture *self)
+{
+  const HfRuntime *runtime = hf_runtime_get (self->vendor, NULL);
+  gpointer context = stand_in->context_new (1), after = NULL;
+  int id = -1;
+
+  if (self->vendor == HF_VENDOR_AMD) {
+    runtime->hipSetDevice (1);
+    copy (self->stream, HF_UPLOAD, self->sent, self->on_device, SIZE);
+    runtime->hipGetDevice (&id);
+    g_assert_cmpint (id, ==, 1);
+  } else {
+    runtime->cuCtxPushCurrent_v2 (context);
+    copy (self->stream, HF_UPLOAD, self->sent, self->on_device, SIZE);
+    runtime->cuCtxPopCurrent_v2 (&after);
+    g_assert_true (after == context);
+  }
+  stand_in->context_free (context);
+}
+
+static void
+count_release (gpointer releases)
+{
+  ++*(int *) releases;
+}
+
+static void
+foreign_context_is_held_while_used (Fixture *self)
+{
+  gpointer context = stand_in->context_new (1);
+  int releases = 0;
+  HfDevice *device = hf_device_adopt (context, &releases, count_release, NULL);
+
+  if (self->vendor == HF_VENDOR_AMD) {
+    g_assert_null (device);
+    g_assert_cmpint (releases, ==, 1);
+  } else {
+    HfDevice *again = hf_device_adopt (context, &releases, count_release, NULL);
+    g_autoptr (HfDevice) primary = hf_device_open (self->vendor, 1, NULL);
+    g_assert_true (again == device && primary != device);
+    g_assert_cmpint (hf_device_get_id (device), ==, 1);
+
+    HfStream *stream = hf_stream_new (device, NULL);
+    hf_device_unref (again);
+    hf_device_unref (device);
+    g_assert_cmpint (releases, ==, 1);
+    hf_stream_unref (stream);
+    g_assert_cmpint (releases, ==, 2);
+  }
+  stand_in->context_free (context);
+}
+
+/* Each table is freed, and its source overwritten, before any of the work need have run. */
+static void
+tables_are_reused_in_stream_order (Fixture *self)
+{
+  uint8_t contents[SIZE / 8];
+
+  for (gsize offset = 0; offset < SIZE; offset += sizeof contents) {
+    memcpy (contents, self->sent + offset, sizeof contents);
+    g_autoptr (HfTable) table = hf_table_new (self->stream, contents, sizeof contents, NULL);
+    copy (self->stream, HF_DOWNLOAD, hf_table_get_address (table), self->received + offset,
+          sizeof contents);
+  }
+  g_assert_true (hf_stream_finish (self->stream, NULL));
+  g_assert_cmpmem (self->received, SIZE, self->sent, SIZE);
+}
+
+static void
+warm_tables_neither_allocate_nor_wait (Fixture *self)
+{
+  tables_are_reused_in_stream_order (self);
+  HfStandInCounts before = stand_in->get_counts ();
+  tables_are_reused_in_stream_order (self);
+  HfStandInCounts after = stand_in->get_counts ();
+
+  g_assert_cmpint (after.objects, ==, before.objects);
+  g_assert_cmpuint (after.device_allocations, ==, before.device_allocations);
+  g_assert_cmpuint (after.pinned_allocations, ==, before.pinned_allocations);
+  g_assert_cmpuint (after.host_waits, ==, before.host_waits + 1);
+}
+
+static void
+large_table_outlasts_its_readers (Fixture *self)
+{
+  uint8_t *contents = g_malloc0 (LARGE_TABLE);
+
+  memcpy (contents + LARGE_TABLE - SIZE, self->sent, SIZE);
+  HfTable *table = hf_table_new (self->stream, contents, LARGE_TABLE, NULL);
+  g_free (contents);
+  copy (self->stream, HF_DOWNLOAD, hf_table_get_address (table) + LARGE_TABLE - SIZE,
+        self->received, SIZE);
+  hf_table_free (table);
+
+  g_assert_true (hf_stream_finish (self->stream, NULL));
+  g_assert_cmpmem (self->received, SIZE, self->sent, SIZE);
+}
+
+static gpointer
+open_and_close (gpointer fixture)
+{
+  const Fixture *self = fixture;
+
+  for (int i = 0; i < 200; i++) {
+    g_autoptr (HfDevice) device = hf_device_open (self->vendor, i % HF_STAND_IN_DEVICES, NULL);
+    g_autoptr (HfStream) stream = hf_stream_new (device, NULL);
+    g_autoptr (HfTable) table = hf_table_new (self->stream, &i, sizeof i, NULL);
+    g_autoptr (HfEvent) event = hf_stream_mark (self->stream, NULL);
+    g_assert_true (table && event && hf_stream_wait (stream, event, NULL));
+  }
+  return NULL;
+}
+
+static void
+threads_share_devices_and_streams (Fixture *self)
+{
+  GThread *threads[4];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
+    threads[i] = g_thread_new (NULL, open_and_close, self);
+  for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
+    g_thread_join (threads[i]);
+}
+
+#define ANYWHERE(test) { #test, test, FALSE }
+#define ON_STAND_IN(test) { #test, test, TRUE }
+
+static const Case cases[] = {
+  ANYWHERE (devices_are_shared),
+  ANYWHERE (missing_device_is_named),
+  ON_STAND_IN (device_without_code_is_refused),
+  ANYWHERE (too_much_memory_is_refused),
+  ANYWHERE (missing_kernel_is_named),
+  ANYWHERE (rows_keep_their_strides),
+  ANYWHERE (event_orders_another_stream),
+  ON_STAND_IN (missing_wait_shows),
+  ON_STAND_IN (event_of_another_device_is_waited_for),
+  ON_STAND_IN (callers_device_stays_current),
+  ON_STAND_IN (foreign_context_is_held_while_used),
+  ANYWHERE (tables_are_reused_in_stream_order),
+  ON_STAND_IN (warm_tables_neither_allocate_nor_wait),
+  ANYWHERE (large_table_outlasts_its_readers),
+  ON_STAND_IN (threads_share_devices_and_streams),
+};
+
+static void
+set_up (Fixture *self, HfVendor vendor)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (stand_in) {
+    stand_in->set_vendor (vendor);
+    self->objects_before = stand_in->get_counts ().objects;
+  }
+  self->device = hf_device_open (vendor, 0, &error);
+  g_assert_no_error (error);
+  self->vendor = hf_device_get_vendor (self->device);
+  self->stream = hf_stream_new (self->device, NULL);
+  self->on_device = hf_device_alloc (self->device, HF_MEMORY_DEVICE, SIZE, NULL);
+  self->sent = hf_device_alloc (self->device, HF_MEMORY_PINNED, SIZE, NULL);
+  self->received = hf_device_alloc (self->device, HF_MEMORY_PINNED, SIZE, NULL);
+  for (int i = 0; i < SIZE; i++) {
+    self->sent[i] = g_test_rand_int ();
+    self->received[i] = 0;
+  }
+}
+
+static void
+tear_down (Fixture *self)
+{
+  hf_stream_unref (self->stream);
+  hf_device_free (self->device, HF_MEMORY_DEVICE, self->on_device);
+  hf_device_free (self->device, HF_MEMORY_PINNED, self->sent);
+  hf_device_free (self->device, HF_MEMORY_PINNED, self->received);
+  hf_device_unref (self->device);
+  if (stand_in) {
+    stand_in->set_fault (NULL);
+    g_assert_cmpint (stand_in->get_counts ().objects, ==, self->objects_before);
+  }
+}
+
+static void
+run_case (gconstpointer data)
+{
+  const Run *run = data;
+  Fixture fixture = { 0 };
+
+  if (run->test->needs_stand_in && !stand_in) {
+    g_test_skip ("needs the stand-in");
+    return;
+  }
+  set_up (&fixture, run->vendor);
+  run->test->run (&fixture);
+  tear_down (&fixture);
+}
+
+static void
+add_cases (const char *group, HfVendor vendor)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *path = g_strdup_printf ("/%s/%s", group, cases[i].name);
+    g_test_add_data_func_full (path, g_memdup2 (&(Run) { &cases[i], vendor }, sizeof (Run)),
+                               run_case, g_free);
+  }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+
+  stand_in = hf_stand_in_get ();
+  if (!stand_in)
+    add_cases ("gpu", HF_VENDOR_ANY);
+  if (stand_in && hf_module_probe.amd)
+    add_cases ("amd", HF_VENDOR_AMD);
+  if (stand_in && hf_module_probe.nvidia)
+    add_cases ("nvidia", HF_VENDOR_NVIDIA);
+  return g_test_run ();
+}
