@@ -1,5 +1,7 @@
 #include "hip/private.h"
 
+#include <string.h>
+
 enum {
   BYTE_MATRIX_CAPABILITY = 8,
 };
@@ -86,12 +88,31 @@ read_properties (HfDevice *self, GError **error)
   return TRUE;
 }
 
+/* HIP 5 aborts the process when given a module with no code for the device. */
+static gboolean
+check_hip5_target (const HfDevice *self, GError **error)
+{
+  HfHip5Properties properties = { 0 };
+
+  if (!self->runtime->hip5_get_properties)
+    return TRUE;
+  self->runtime->hip5_get_properties (&properties, self->id);
+
+  properties.target[strcspn (properties.target, ":")] = '\0';
+  g_auto (GStrv) built = g_strsplit_set (HF_AMD_TARGETS, ", :", -1);
+  if (properties.target[0] && g_strv_contains ((const char *const *) built, properties.target))
+    return TRUE;
+  g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE, "its processor is '%s'", properties.target);
+  return FALSE;
+}
+
 static gboolean
 check_code (HfDevice *self, GError **error)
 {
   g_autoptr (GError) cause = NULL;
 
-  if (hf_kernel_cache_get (self->kernels, &hf_module_probe, "hf_probe", &cause))
+  if (check_hip5_target (self, &cause) &&
+      hf_kernel_cache_get (self->kernels, &hf_module_probe, "hf_probe", &cause))
     return TRUE;
   g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE, "%s does not take our code (%s): %s",
                self->name, vendors[self->runtime->vendor].supported, cause->message);

@@ -60,6 +60,8 @@ load (HfRuntime *self, HfVendor vendor, GError **error)
       return FALSE;
     }
   }
+  if (g_str_has_suffix (g_module_name (module), ".so.5"))
+    g_module_symbol (module, "hipGetDeviceProperties", (gpointer *) &self->hip5_get_properties);
   self->vendor = vendor;
   return TRUE;
 }

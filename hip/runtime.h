@@ -47,6 +47,13 @@ typedef struct {
   size_t bytes, rows;
 } HfCudaCopy;
 
+/* hipDeviceProp_t as HIP 5 has it; later versions differ. */
+typedef struct {
+  _Alignas (size_t) char before[396];
+  char target[256]; /* "gfx90a:sramecc+:xnack-" */
+  char after[140];
+} HfHip5Properties;
+
 /* clang-format off */
 
 /* CALL (our name, HIP's, CUDA's, parameters) */
@@ -120,6 +127,7 @@ typedef struct {
   HF_SHARED_CALLS (HF_SHARED_FIELD)
   HF_AMD_CALLS (HF_VENDOR_FIELD)
   HF_NVIDIA_CALLS (HF_VENDOR_FIELD)
+  HfResult (*hip5_get_properties) (HfHip5Properties *properties, int id); /* NULL in others */
 } HfRuntime;
 
 /* Loads one vendor's library, which then stays for the life of the process. */

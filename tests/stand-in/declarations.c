@@ -27,3 +27,8 @@ CHECK_VALUE (HF_HIP_COMPUTE_UNITS, hipDeviceAttributeMultiprocessorCount);
 CHECK_VALUE (HF_HIP_HOST_TO_DEVICE, hipMemcpyHostToDevice);
 CHECK_VALUE (HF_HIP_DEVICE_TO_HOST, hipMemcpyDeviceToHost);
 CHECK_VALUE (HF_HIP_DEVICE_TO_DEVICE, hipMemcpyDeviceToDevice);
+
+#if HIP_VERSION_MAJOR == 5
+CHECK_VALUE (sizeof (HfHip5Properties), sizeof (hipDeviceProp_t));
+CHECK_VALUE (offsetof (HfHip5Properties, target), offsetof (hipDeviceProp_t, gcnArchName));
+#endif

@@ -46,11 +46,14 @@ jump (Place to)
   __builtin_longjmp (to, 1);
 }
 
+/* Called through a pointer, or GCC would assume that the registers it does not use survive it. */
+static void (*volatile opaque_jump) (Place to) = jump;
+
 UNWATCHED static void
 switch_place (Place from, Place to)
 {
   if (!__builtin_setjmp (from))
-    jump (to);
+    opaque_jump (to);
 }
 
 UNWATCHED static void
