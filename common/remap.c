@@ -1,28 +1,22 @@
 #include "common/remap.h"
 
+#include "common/maps/search.h"
+
 #include <math.h>
 
 enum {
   /* Neighbouring positions further apart than this lie across a seam of the map, such as a
    * panorama's, and nothing between them belongs to the picture. */
   SEAM = 32 * HF_POSITION_ONE,
-  TILE_SIZE = 32,
 };
-
-/* The least and greatest coordinates, in pixels. Empty while low is above high. */
-typedef struct {
-  int32_t low_x, low_y, high_x, high_y;
-} Bounds;
-
-#define BOUNDS_EMPTY ((Bounds) { INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN })
 
 struct HfRemap {
   HfSampleParams sample;
   HfDerived phases;
   GBytes *pixel_storage;
   HfPositions pixels;
-  HfPositions chroma; /* owns its positions, if the format has any */
-  Bounds *tiles;      /* the input that each tile of the output shows; made on first need */
+  HfPositions chroma;  /* owns its positions, if the format has any */
+  HfMapSearch *search; /* made on first need */
   bool identity;
 };
 
@@ -137,7 +131,7 @@ hf_remap_free (HfRemap *self)
   hf_derived_clear (&self->chroma.derived);
   g_bytes_unref (self->pixel_storage);
   g_free (self->chroma.positions);
-  g_free (self->tiles);
+  g_clear_pointer (&self->search, hf_map_search_free);
   g_free (self);
 }
 
@@ -170,64 +164,43 @@ hf_remap_point_to_input (const HfRemap *self, HfPoint *point)
   return true;
 }
 
-static void
-bounds_add (Bounds *bounds, int32_t x, int32_t y)
+static const HfMapSearch *
+get_search (HfRemap *self)
 {
-  *bounds = (Bounds) { MIN (bounds->low_x, x), MIN (bounds->low_y, y), MAX (bounds->high_x, x),
-                       MAX (bounds->high_y, y) };
+  if (!self->search)
+    self->search = hf_map_search_new (&self->pixels);
+  return self->search;
 }
 
-static bool
-bounds_touch (Bounds a, Bounds b)
+bool
+hf_remap_point_to_output (HfRemap *self, HfPoint *point)
 {
-  return a.low_x <= b.high_x && b.low_x <= a.high_x && a.low_y <= b.high_y && b.low_y <= a.high_y;
-}
+  int x, y;
+  if (!hf_map_search_point (get_search (self), *point, SEAM / HF_POSITION_ONE, &x, &y))
+    return false;
 
-/* Adds to `shown` each pixel of `wanted` that a tile shows, and to `showing` where it does. */
-static void
-scan_tile (const HfPositions *map, int tile, Bounds wanted, Bounds *shown, Bounds *showing)
-{
-  int columns = hf_ceil_div (map->width, TILE_SIZE);
-  int left = tile % columns * TILE_SIZE, top = tile / columns * TILE_SIZE;
+  /* Around that pixel the map is as good as affine. */
+  HfPosition here = position_at (&self->pixels, x, y);
+  HfPoint across = half_step (&self->pixels, x, y, 1, 0);
+  HfPoint down = half_step (&self->pixels, x, y, 0, 1);
+  HfMatrix local = { { 2 * across.x, 2 * down.x, 0, 2 * across.y, 2 * down.y, 0, 0, 0, 1 } };
+  HfPoint offset = { point->x * HF_POSITION_ONE - here.x, point->y * HF_POSITION_ONE - here.y };
 
-  for (int y = top; y < MIN (top + TILE_SIZE, map->height); y++) {
-    for (int x = left; x < MIN (left + TILE_SIZE, map->width); x++) {
-      HfPosition position = position_at (map, x, y);
-      int32_t u = hf_sample_first (HF_SAMPLE_NEAREST, position.x);
-      int32_t v = hf_sample_first (HF_SAMPLE_NEAREST, position.y);
-      if (bounds_touch (wanted, (Bounds) { u, v, u, v })) {
-        bounds_add (shown, u, v);
-        bounds_add (showing, x, y);
-      }
-    }
-  }
+  /* A map of whole numbers that enlarges repeats them, and so has no slope to follow. */
+  if (hf_matrix_invert (local, &local))
+    offset = hf_matrix_apply (local, offset);
+  else
+    offset = (HfPoint) { offset.x / HF_POSITION_ONE, offset.y / HF_POSITION_ONE };
+  if (fabs (offset.x) > 1 || fabs (offset.y) > 1)
+    return false;
+  *point = (HfPoint) { x + offset.x, y + offset.y };
+  return true;
 }
 
 HfRect
 hf_remap_rect_to_output (HfRemap *self, HfRect rect)
 {
-  const HfPositions *map = &self->pixels;
-  int n_tiles = hf_ceil_div (map->width, TILE_SIZE) * hf_ceil_div (map->height, TILE_SIZE);
-  Bounds unused = BOUNDS_EMPTY, found = BOUNDS_EMPTY;
-
-  if (!self->tiles) {
-    self->tiles = g_new (Bounds, n_tiles);
-    for (int i = 0; i < n_tiles; i++) {
-      self->tiles[i] = BOUNDS_EMPTY;
-      scan_tile (map, i, (Bounds) { 0, 0, HF_MAX_SIZE, HF_MAX_SIZE }, &self->tiles[i], &unused);
-    }
-  }
-
-  rect = hf_rect_intersect (rect, (HfRect) { 0, 0, HF_MAX_SIZE, HF_MAX_SIZE });
-  Bounds wanted = { rect.x, rect.y, rect.x + rect.width - 1, rect.y + rect.height - 1 };
-  for (int i = 0; i < n_tiles; i++) {
-    if (bounds_touch (wanted, self->tiles[i]))
-      scan_tile (map, i, wanted, &unused, &found);
-  }
-  if (found.low_x > found.high_x)
-    return (HfRect) { 0 };
-  return (HfRect) { found.low_x, found.low_y, found.high_x - found.low_x + 1,
-                    found.high_y - found.low_y + 1 };
+  return hf_map_search_rect (get_search (self), rect);
 }
 
 gboolean

@@ -28,6 +28,8 @@ void hf_remap_set_sample_params (HfRemap *self, const HfSampleParams *params);
 bool hf_remap_is_identity (const HfRemap *self);
 /* Moves a point of the output to the input; false where the map has no position for it. */
 bool hf_remap_point_to_input (const HfRemap *self, HfPoint *point);
+/* Moves a point of the input to the output; false where the output does not show it. */
+bool hf_remap_point_to_output (HfRemap *self, HfPoint *point);
 /* The box around the output pixels that show a rectangle of the input; empty if none does. */
 HfRect hf_remap_rect_to_output (HfRemap *self, HfRect rect);
 

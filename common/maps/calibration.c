@@ -148,8 +148,14 @@ read_rectification (HfLens *lens, const HfNode *camera, GError **error)
     return TRUE;
   if (!read_matrix (camera, rotation, 3, &matrix, error))
     return FALSE;
-  return hf_matrix_invert (matrix, &lens->unrectify) ||
-         HF_REFUSE (error, "has a singular %s, which must be a rotation", rotation->key);
+  if (!hf_matrix_invert (matrix, &lens->unrectify))
+    return HF_REFUSE (error, "has a singular %s, which must be a rotation", rotation->key);
+
+  /* That inverse is right up to a factor, whose sign tells what lies in front of the camera. */
+  double factor = hf_matrix_chain (matrix, lens->unrectify).m[8];
+  for (int i = 0; i < 9; i++)
+    lens->unrectify.m[i] /= factor;
+  return TRUE;
 }
 
 static gboolean

@@ -6,6 +6,7 @@ maps_sources = files(
   'map.c',
   'npy.c',
   'pgm.c',
+  'search.c',
   'table.c',
   'xml.c',
   'yaml.c',

@@ -4,6 +4,8 @@
 
 #include <yaml.h>
 
+#define KEY "[A-Za-z_][\\w.]*+:"
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_parser_t, yaml_parser_delete)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_event_t, yaml_event_delete)
 
@@ -33,7 +35,7 @@ standardize (const char *text)
   /* JSON has comments outside its strings; YAML may lack the blank after a key. */
   if (strchr ("{/", plain[strspn (plain, " \t\n")]))
     return replace (plain, "(\"[^\"]*+\"?)|//.*|/\\*(?s:.*?)(?:\\*/|\\z)", "\\1");
-  return replace (plain, "^( *+[A-Za-z_][\\w.]*+:)(?=[-+.0-9[!])", "\\1 ");
+  return replace (plain, "^ *+" KEY "(?=[-+.0-9![{])|[{,] *+" KEY "(?=[[{])", "\\0 ");
 }
 
 static gboolean

@@ -1,0 +1,22 @@
+maps_test_lib = static_library('hf-test-maps', 'samples.c', 'fuzz.c', dependencies: common_dep)
+
+foreach name : ['tables', 'calibrations', 'remap', 'mutations']
+  program = executable(name, name + '.c', link_with: maps_test_lib, dependencies: common_dep)
+  test('maps-' + name, program, protocol: 'tap', suite: 'maps', timeout: 300)
+endforeach
+
+print_map = executable('print-map', 'print-map.c', dependencies: common_dep)
+foreach peer : ['numpy', 'opencv']
+  test('maps-' + peer, find_program('peers.py'), args: [peer, print_map], suite: 'maps', timeout: 300)
+endforeach
+
+# Built on request: fuzz.c says how.
+if cc.get_id() == 'clang'
+  executable(
+    'fuzz',
+    'fuzz.c',
+    dependencies: common_dep,
+    link_args: '-fsanitize=fuzzer',
+    build_by_default: false,
+  )
+endif
