@@ -1,0 +1,204 @@
+/* hipblur and cpublur: blur, pixelate or fill a frame, or its regions of interest.
+ *
+ * |[
+ * gst-launch-1.0 filesrc location=in.mkv ! decodebin ! hipblur sigma=4 ! \
+ *   videoconvert ! autovideosink
+ * ]| */
+#include "common/blur.h"
+#include "gst/filters/filters.h"
+
+enum {
+  /* Far beyond any frame, yet a position and a size add up without overflow. */
+  MAX_REACH = 1 << 29
+};
+
+typedef enum {
+  REGIONS_ALL,
+  REGIONS_INSIDE,
+  REGIONS_OUTSIDE,
+} Regions;
+
+typedef struct {
+  HfBlurParams params;
+  Regions regions;
+  GQuark roi_type; /* 0 for any */
+} Settings;
+
+struct _GstHfBlur {
+  GstHfFilter parent;
+  Settings settings;
+
+  const Settings *planned;
+  HfBlur *plan;
+  GArray *rects;    /* of HfRect: the current frame's regions */
+  bool has_skipped; /* in the previous frame, so that a run of bad frames gives one warning */
+};
+
+G_DEFINE_ABSTRACT_TYPE (GstHfBlur, gst_hf_blur, GST_TYPE_HF_FILTER)
+
+static gboolean
+gst_hf_blur_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVideo *in,
+                  const HfVideo *out, GError **error)
+{
+  GstHfBlur *self = GST_HF_BLUR (filter);
+  self->planned = snapshot;
+  self->plan = hf_blur_new (&self->planned->params, &in->format);
+  return TRUE;
+}
+
+static void
+gst_hf_blur_unplan (GstHfFilter *filter)
+{
+  g_clear_pointer (&GST_HF_BLUR (filter)->plan, hf_blur_free);
+}
+
+/* The meta's fields are unsigned, but detectors do store negative positions in them. */
+static HfRect
+rect_of_region (const GstVideoRegionOfInterestMeta *region)
+{
+  return (HfRect) { hf_clamp ((gint32) region->x, -MAX_REACH, MAX_REACH),
+                    hf_clamp ((gint32) region->y, -MAX_REACH, MAX_REACH),
+                    hf_min ((gint32) region->w, MAX_REACH),
+                    hf_min ((gint32) region->h, MAX_REACH) };
+}
+
+static void
+collect_regions (GstHfBlur *self, GstBuffer *buffer)
+{
+  g_array_set_size (self->rects, 0);
+  if (self->planned->regions == REGIONS_ALL)
+    return;
+
+  bool skipped = false;
+  gpointer state = NULL;
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta_filtered (
+                           buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE));) {
+    const GstVideoRegionOfInterestMeta *region = (GstVideoRegionOfInterestMeta *) meta;
+    if (self->planned->roi_type && region->roi_type != self->planned->roi_type)
+      continue;
+
+    HfRect rect = rect_of_region (region);
+    if (!hf_rect_is_empty (rect)) {
+      g_array_append_val (self->rects, rect);
+      continue;
+    }
+    if (!self->has_skipped)
+      GST_ELEMENT_WARNING (self, STREAM, FORMAT,
+                           ("Skipping region %d at (%d, %d): its size is %dx%d, and must be "
+                            "positive.",
+                            region->id, rect.x, rect.y, rect.width, rect.height),
+                           (NULL));
+    skipped = true;
+  }
+  self->has_skipped = skipped;
+}
+
+static HfFilterMode
+gst_hf_blur_get_mode (GstHfFilter *filter, GstBuffer *input)
+{
+  GstHfBlur *self = GST_HF_BLUR (filter);
+  bool is_identity = hf_blur_is_identity (self->plan);
+
+  collect_regions (self, input);
+  if (self->planned->regions != REGIONS_INSIDE)
+    return is_identity ? HF_FILTER_PASS : HF_FILTER_TO_NEW;
+  if (self->rects->len == 0 || (is_identity && self->planned->params.region_sigma == 0))
+    return HF_FILTER_PASS;
+  return HF_FILTER_IN_PLACE;
+}
+
+static gboolean
+gst_hf_blur_process (GstHfFilter *filter, const HfFilterFrame *frame, GError **error)
+{
+  GstHfBlur *self = GST_HF_BLUR (filter);
+  const HfRect *rects = (const HfRect *) self->rects->data;
+
+  if (frame->mode == HF_FILTER_IN_PLACE)
+    return hf_blur_run_inside (self->plan, frame->backend, &frame->dst, rects, self->rects->len,
+                               error);
+  return hf_blur_run (self->plan, frame->backend, &frame->src, &frame->dst, rects, self->rects->len,
+                      error);
+}
+
+static void
+gst_hf_blur_finalize (GObject *object)
+{
+  g_array_unref (GST_HF_BLUR (object)->rects);
+  G_OBJECT_CLASS (gst_hf_blur_parent_class)->finalize (object);
+}
+
+static void
+install_properties (GObjectClass *klass)
+{
+  static const GEnumValue regions[] = {
+    { REGIONS_ALL, "The whole frame", "all" },
+    { REGIONS_INSIDE, "Only the regions of interest", "inside" },
+    { REGIONS_OUTSIDE, "All but the regions of interest", "outside" },
+    { 0 },
+  };
+  static const GEnumValue styles[] = {
+    { HF_BLUR_GAUSSIAN, "Gaussian blur", "gaussian" },
+    { HF_BLUR_PIXELATE, "Means of blocks of twice sigma", "pixelate" },
+    { HF_BLUR_FILL, "Fill with border-color", "fill" },
+    { 0 },
+  };
+
+  hf_property_install (klass, HF_FIELD (GstHfBlur, settings.params.sigma),
+                       g_param_spec_double ("sigma", "Sigma",
+                                            "Standard deviation in pixels; 0 passes through", 0,
+                                            HF_BLUR_MAX_SIGMA, 1.2, HF_PARAM_CONTROLLABLE));
+  hf_property_install (klass, HF_FIELD (GstHfBlur, settings.params.radius),
+                       g_param_spec_int ("radius", "Radius",
+                                         "Where the Gaussian is cut, in pixels; 0 keeps all of it",
+                                         0, HF_BLUR_MAX_RADIUS, 0, HF_PARAM_CONTROLLABLE));
+  hf_property_install (klass, HF_FIELD (GstHfBlur, settings.regions),
+                       g_param_spec_enum ("regions", "Regions", "Which part of the frame to blur",
+                                          g_enum_register_static ("GstHfBlurRegions", regions),
+                                          REGIONS_ALL, HF_PARAM_MUTABLE));
+  hf_property_install (klass, HF_FIELD (GstHfBlur, settings.roi_type),
+                       g_param_spec_string ("roi-type", "Region type",
+                                            "The type of the regions that count; unset for any",
+                                            NULL, HF_PARAM_MUTABLE));
+  hf_property_install (
+      klass, HF_FIELD (GstHfBlur, settings.params.region_sigma),
+      g_param_spec_double ("region-sigma", "Region sigma",
+                           "Sigma inside a region, as a share of its shorter side; 0 uses sigma", 0,
+                           1, 0.1, HF_PARAM_CONTROLLABLE));
+  hf_property_install (klass, HF_FIELD (GstHfBlur, settings.params.style),
+                       g_param_spec_enum ("style", "Style", "How detail is removed",
+                                          g_enum_register_static ("GstHfBlurStyle", styles),
+                                          HF_BLUR_GAUSSIAN, HF_PARAM_MUTABLE));
+  hf_property_install (klass, HF_FIELD (GstHfBlur, settings.params.border),
+                       hf_param_spec_border (HF_BORDER_REPLICATE, FALSE));
+  hf_property_install (klass, HF_FIELD (GstHfBlur, settings.params.border_color),
+                       hf_param_spec_border_color ());
+  hf_property_install (klass, HF_FIELD (GstHfBlur, settings.params.weight_by_alpha),
+                       hf_param_spec_alpha_mode ());
+}
+
+static void
+gst_hf_blur_class_init (GstHfBlurClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstHfFilterClass *filter_class = GST_HF_FILTER_CLASS (klass);
+
+  object_class->set_property = hf_property_set;
+  object_class->get_property = hf_property_get;
+  object_class->finalize = gst_hf_blur_finalize;
+  install_properties (object_class);
+  gst_element_class_set_static_metadata (
+      GST_ELEMENT_CLASS (klass), "Blur", "Filter/Effect/Video",
+      "Blurs, pixelates or fills video, or its regions of interest", "The gst-hipfilters authors");
+
+  filter_class->settings = HF_FIELD (GstHfBlur, settings);
+  filter_class->plan = gst_hf_blur_plan;
+  filter_class->unplan = gst_hf_blur_unplan;
+  filter_class->get_mode = gst_hf_blur_get_mode;
+  filter_class->process = gst_hf_blur_process;
+}
+
+static void
+gst_hf_blur_init (GstHfBlur *self)
+{
+  self->rects = g_array_new (FALSE, FALSE, sizeof (HfRect));
+}

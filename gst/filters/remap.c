@@ -1,0 +1,318 @@
+/* hipremap and cpuremap: move pixels by a map, or undo a lens's distortion by its calibration.
+ *
+ * |[
+ * gst-launch-1.0 filesrc location=in.mkv ! decodebin ! hipremap location=camera.yaml ! \
+ *   videoconvert ! autovideosink
+ * ]|
+ *
+ * While playing, a map is read by the thread that names it, and adopted by the streaming thread
+ * before it negotiates for the next frame. So caps, plan and map always agree. */
+#include "common/remap.h"
+#include "gst/base/message.h"
+#include "gst/filters/filters.h"
+#include "gst/filters/fixate.h"
+#include "gst/filters/map-properties.h"
+#include "gst/filters/sample.h"
+
+typedef struct {
+  HfSampleParams sample;
+  double zoom;
+  guint n_maps_adopted;
+} Settings;
+
+/* A plan, with what its positions were computed from. */
+typedef struct {
+  HfRemap *remap;
+  double zoom;
+  HfFormat in, out;
+} Plan;
+
+struct _GstHfRemap {
+  GstHfFilter parent;
+  Settings settings;
+  HfMapProperties *properties;
+
+  HfMap *map; /* changed by the streaming thread, under the object's lock */
+  Plan plan;  /* outlives `unplan`, since positions are costly to compute and to upload */
+  Plan next;  /* for a map just adopted, until `plan` takes it */
+};
+
+G_DEFINE_ABSTRACT_TYPE (GstHfRemap, gst_hf_remap, GST_TYPE_HF_FILTER)
+
+static void
+clear_plan (Plan *plan)
+{
+  g_clear_pointer (&plan->remap, hf_remap_free);
+}
+
+static gboolean
+make_plan (Plan *plan, const HfMap *map, const Settings *settings, const HfFormat *in,
+           const HfFormat *out, GError **error)
+{
+  HfRemapParams params = { .sample = settings->sample, .map = map, .zoom = settings->zoom };
+  HfRemap *remap = hf_remap_new (&params, in, out, error);
+  if (!remap)
+    return FALSE;
+  clear_plan (plan);
+  *plan = (Plan) { remap, settings->zoom, *in, *out };
+  return TRUE;
+}
+
+/* Takes `map`, which may be NULL. */
+static void
+set_map (GstHfRemap *self, HfMap *map)
+{
+  GST_OBJECT_LOCK (self);
+  g_autoptr (HfMap) old = self->map;
+  self->map = map;
+  self->settings.n_maps_adopted++;
+  GST_OBJECT_UNLOCK (self);
+}
+
+static GstCaps *
+gst_hf_remap_transform_caps (GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
+                             GstCaps *filter)
+{
+  GstHfRemap *self = GST_HF_REMAP (transform);
+  int width, height;
+
+  GST_OBJECT_LOCK (self);
+  bool has_map = self->map != NULL;
+  bool has_size = has_map && hf_map_get_size (self->map, &width, &height);
+  GST_OBJECT_UNLOCK (self);
+
+  if (has_map && !has_size)
+    return gst_caps_ref (caps);
+  GstCaps *result = hf_caps_with_any_size (caps);
+  if (has_size && direction == GST_PAD_SINK)
+    gst_caps_set_simple (result, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, NULL);
+  return result;
+}
+
+static GstCaps *
+gst_hf_remap_fixate_caps (GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
+                          GstCaps *allowed)
+{
+  return hf_fixate_same_size (caps, allowed);
+}
+
+static gboolean
+check_size_downstream (GstHfRemap *self, int width, int height, GError **error)
+{
+  g_autoptr (GstCaps) size = gst_caps_new_simple ("video/x-raw", "width", G_TYPE_INT, width,
+                                                  "height", G_TYPE_INT, height, NULL);
+  gst_caps_set_features_simple (size, gst_caps_features_new_any ());
+  g_autoptr (GstCaps) allowed = gst_pad_peer_query_caps (GST_BASE_TRANSFORM_SRC_PAD (self), NULL);
+  if (gst_caps_can_intersect (allowed, size))
+    return TRUE;
+
+  g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
+               "The map gives frames of %dx%d, which the next element does not take. Use a map of "
+               "a size that it takes, or put hipresize between the two.",
+               width, height);
+  return FALSE;
+}
+
+/* Adopts the map if it works with the frames that are coming in. */
+static gboolean
+adopt_map (GstHfRemap *self, HfMap *map, GError **error)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (GST_BASE_TRANSFORM_SINK_PAD (self));
+  HfVideo in;
+  if (caps) {
+    if (!hf_video_from_caps (&in, caps, error))
+      return FALSE;
+    HfFormat out = in.format;
+    hf_map_get_size (map, &out.width, &out.height);
+
+    GST_OBJECT_LOCK (self);
+    Settings settings = self->settings;
+    GST_OBJECT_UNLOCK (self);
+    if (!check_size_downstream (self, out.width, out.height, error) ||
+        !make_plan (&self->next, map, &settings, &in.format, &out, error))
+      return FALSE;
+  }
+  set_map (self, hf_map_ref (map));
+  gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (self));
+  return TRUE;
+}
+
+static void
+warn_map_kept (GstHfRemap *self, GError **error)
+{
+  g_prefix_error_literal (error, "Keeping the old map: ");
+  hf_post_warning (GST_ELEMENT (self), *error);
+}
+
+static GstFlowReturn
+gst_hf_remap_submit_input_buffer (GstBaseTransform *transform, gboolean is_discont,
+                                  GstBuffer *input)
+{
+  GstHfRemap *self = GST_HF_REMAP (transform);
+  g_autoptr (HfMap) map = hf_map_properties_take_new (self->properties);
+  g_autoptr (GError) error = NULL;
+
+  if (map && !adopt_map (self, map, &error))
+    warn_map_kept (self, &error);
+  return GST_BASE_TRANSFORM_CLASS (gst_hf_remap_parent_class)
+      ->submit_input_buffer (transform, is_discont, input);
+}
+
+static gboolean
+gst_hf_remap_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVideo *in,
+                   const HfVideo *out, GError **error)
+{
+  GstHfRemap *self = GST_HF_REMAP (filter);
+  const Settings *settings = snapshot;
+  Plan *plan = &self->plan;
+
+  if (self->next.remap) {
+    clear_plan (plan);
+    *plan = self->next;
+    self->next.remap = NULL;
+  }
+  if (!plan->remap || plan->zoom != settings->zoom || !hf_format_equal (&plan->in, &in->format) ||
+      !hf_format_equal (&plan->out, &out->format))
+    return make_plan (plan, self->map, settings, &in->format, &out->format, error);
+
+  hf_remap_set_sample_params (plan->remap, &settings->sample);
+  return TRUE;
+}
+
+static HfFilterMode
+gst_hf_remap_get_mode (GstHfFilter *filter, GstBuffer *input)
+{
+  return hf_remap_is_identity (GST_HF_REMAP (filter)->plan.remap) ? HF_FILTER_PASS
+                                                                  : HF_FILTER_TO_NEW;
+}
+
+static gboolean
+gst_hf_remap_process (GstHfFilter *filter, const HfFilterFrame *frame, GError **error)
+{
+  return hf_remap_run (GST_HF_REMAP (filter)->plan.remap, frame->backend, &frame->src, &frame->dst,
+                       error);
+}
+
+static HfRect
+gst_hf_remap_rect_to_output (GstHfFilter *filter, HfRect rect)
+{
+  return hf_remap_rect_to_output (GST_HF_REMAP (filter)->plan.remap, rect);
+}
+
+static gboolean
+gst_hf_remap_to_output (GstHfFilter *filter, HfPoint *point)
+{
+  return hf_remap_point_to_output (GST_HF_REMAP (filter)->plan.remap, point);
+}
+
+static gboolean
+gst_hf_remap_to_input (GstHfFilter *filter, HfPoint *point)
+{
+  return hf_remap_point_to_input (GST_HF_REMAP (filter)->plan.remap, point);
+}
+
+static GstStateChangeReturn
+gst_hf_remap_change_state (GstElement *element, GstStateChange transition)
+{
+  GstHfRemap *self = GST_HF_REMAP (element);
+  bool is_starting = transition == GST_STATE_CHANGE_READY_TO_PAUSED;
+
+  if (is_starting) {
+    g_autoptr (GError) error = NULL;
+    set_map (self, hf_map_properties_start (self->properties, &error));
+    if (error) {
+      hf_post_error (element, error);
+      return GST_STATE_CHANGE_FAILURE;
+    }
+  }
+
+  GstStateChangeReturn result =
+      GST_ELEMENT_CLASS (gst_hf_remap_parent_class)->change_state (element, transition);
+
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY ||
+      (is_starting && result == GST_STATE_CHANGE_FAILURE)) {
+    hf_map_properties_stop (self->properties);
+    set_map (self, NULL);
+    clear_plan (&self->plan);
+    clear_plan (&self->next);
+  }
+  return result;
+}
+
+static void
+gst_hf_remap_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  if (!hf_map_properties_set (GST_HF_REMAP (object)->properties, id, value))
+    hf_property_set (object, id, value, pspec);
+}
+
+static void
+gst_hf_remap_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  if (!hf_map_properties_get (GST_HF_REMAP (object)->properties, id, value))
+    hf_property_get (object, id, value, pspec);
+}
+
+/* This runs once after a whole g_object_set, so the two halves of a pair change together. */
+static void
+gst_hf_remap_dispatch_properties_changed (GObject *object, guint n_pspecs, GParamSpec **pspecs)
+{
+  GstHfRemap *self = GST_HF_REMAP (object);
+  g_autoptr (GError) error = NULL;
+
+  if (!hf_map_properties_reload (self->properties, &error))
+    warn_map_kept (self, &error);
+  G_OBJECT_CLASS (gst_hf_remap_parent_class)
+      ->dispatch_properties_changed (object, n_pspecs, pspecs);
+}
+
+static void
+gst_hf_remap_finalize (GObject *object)
+{
+  hf_map_properties_free (GST_HF_REMAP (object)->properties);
+  G_OBJECT_CLASS (gst_hf_remap_parent_class)->finalize (object);
+}
+
+static void
+gst_hf_remap_class_init (GstHfRemapClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
+  GstHfFilterClass *filter_class = GST_HF_FILTER_CLASS (klass);
+
+  object_class->set_property = gst_hf_remap_set_property;
+  object_class->get_property = gst_hf_remap_get_property;
+  object_class->dispatch_properties_changed = gst_hf_remap_dispatch_properties_changed;
+  object_class->finalize = gst_hf_remap_finalize;
+  hf_map_properties_install (object_class);
+  hf_sample_install_properties (object_class, HF_FIELD (GstHfRemap, settings.sample));
+  hf_property_install (object_class, HF_FIELD (GstHfRemap, settings.zoom),
+                       g_param_spec_double ("zoom", "Zoom",
+                                            "With a calibration: less than 1 shows more of the "
+                                            "field of view",
+                                            0.001, 1000, 1, HF_PARAM_CONTROLLABLE));
+
+  element_class->change_state = gst_hf_remap_change_state;
+  gst_element_class_set_static_metadata (element_class, "Remap", "Filter/Effect/Video",
+                                         "Moves pixels by a map, or undistorts by a calibration",
+                                         "The gst-hipfilters authors");
+
+  transform_class->transform_caps = gst_hf_remap_transform_caps;
+  transform_class->fixate_caps = gst_hf_remap_fixate_caps;
+  transform_class->submit_input_buffer = gst_hf_remap_submit_input_buffer;
+
+  filter_class->settings = HF_FIELD (GstHfRemap, settings);
+  filter_class->plan = gst_hf_remap_plan;
+  filter_class->get_mode = gst_hf_remap_get_mode;
+  filter_class->process = gst_hf_remap_process;
+  filter_class->rect_to_output = gst_hf_remap_rect_to_output;
+  filter_class->to_output = gst_hf_remap_to_output;
+  filter_class->to_input = gst_hf_remap_to_input;
+}
+
+static void
+gst_hf_remap_init (GstHfRemap *self)
+{
+  self->properties = hf_map_properties_new ();
+}

@@ -1,0 +1,178 @@
+/* hipwarp and cpuwarp: affine and perspective warps.
+ *
+ * |[
+ * gst-launch-1.0 filesrc location=in.mkv ! decodebin ! hipwarp rotation=15 zoom=1.2 ! \
+ *   videoconvert ! autovideosink
+ * ]| */
+#include "common/warp.h"
+#include "gst/filters/filters.h"
+#include "gst/filters/fixate.h"
+#include "gst/filters/sample.h"
+
+#include <math.h>
+
+typedef struct {
+  HfWarpParams params; /* but for what the lists below hold */
+  HfNumbers matrix, corners, source_rect;
+} Settings;
+
+struct _GstHfWarp {
+  GstHfFilter parent;
+  Settings settings;
+
+  HfWarp *plan;
+};
+
+G_DEFINE_ABSTRACT_TYPE (GstHfWarp, gst_hf_warp, GST_TYPE_HF_FILTER)
+
+static GstCaps *
+gst_hf_warp_transform_caps (GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
+                            GstCaps *filter)
+{
+  return hf_caps_with_any_size (caps);
+}
+
+static GstCaps *
+gst_hf_warp_fixate_caps (GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
+                         GstCaps *allowed)
+{
+  return hf_fixate_same_size (caps, allowed);
+}
+
+static gboolean
+read_geometry (const Settings *settings, HfWarpParams *params, GError **error)
+{
+  const double *values = settings->corners.values;
+  params->has_corners = settings->corners.count > 0;
+  if (!params->has_corners)
+    return hf_numbers_to_matrix (&settings->matrix, "matrix", &params->matrix, error);
+
+  if (!hf_numbers_check (&settings->corners, "corners", 8,
+                         "x and y of four points, clockwise from the top left", error))
+    return FALSE;
+  for (int i = 0; i < 4; i++)
+    params->corners[i] = (HfPoint) { values[2 * i], values[2 * i + 1] };
+  params->matrix = HF_MATRIX_IDENTITY;
+  return TRUE;
+}
+
+static gboolean
+gst_hf_warp_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVideo *in,
+                  const HfVideo *out, GError **error)
+{
+  GstHfWarp *self = GST_HF_WARP (filter);
+  const Settings *settings = snapshot;
+  HfWarpParams params = settings->params;
+
+  if (!read_geometry (settings, &params, error) ||
+      !hf_numbers_to_rect (&settings->source_rect, "source-rect", &params.source_rect, error))
+    return FALSE;
+  self->plan = hf_warp_new (&params, &in->format, &out->format, error);
+  return self->plan != NULL;
+}
+
+static void
+gst_hf_warp_unplan (GstHfFilter *filter)
+{
+  g_clear_pointer (&GST_HF_WARP (filter)->plan, hf_warp_free);
+}
+
+static HfFilterMode
+gst_hf_warp_get_mode (GstHfFilter *filter, GstBuffer *input)
+{
+  return hf_warp_is_identity (GST_HF_WARP (filter)->plan) ? HF_FILTER_PASS : HF_FILTER_TO_NEW;
+}
+
+static gboolean
+gst_hf_warp_process (GstHfFilter *filter, const HfFilterFrame *frame, GError **error)
+{
+  return hf_warp_run (GST_HF_WARP (filter)->plan, frame->backend, &frame->src, &frame->dst, error);
+}
+
+static gboolean
+move_point (HfMatrix matrix, HfPoint *point)
+{
+  *point = hf_matrix_apply (matrix, *point);
+  return isfinite (point->x) && isfinite (point->y);
+}
+
+static gboolean
+gst_hf_warp_to_output (GstHfFilter *filter, HfPoint *point)
+{
+  HfMatrix inverse;
+  return hf_matrix_invert (hf_warp_get_matrix (GST_HF_WARP (filter)->plan), &inverse) &&
+         move_point (inverse, point);
+}
+
+static gboolean
+gst_hf_warp_to_input (GstHfFilter *filter, HfPoint *point)
+{
+  return move_point (hf_warp_get_matrix (GST_HF_WARP (filter)->plan), point);
+}
+
+static void
+install_properties (GObjectClass *klass)
+{
+  static const GEnumValue directions[] = {
+    { FALSE, "From an output pixel to its place in the input", "output-to-input" },
+    { TRUE, "From an input pixel to its place in the output", "input-to-output" },
+    { 0 },
+  };
+
+  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.matrix),
+                       hf_param_spec_numbers ("matrix", "Matrix",
+                                              "6 or 9 numbers, row by row, as <1,0,10.5,0,1,0>; "
+                                              "unset is the identity"));
+  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.params.input_to_output),
+                       g_param_spec_enum ("direction", "Direction", "Which way the matrix maps",
+                                          g_enum_register_static ("GstHfWarpDirection", directions),
+                                          FALSE, HF_PARAM_MUTABLE));
+  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.params.rotation),
+                       g_param_spec_double ("rotation", "Rotation",
+                                            "Degrees clockwise about the output's centre",
+                                            -G_MAXDOUBLE, G_MAXDOUBLE, 0, HF_PARAM_CONTROLLABLE));
+  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.params.zoom),
+                       g_param_spec_double ("zoom", "Zoom", "Enlargement about the output's centre",
+                                            0.001, 1000, 1, HF_PARAM_CONTROLLABLE));
+  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.corners),
+                       hf_param_spec_numbers ("corners", "Corners",
+                                              "In place of the matrix: x and y of the 4 input "
+                                              "points that land on the output's corner pixels, "
+                                              "clockwise from the top left"));
+  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.source_rect),
+                       hf_param_spec_numbers ("source-rect", "Source rectangle",
+                                              "x, y, width and height of the input's valid part; "
+                                              "unset is the whole frame"));
+  hf_sample_install_properties (klass, HF_FIELD (GstHfWarp, settings.params.sample));
+}
+
+static void
+gst_hf_warp_class_init (GstHfWarpClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
+  GstHfFilterClass *filter_class = GST_HF_FILTER_CLASS (klass);
+
+  object_class->set_property = hf_property_set;
+  object_class->get_property = hf_property_get;
+  install_properties (object_class);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Warp", "Filter/Effect/Video",
+                                         "Applies an affine or perspective transform to video",
+                                         "The gst-hipfilters authors");
+
+  transform_class->transform_caps = gst_hf_warp_transform_caps;
+  transform_class->fixate_caps = gst_hf_warp_fixate_caps;
+
+  filter_class->settings = HF_FIELD (GstHfWarp, settings);
+  filter_class->plan = gst_hf_warp_plan;
+  filter_class->unplan = gst_hf_warp_unplan;
+  filter_class->get_mode = gst_hf_warp_get_mode;
+  filter_class->process = gst_hf_warp_process;
+  filter_class->to_output = gst_hf_warp_to_output;
+  filter_class->to_input = gst_hf_warp_to_input;
+}
+
+static void
+gst_hf_warp_init (GstHfWarp *self)
+{
+}
