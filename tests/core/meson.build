@@ -1,0 +1,28 @@
+cases_lib = static_library(
+  'hf-test-cases',
+  files('case-filter.c', 'case-layer.c', 'case-sample.c', 'case.c', 'picture.c', 'target.c'),
+  dependencies: common_dep,
+)
+cases_dep = declare_dependency(link_with: cases_lib, dependencies: common_dep)
+
+cpu_parity = executable('cpu-parity', 'cpu-parity.c', dependencies: cases_dep)
+test('cpu-levels', cpu_parity, args: ['-s', '/threads'], protocol: 'tap', suite: 'core', timeout: 600)
+test(
+  'cpu-threads',
+  cpu_parity,
+  args: ['-p', '/threads'],
+  protocol: 'tap',
+  suite: ['core', 'threads'],
+  timeout: 600,
+)
+
+if vendors.length() > 0 and launcher_sources.length() > 0
+  test(
+    'gpu-parity',
+    executable('gpu-parity', 'gpu-parity.c', dependencies: [cases_dep, hip_dep, stand_in_dep]),
+    env: stand_in_env,
+    depends: stand_in_lib,
+    suite: 'core',
+    timeout: 900,
+  )
+endif

@@ -1,0 +1,153 @@
+/* Cases of scaling, converting and blurring. */
+#include "tests/core/case.h"
+#include "tests/core/dice.h"
+
+#include <math.h>
+
+static int
+draw_scaled_side (GRand *dice, int side, double ratio)
+{
+  int scaled = (int) lround (side * ratio) + (one_in (dice, 6) ? roll (dice, -1, 1) : 0);
+  return hf_clamp (scaled, 1, HF_MAX_SIZE);
+}
+
+/* Mostly gives `out` a size at some ratio to that of `in`, and else leaves it the one it has. */
+static void
+draw_scaled_size (GRand *dice, const HfFormat *in, HfFormat *out)
+{
+  static const double ratios[] = { 1, 0.5, 0.5, 2, 2, 1 / 3., 0.25, 2 / 3., 1.5, 4 / 9., 3 };
+  double across = one_in (dice, 2) ? PICK (dice, ratios)
+                                   : exp (roll_real (dice, one_in (dice, 3) ? -5 : -1.5, 1));
+  double down = one_in (dice, 4) ? PICK (dice, ratios) : across;
+  if (one_in (dice, 4) || across * in->width * down * in->height > 4096 * 2304)
+    return;
+  out->width = draw_scaled_side (dice, in->width, across);
+  out->height = draw_scaled_side (dice, in->height, down);
+}
+
+static void
+draw_scale_params (Case *self, const HfFormat *in, const HfFormat *out)
+{
+  static const double cubic_as[] = { -0.5, -0.5, -0.75, -1, 0 };
+  GRand *dice = self->dice;
+  HfScaleParams *params = &self->scale;
+
+  params->method = roll (dice, HF_SCALE_NEAREST, HF_SCALE_LANCZOS);
+  params->antialias = !one_in (dice, 3);
+  params->cubic_a = PICK (dice, cubic_as);
+  params->coordinates = one_in (dice, 2) ? HF_COORDINATES_HALF_PIXEL : roll (dice, 0, 2);
+  params->border = one_in (dice, 3) ? HF_BORDER_REPLICATE : roll (dice, 0, HF_BORDER_RENORMALIZE);
+  params->border_color = g_rand_int (dice);
+  params->weight_by_alpha = one_in (dice, 4);
+  if (one_in (dice, 6))
+    params->picture =
+        hf_scale_letterbox (out, exp (roll_real (dice, -1, 1)) * out->width / out->height);
+
+  case_add_picture (self, "source", in);
+  case_add_picture (self, "output", out);
+  case_note (self,
+             "method %d, antialias %d, a %g, coordinates %d, border %d, colour %08x, weighted %d, "
+             "picture %dx%d at %d,%d",
+             params->method, params->antialias, params->cubic_a, params->coordinates,
+             params->border, params->border_color, params->weight_by_alpha, params->picture.width,
+             params->picture.height, params->picture.x, params->picture.y);
+}
+
+static void
+draw_scale (Case *self)
+{
+  HfFormat in = case_draw_format (self), other = case_draw_format (self), out = in;
+  out.width = other.width;
+  out.height = other.height;
+  draw_scaled_size (self->dice, &in, &out);
+  draw_scale_params (self, &in, &out);
+}
+
+static void
+draw_convert (Case *self)
+{
+  HfFormat in = case_draw_format (self);
+  HfFormat out = case_draw_format_sized (self, in.width, in.height);
+  if (!one_in (self->dice, 4))
+    draw_scaled_size (self->dice, &in, &out);
+  draw_scale_params (self, &in, &out);
+}
+
+static gboolean
+run_scale (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+{
+  g_autoptr (HfScale) plan = hf_scale_new (&self->scale, &images[0].format, &images[1].format);
+  return hf_scale_run (plan, backend, &images[0], &images[1], error);
+}
+
+const Operation scale_operation = { "scale", draw_scale, run_scale };
+const Operation convert_operation = { "convert", draw_convert, run_scale };
+
+static void
+draw_blur_params (Case *self, const HfFormat *format)
+{
+  static const double sigmas[][2] = {
+    { 0, 0 }, { 0.05, 0.8 }, { 0.5, 1.5 }, { 0.5, 1.5 }, { 1, 4 },
+    { 1, 4 }, { 4, 9 },      { 7, 30 },    { 7, 30 },    { 30, HF_BLUR_MAX_SIGMA }
+  };
+  GRand *dice = self->dice;
+  HfBlurParams *params = &self->blur;
+
+  const double *range = PICK (dice, sigmas);
+  params->sigma = roll_real (dice, range[0], range[1]);
+  if (one_in (dice, 3))
+    params->radius = roll (dice, 1, one_in (dice, 4) ? HF_BLUR_MAX_RADIUS : 16);
+  params->region_sigma = one_in (dice, 2) ? roll_real (dice, 0.01, 0.3) : 0;
+  params->style = one_in (dice, 6)    ? HF_BLUR_PIXELATE
+                  : one_in (dice, 16) ? HF_BLUR_FILL
+                                      : HF_BLUR_GAUSSIAN;
+  params->border = roll (dice, 0, HF_BORDER_WRAP_X);
+  params->border_color = g_rand_int (dice);
+  params->weight_by_alpha = one_in (dice, 4);
+  case_note (
+      self,
+      "sigma %.9g, radius %d, region sigma %.9g, style %d, border %d, colour %08x, weighted %d",
+      params->sigma, params->radius, params->region_sigma, params->style, params->border,
+      params->border_color, params->weight_by_alpha);
+
+  for (int i = 0; i < self->n_parts; i++) {
+    HfRect rect = self->regions[i] = case_draw_rect (self, format);
+    case_note (self, "region %dx%d at %d,%d", rect.width, rect.height, rect.x, rect.y);
+  }
+}
+
+static void
+draw_blur (Case *self)
+{
+  HfFormat format = case_draw_format (self);
+  case_add_picture (self, "source", &format);
+  case_add_picture (self, "output", &format);
+  self->n_parts = one_in (self->dice, 6) ? roll (self->dice, 1, 3) : 0;
+  draw_blur_params (self, &format);
+}
+
+static gboolean
+run_blur (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+{
+  g_autoptr (HfBlur) plan = hf_blur_new (&self->blur, &images[0].format);
+  return hf_blur_run (plan, backend, &images[0], &images[1], self->regions, self->n_parts, error);
+}
+
+static void
+draw_blur_inside (Case *self)
+{
+  HfFormat format = case_draw_format (self);
+  case_add_picture (self, "frame", &format);
+  self->n_parts = roll (self->dice, 1, 3);
+  draw_blur_params (self, &format);
+}
+
+static gboolean
+run_blur_inside (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+{
+  g_autoptr (HfBlur) plan = hf_blur_new (&self->blur, &images[0].format);
+  return hf_blur_run_inside (plan, backend, &images[0], self->regions, self->n_parts, error);
+}
+
+const Operation blur_operation = { "blur", draw_blur, run_blur };
+const Operation blur_inside_operation = { "blur-inside", draw_blur_inside, run_blur_inside };

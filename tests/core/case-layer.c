@@ -1,0 +1,119 @@
+/* Cases of pasting layers and cutting crops. */
+#include "tests/core/case.h"
+#include "tests/core/dice.h"
+
+static int
+draw_side (Case *self)
+{
+  return roll (self->dice, 1, one_in (self->dice, 5) ? 6 : self->flags & CASE_LARGE ? 700 : 150);
+}
+
+static HfFormat
+draw_part_format (Case *self)
+{
+  int width = draw_side (self), height = draw_side (self);
+  return case_draw_format_sized (self, width, height);
+}
+
+static void
+draw_mask (Case *self, HfLayer *layer)
+{
+  HfFormat size = one_in (self->dice, 2) ? layer->picture.format : draw_part_format (self);
+  HfFormat format = hf_format_make ("GRAY8", size.width, size.height);
+  format.is_float = one_in (self->dice, 3);
+  layer->mask = case_add_picture (self, "mask", &format)->image;
+}
+
+static HfMatrix
+draw_placement (Case *self, const HfFormat *frame, const HfFormat *picture)
+{
+  if (one_in (self->dice, 2)) {
+    HfMatrix matrix = case_draw_matrix (self, frame, picture, one_in (self->dice, 4)), inverse;
+    if (hf_matrix_invert (matrix, &inverse))
+      return matrix;
+  }
+  HfRect rect = case_draw_rect (self, frame);
+  if (one_in (self->dice, 2)) {
+    rect.width = picture->width;
+    rect.height = picture->height;
+  }
+  return hf_layer_place (picture->width, picture->height, rect);
+}
+
+static void
+draw_layer (Case *self, const HfFormat *frame, HfLayer *layer)
+{
+  GRand *dice = self->dice;
+  HfFormat format = draw_part_format (self);
+  format.is_float = hf_format_n_planes (&format) == 1 && one_in (dice, 4);
+  layer->picture = case_add_picture (self, "layer", &format)->image;
+  if (one_in (dice, 2))
+    draw_mask (self, layer);
+
+  layer->matrix = draw_placement (self, frame, &format);
+  layer->alpha = one_in (dice, 2) ? 1 : one_in (dice, 12) ? 0 : roll_real (dice, 0, 1);
+  layer->feather = one_in (dice, 3) ? roll_real (dice, 0, 1) : 0;
+  if (one_in (dice, 5))
+    layer->region = case_draw_rect (self, frame);
+  layer->rounding = one_in (dice, 2) ? HF_ROUNDING_NEAREST : roll (dice, 0, HF_ROUNDING_STAGED);
+  case_note_matrix (self, layer->matrix);
+  case_note (self, "alpha %.9g, feather %.9g, region %dx%d at %d,%d, rounding %d", layer->alpha,
+             layer->feather, layer->region.width, layer->region.height, layer->region.x,
+             layer->region.y, layer->rounding);
+}
+
+static void
+draw_composite (Case *self)
+{
+  HfFormat frame = case_draw_format (self);
+  case_add_picture (self, "frame", &frame);
+  self->n_parts = one_in (self->dice, 2) ? 1 : roll (self->dice, 2, MAX_PARTS);
+  for (int i = 0; i < self->n_parts; i++)
+    draw_layer (self, &frame, &self->layers[i]);
+}
+
+static gboolean
+run_composite (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+{
+  HfLayer layers[MAX_PARTS];
+  const HfImage *next = &images[1];
+  for (int i = 0; i < self->n_parts; i++) {
+    layers[i] = self->layers[i];
+    layers[i].picture = *next++;
+    if (layers[i].mask.planes[0].data)
+      layers[i].mask = *next++;
+    if (!hf_layer_check (&layers[i], error))
+      return FALSE;
+  }
+  g_autoptr (HfComposite) plan = hf_composite_new ();
+  return hf_composite_run (plan, backend, &images[0], layers, self->n_parts, error);
+}
+
+const Operation composite_operation = { "composite", draw_composite, run_composite };
+
+static void
+draw_cut (Case *self)
+{
+  HfFormat frame = case_draw_format (self), crop = draw_part_format (self);
+  case_add_picture (self, "frame", &frame);
+  self->n_parts = roll (self->dice, 1, 3);
+  for (int i = 0; i < self->n_parts; i++) {
+    case_add_picture (self, "output", &crop);
+    HfMatrix back;
+    if (!hf_matrix_invert (case_draw_matrix (self, &crop, &frame, false), &self->to_crops[i]) ||
+        !hf_matrix_invert (self->to_crops[i], &back))
+      self->to_crops[i] = HF_MATRIX_IDENTITY;
+    case_note_matrix (self, self->to_crops[i]);
+  }
+}
+
+static gboolean
+run_cut (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+{
+  HfCrop crops[MAX_PARTS];
+  for (int i = 0; i < self->n_parts; i++)
+    crops[i] = (HfCrop) { images[1 + i], self->to_crops[i] };
+  return hf_cut_run (backend, &images[0], crops, self->n_parts, error);
+}
+
+const Operation cut_operation = { "cut", draw_cut, run_cut };

@@ -1,0 +1,152 @@
+/* Cases of warping and remapping. */
+#include "common/remap.h"
+#include "tests/core/case.h"
+#include "tests/core/dice.h"
+
+#include <math.h>
+
+static void
+draw_sampling (Case *self, HfFormat *in, HfFormat *out)
+{
+  GRand *dice = self->dice;
+  *out = *in = case_draw_format (self);
+  if (one_in (dice, 2)) {
+    HfFormat other = case_draw_format (self);
+    out->width = other.width;
+    out->height = other.height;
+  }
+  case_add_picture (self, "source", in);
+  case_add_picture (self, "output", out);
+
+  HfSampleParams *params = &self->warp.sample;
+  params->method = one_in (dice, 4) ? HF_SAMPLE_BILINEAR : roll (dice, 0, HF_SAMPLE_LANCZOS);
+  params->border = one_in (dice, 4) ? HF_BORDER_CONSTANT : roll (dice, 0, HF_BORDER_WRAP_X);
+  params->border_color = g_rand_int (dice);
+  params->weight_by_alpha = one_in (dice, 4);
+  case_note (self, "method %d, border %d, colour %08x, weighted %d", params->method, params->border,
+             params->border_color, params->weight_by_alpha);
+}
+
+static void
+draw_corners (Case *self, const HfFormat *in)
+{
+  self->warp.has_corners = true;
+  for (int i = 0; i < 4; i++) {
+    HfPoint *corner = &self->warp.corners[i];
+    corner->x = in->width * ((i == 1 || i == 2) + roll_real (self->dice, -0.15, 0.15));
+    corner->y = in->height * ((i >= 2) + roll_real (self->dice, -0.15, 0.15));
+    case_note (self, "corner %.9g,%.9g", corner->x, corner->y);
+  }
+}
+
+static void
+draw_warp (Case *self)
+{
+  GRand *dice = self->dice;
+  HfWarpParams *params = &self->warp;
+  HfFormat in, out;
+  draw_sampling (self, &in, &out);
+
+  params->matrix =
+      one_in (dice, 20) ? HF_MATRIX_IDENTITY : case_draw_matrix (self, &out, &in, one_in (dice, 3));
+  HfMatrix inverse, back;
+  if (one_in (dice, 6) && hf_matrix_invert (params->matrix, &inverse) &&
+      hf_matrix_invert (inverse, &back)) {
+    params->matrix = inverse;
+    params->input_to_output = true;
+  }
+  if (one_in (dice, 8))
+    for (int i = 0; i < 9; i++)
+      params->matrix.m[i] *= -2;
+  if (one_in (dice, 10) && out.width > 1 && out.height > 1)
+    draw_corners (self, &in);
+  params->rotation = one_in (dice, 8) ? roll_real (dice, -180, 180) : 0;
+  params->zoom = one_in (dice, 8) ? roll_real (dice, 0.7, 2) : 1;
+  if (one_in (dice, 8)) {
+    HfRect rect = case_draw_rect (self, &in);
+    if (!hf_rect_is_empty (hf_rect_intersect (rect, (HfRect) { 0, 0, in.width, in.height })))
+      params->source_rect = rect;
+  }
+
+  case_note_matrix (self, params->matrix);
+  case_note (self, "input to output %d, rotation %.9g, zoom %.9g, source %dx%d at %d,%d",
+             params->input_to_output, params->rotation, params->zoom, params->source_rect.width,
+             params->source_rect.height, params->source_rect.x, params->source_rect.y);
+}
+
+static gboolean
+run_warp (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+{
+  g_autoptr (HfWarp) plan = hf_warp_new (&self->warp, &images[0].format, &images[1].format, error);
+  return plan && hf_warp_run (plan, backend, &images[0], &images[1], error);
+}
+
+const Operation warp_operation = { "warp", draw_warp, run_warp };
+
+/* Returns where the positions go. */
+static float *
+add_map_file (Case *self, const HfFormat *out)
+{
+  enum {
+    PREFIX = 10,
+    HEADER = 128
+  };
+  gsize size = HEADER + sizeof (float[2]) * out->width * out->height;
+  char *file = g_malloc (size);
+  g_autofree char *header =
+      g_strdup_printf ("{'descr': '%cf4', 'fortran_order': False, 'shape': (%d, %d, 2), }",
+                       G_BYTE_ORDER == G_LITTLE_ENDIAN ? '<' : '>', out->height, out->width);
+  g_snprintf (file, HEADER + 1, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, HEADER - PREFIX, 0,
+              HEADER - PREFIX - 1, header);
+  self->map = g_bytes_new_take (file, size);
+  return (float *) (file + HEADER);
+}
+
+/* A lens's bend after a matrix, with positions that are shaken, missing or far away among them. */
+static void
+draw_remap (Case *self)
+{
+  static const double shakes[] = { 0, 0, 0, 1, 40, 3000 };
+  static const int rarities[] = { 0, 0, 3000, 20 };
+  GRand *dice = self->dice;
+  HfFormat in, out;
+  draw_sampling (self, &in, &out);
+
+  HfMatrix matrix = case_draw_matrix (self, &out, &in, false);
+  double bend = roll_real (dice, -0.4, 0.4), shake = PICK (dice, shakes);
+  int rarity = PICK (dice, rarities);
+  case_note_matrix (self, matrix);
+  case_note (self, "bend %g, shake %g, one stray in %d", bend, shake, rarity);
+
+  float *next = add_map_file (self, &out);
+  self->positions = next;
+  for (int y = 0; y < out.height; y++) {
+    for (int x = 0; x < out.width; x++) {
+      double dx = (double) x / out.width - 0.5, dy = (double) y / out.height - 0.5;
+      double swell = bend * (dx * dx + dy * dy);
+      HfPoint point = hf_matrix_apply (
+          matrix, (HfPoint) { x + swell * dx * out.width, y + swell * dy * out.height });
+      bool stray = rarity > 0 && one_in (dice, rarity);
+      double reach = !stray ? shake : self->flags & CASE_WILD ? 2e6 : 1e5;
+      if (reach > 0) {
+        point.x += roll_real (dice, -reach, reach);
+        point.y += roll_real (dice, -reach, reach);
+      }
+      *next++ = stray && one_in (dice, 4) ? NAN : (float) point.x;
+      *next++ = stray && one_in (dice, 4) ? INFINITY : (float) point.y;
+    }
+  }
+}
+
+static gboolean
+run_remap (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+{
+  g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .data = self->map }, error);
+  if (!map)
+    return FALSE;
+  g_autoptr (HfRemap) plan = hf_remap_new (&(HfRemapParams) { self->warp.sample, map, 1 },
+                                           &images[0].format, &images[1].format, error);
+  return plan && hf_remap_run (plan, backend, &images[0], &images[1], error);
+}
+
+const Operation remap_operation = { "remap", draw_remap, run_remap };
