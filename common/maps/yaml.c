@@ -16,7 +16,7 @@ replace (const char *text, const char *pattern, const char *replacement)
   return g_regex_replace (regex, text, -1, 0, replacement, 0, NULL);
 }
 
-/* Takes out what OpenCV writes or accepts and libyaml does not, and keeps the lines' numbers. */
+/* Takes out what OpenCV and people write and libyaml refuses, and keeps the lines' numbers. */
 static char *
 standardize (const char *text)
 {
@@ -27,13 +27,15 @@ standardize (const char *text)
       at[1] = '_';
     if (at[0] == '\\')
       at[0] = '_';
+    if (at[0] == '\t')
+      at[0] = ' ';
     /* "%YAML:1.0" is no valid directive. */
     if (at[0] == '%' && (at == plain || at[-1] == '\n'))
       at[0] = '#';
   }
 
   /* JSON has comments outside its strings; YAML may lack the blank after a key. */
-  if (strchr ("{/", plain[strspn (plain, " \t\n")]))
+  if (strchr ("{/", plain[strspn (plain, " \n")]))
     return replace (plain, "(\"[^\"]*+\"?)|//.*|/\\*(?s:.*?)(?:\\*/|\\z)", "\\1");
   return replace (plain, "^ *+" KEY "(?=[-+.0-9![{])|[{,] *+" KEY "(?=[[{])", "\\0 ");
 }

@@ -63,6 +63,7 @@ static const Spelling spellings[] = {
   { "opencv-2-has-no-document-start", "%YAML:1.0\n" PLAIN_YAML },
   { "opencv-appended", "%YAML:1.0\n---\n" CAMERA_YAML "...\n---\n" DISTORTION_YAML SIZE_YAML },
   { "no-blank-after-keys", "K:[" CAMERA_LIST "]\nD:[" DISTORTION_LIST "]\nfps:30\n" },
+  { "tab-indents", "camera:\n\t" CAMERA_YAML "\t" DISTORTION_YAML },
   { "other-case", "CAMERA_MATRIX: [" CAMERA_LIST "]\nDistCoeffs: [" DISTORTION_LIST "]\n" },
   { "other-code-page", "# M\xe4rz\nplace: B\xfcro\n" PLAIN_YAML },
   { "other-keys-with-short-names", "k: 3\nd: x\nwidth: 9\nheight: 6\nboard: {K: [1], D: [2]}\n"

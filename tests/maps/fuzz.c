@@ -65,7 +65,8 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
     check_positions (positions, width, height);
   } else {
     check_error (error);
-    read_half (g_bytes_get_data (bytes, NULL), size);
+    if (size > 0)
+      read_half (g_bytes_get_data (bytes, NULL), size);
   }
   return 0;
 }
