@@ -61,8 +61,9 @@ def check_opencv(folder: Path) -> None:
     cv2 = need("cv2")
     random = np.random.default_rng(2)
     lenses = [("equidistant", 4)] + [("plumb_bob", count) for count in (4, 5, 8, 12, 14)]
+    suffixes = ["yml", "xml", "json"]
 
-    for (model, count), suffix, rectify in itertools.product(lenses, ["yml", "xml", "json"], [0, 1]):
+    for (model, count), suffix, rectify in itertools.product(lenses, suffixes, [0, 1]):
         camera = np.array([[130, 0.3, 80], [0, 125, 60], [0, 0, 1]])
         camera[:2, 2] += random.uniform(-5, 5, 2)
         distortion = random.uniform(-0.05, 0.05, (1, count))
