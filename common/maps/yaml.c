@@ -5,6 +5,7 @@
 #include <yaml.h>
 
 #define KEY "[A-Za-z_][\\w.]*+:"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_parser_t, yaml_parser_delete)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (yaml_event_t, yaml_event_delete)
@@ -20,15 +21,13 @@ replace (const char *text, const char *pattern, const char *replacement)
 static char *
 standardize (const char *text)
 {
-  g_autofree char *plain = g_strdup (text);
+  g_autofree char *plain = replace (text, "\t|" NO_BREAK_SPACE, " ");
   for (char *at = plain; *at; at++) {
     /* No text that is read has escapes, and OpenCV has some of its own. */
     if (at[0] == '\\' && (at[1] == '\\' || at[1] == '"'))
       at[1] = '_';
     if (at[0] == '\\')
       at[0] = '_';
-    if (at[0] == '\t')
-      at[0] = ' ';
     /* "%YAML:1.0" is no valid directive. */
     if (at[0] == '%' && (at == plain || at[-1] == '\n'))
       at[0] = '#';
@@ -122,5 +121,11 @@ hf_yaml_read (HfDocument *document, const char *text, GError **error)
   if (!standard || !yaml_parser_initialize (&parser))
     return HF_REFUSE (error, "is too complex to be read as YAML or JSON");
   yaml_parser_set_input_string (&parser, (const guchar *) standard, strlen (standard));
-  return read_items (document, &parser, false, error);
+  if (read_items (document, &parser, false, error))
+    return TRUE;
+
+  /* A tab counts as one space, which need not be how it looked to the author. */
+  if (parser.error && strstr (text, "\n\t") && strstr (text, "\n "))
+    g_prefix_error (error, "is indented with both tabs and spaces, and ");
+  return FALSE;
 }

@@ -64,6 +64,7 @@ static const Spelling spellings[] = {
   { "opencv-appended", "%YAML:1.0\n---\n" CAMERA_YAML "...\n---\n" DISTORTION_YAML SIZE_YAML },
   { "no-blank-after-keys", "K:[" CAMERA_LIST "]\nD:[" DISTORTION_LIST "]\nfps:30\n" },
   { "tab-indents", "camera:\n\t" CAMERA_YAML "\t" DISTORTION_YAML },
+  { "pasted-from-a-web-page", "K:\xc2\xa0[" CAMERA_LIST "]\nD:\n\xc2\xa0 [" DISTORTION_LIST "]" },
   { "other-case", "CAMERA_MATRIX: [" CAMERA_LIST "]\nDistCoeffs: [" DISTORTION_LIST "]\n" },
   { "other-code-page", "# M\xe4rz\nplace: B\xfcro\n" PLAIN_YAML },
   { "other-keys-with-short-names", "k: 3\nd: x\nwidth: 9\nheight: 6\nboard: {K: [1], D: [2]}\n"
@@ -222,6 +223,7 @@ static const Refusal refusals[] = {
     1 },
   { "ros-cut-before-p", ROS_YAML "rectification_matrix: [1,0,0,0,1,0,0,0,1]", "cut short", 1 },
   { "yaml-cut", CAMERA_YAML "D: [0.1, 0.2, 0, 0, 0.", "cut short: did not find expected", 1 },
+  { "tabs-among-spaces", "K:\n\trows: 3\n  cols: 3", "both tabs and spaces", 1 },
   { "json-cut", "{\"K\": [" CAMERA_LIST "], \"D\": [0, 0, 0, 0, 0]", "cut short", 1 },
   { "xml-cut", "<opencv_storage><K>1 0 0", "is not valid XML", 1 },
   { "yaml-too-deep", "[", "nested more than 32 levels", 100000 },
