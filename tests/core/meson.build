@@ -16,6 +16,18 @@ test(
   timeout: 600,
 )
 
+model_sources = files(
+  'model/blur.c',
+  'model/color.c',
+  'model/layer.c',
+  'model/sample.c',
+  'model/scale.c',
+  'model/space.c',
+  'model/taps.c',
+)
+accuracy = executable('accuracy', 'accuracy.c', model_sources, dependencies: cases_dep)
+test('accuracy', accuracy, protocol: 'tap', suite: 'core', timeout: 600)
+
 if vendors.length() > 0 and launcher_sources.length() > 0
   test(
     'gpu-parity',

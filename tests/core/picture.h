@@ -30,7 +30,7 @@ typedef struct {
 Picture *picture_new (GRand *dice, const HfFormat *format, int alignment, Pattern pattern,
                       float white);
 Picture *picture_copy (const Picture *self);
-void picture_free (gpointer self);
+void picture_free (gpointer data);
 
 void picture_describe (const Picture *self, GString *text);
 /* Names the first byte that differs, or gives NULL. The pictures are laid out alike. */

@@ -1,0 +1,86 @@
+/* The model of hipblur. */
+#include "tests/core/model/model.h"
+
+/* What lies beyond this many sigmas weighs a ten-thousandth of a level. */
+#define WHOLE_REACH 5
+
+static void
+add_gaussian (Taps *taps, int centre, double sigma, int radius, int step)
+{
+  int reach = radius > 0 ? (radius + step - 1) / step : (int) ceil (WHOLE_REACH * sigma / step);
+  taps_add (taps, centre, 1);
+  for (int i = 1; i <= reach && sigma > 0; i++) {
+    double weight = exp (-0.5 * pow (i * step / sigma, 2));
+    taps_add (taps, centre - i, weight);
+    taps_add (taps, centre + i, weight);
+  }
+}
+
+/* Of the `count` samples from `first`, those in the same block as `centre`. A chroma sample goes
+ * with its first pixel in the region. */
+static void
+add_block (Taps *taps, int centre, double sigma, int corner, int first, int count, int step)
+{
+  int size = (int) ceil (2 * sigma), block = MAX (centre * step - corner, 0) / size;
+  for (int i = first; i < first + count; i++)
+    if (MAX (i * step - corner, 0) / size == block)
+      taps_add (taps, i, 1);
+}
+
+static Promise
+blur_sample (const Case *self, Site site, HfRect region, double sigma)
+{
+  const HfImage *source = &case_picture (self, 0)->image;
+  const HfBlurParams *params = &self->blur;
+  int step = pixels_per_sample (site.plane);
+
+  if (params->style == HF_BLUR_FILL)
+    return fill_color (&source->format, site.plane, params->border_color);
+  if (params->style == HF_BLUR_PIXELATE && ceil (2 * sigma) <= 1)
+    return read_sample (source, site.plane, site.x, site.y);
+
+  Window window = window_open (source, site.plane, (HfRect) { 0 }, params->border,
+                               params->border_color, params->weight_by_alpha);
+  if (params->style == HF_BLUR_PIXELATE) {
+    HfRect samples = samples_touched (&source->format, site.plane, region);
+    add_block (&window.across, site.x, sigma, region.x, samples.x, samples.width, step);
+    add_block (&window.down, site.y, sigma, region.y, samples.y, samples.height, step);
+    return window_close (&window, 1);
+  }
+  add_gaussian (&window.across, site.x, sigma, params->radius, step);
+  add_gaussian (&window.down, site.y, sigma, params->radius, step);
+  return window_close (&window, 2);
+}
+
+Promise
+model_blur (const Case *self, Site site)
+{
+  const HfImage *source = &case_picture (self, 0)->image;
+  const HfFormat *format = &source->format;
+  for (int i = 0; i < self->n_parts; i++)
+    if (contains (samples_touched (format, site.plane, self->regions[i]), site.x, site.y))
+      return read_sample (source, site.plane, site.x, site.y);
+  return blur_sample (self, site, (HfRect) { 0, 0, format->width, format->height },
+                      self->blur.sigma);
+}
+
+Promise
+model_blur_inside (const Case *self, Site site)
+{
+  const HfImage *frame = &case_picture (self, 0)->image;
+  const HfRect *winner = NULL;
+  double largest = 0;
+
+  for (const HfRect *region = self->regions; region < self->regions + self->n_parts; region++) {
+    double sigma = self->blur.sigma;
+    if (self->blur.region_sigma > 0)
+      sigma = fmin (self->blur.region_sigma * MIN (region->width, region->height), 250);
+    if (sigma >= largest &&
+        contains (samples_touched (&frame->format, site.plane, *region), site.x, site.y)) {
+      winner = region;
+      largest = sigma;
+    }
+  }
+  return winner ? blur_sample (self, site, *winner, largest)
+                : read_sample (frame, site.plane, site.x, site.y);
+}
