@@ -30,6 +30,8 @@ struct HfStream {
   HfStreamHandle handle;
   gsize serial;         /* unlike the address, never that of an earlier stream */
   HfTableStore *tables; /* NULL when the handle is borrowed */
+  gpointer owner;
+  GDestroyNotify release; /* set when the handle was adopted */
 };
 
 /* The time for which a device is current on the calling thread. */

@@ -25,6 +25,16 @@ hf_stream_new (HfDevice *device, GError **error)
 }
 
 HfStream *
+hf_stream_adopt (HfDevice *device, gpointer handle, gpointer owner, GDestroyNotify release)
+{
+  HfStream *self = hf_stream_wrap (device, handle);
+  self->tables = hf_table_store_new ();
+  self->owner = owner;
+  self->release = release;
+  return self;
+}
+
+HfStream *
 hf_stream_ref (HfStream *self)
 {
   return g_atomic_rc_box_acquire (self);
@@ -38,7 +48,10 @@ stream_clear (gpointer data)
   if (self->tables) {
     hf_stream_finish (self, NULL);
     hf_table_store_free (self->tables, self->device);
-    HF_DEVICE_RELEASE (self->device, destroy_stream, self->handle);
+    if (self->release)
+      self->release (self->owner);
+    else
+      HF_DEVICE_RELEASE (self->device, destroy_stream, self->handle);
   }
   hf_device_unref (self->device);
 }

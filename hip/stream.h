@@ -13,8 +13,12 @@ HfStream *hf_stream_new (HfDevice *device, GError **error);
 /* Stands for someone else's hipStream_t or CUstream on `device`; NULL is the default stream. The
  * handle is borrowed, and need only be valid during the calls that queue on it or finish it. */
 HfStream *hf_stream_wrap (HfDevice *device, gpointer handle);
+/* Makes someone else's stream serve like a new one. Takes over `owner`, which keeps the handle
+ * alive, and passes it to `release` at the end. */
+HfStream *hf_stream_adopt (HfDevice *device, gpointer handle, gpointer owner,
+                           GDestroyNotify release);
 HfStream *hf_stream_ref (HfStream *self);
-/* The last reference to a stream that hf_stream_new() made waits for its work. */
+/* The last reference to a stream that was made or adopted waits for its work. */
 void hf_stream_unref (HfStream *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfStream, hf_stream_unref)
 

@@ -31,7 +31,8 @@ gboolean hf_engine_propose_allocation (HfEngine *self, GstQuery *query);
 HfBackend *hf_engine_begin (HfEngine *self, GstBuffer *frame);
 
 /* Each of these gives an image that is valid until hf_engine_finish, following the buffer's video
- * and crop metas; a crop meta decides the image's size. A buffer that is too small is an error. */
+ * and crop metas; a crop meta decides the image's size. A buffer that is too small is an error.
+ * One that is read is held until then, and so is not writable. */
 gboolean hf_engine_read (HfEngine *self, GstBuffer *buffer, const HfVideo *video, HfImage *image,
                          GError **error);
 /* The buffer comes from an HfOutlet. GST_MAP_WRITE promises to write every pixel;

@@ -57,6 +57,9 @@ struct _GstHfFilterClass {
    * Both are NULL if nothing moves, and the output then has the input's size. */
   gboolean (*to_output) (GstHfFilter *self, HfPoint *point);
   gboolean (*to_input) (GstHfFilter *self, HfPoint *point);
+  /* The output pixels that a region lands on, or an empty rectangle. Optional: the box around its
+   * corners, which is right where straight lines stay straight. */
+  HfRect (*rect_to_output) (GstHfFilter *self, HfRect rect);
 };
 
 G_END_DECLS

@@ -1,0 +1,28 @@
+base_sources = files(
+  'block.c',
+  'chooser.c',
+  'engine.c',
+  'filter.c',
+  'gpu.c',
+  'layout.c',
+  'lease.c',
+  'memory.c',
+  'message.c',
+  'metas.c',
+  'negotiation.c',
+  'numbers.c',
+  'outlet.c',
+  'pool.c',
+  'property.c',
+  'scale-name.c',
+  'staging.c',
+  'stock.c',
+  'twins.c',
+  'video.c',
+)
+base_deps = [
+  hip_dep,
+  dependency('dl'),
+  dependency('gstreamer-base-1.0', version: '>= 1.22'),
+  dependency('gstreamer-video-1.0', version: '>= 1.22'),
+]

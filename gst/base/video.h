@@ -16,6 +16,7 @@ typedef enum {
   HF_FEATURE_NONE,
   HF_FEATURE_CUDA,
   HF_FEATURE_HIP,
+  HF_N_FEATURES,
 } HfFeature;
 
 typedef struct {

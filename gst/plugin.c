@@ -1,0 +1,13 @@
+#include "gst/base/message.h"
+#include "gst/filters/filters.h"
+
+static gboolean
+plugin_init (GstPlugin *plugin)
+{
+  GST_DEBUG_CATEGORY_INIT (hf_debug, "hipfilters", 0, "Devices, memory and copies of hipfilters");
+  return hf_register_filters (plugin);
+}
+
+GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, hipfilters,
+                   "Scale, blur, warp, remap and composite video on a GPU or the CPU", plugin_init,
+                   VERSION, "LGPL", PACKAGE, "Unknown package origin")
