@@ -1,3 +1,4 @@
+subdir('sanitizer')
 subdir('stand-in')
 subdir('core')
 subdir('check')

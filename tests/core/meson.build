@@ -5,7 +5,7 @@ cases_lib = static_library(
 )
 cases_dep = declare_dependency(link_with: cases_lib, dependencies: common_dep)
 
-cpu_parity = executable('cpu-parity', 'cpu-parity.c', dependencies: cases_dep)
+cpu_parity = executable('cpu-parity', 'cpu-parity.c', dependencies: [cases_dep, tsan_dep])
 test('cpu-levels', cpu_parity, args: ['-s', '/threads'], protocol: 'tap', suite: 'core', timeout: 600)
 test(
   'cpu-threads',

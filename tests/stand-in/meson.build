@@ -48,7 +48,7 @@ stand_in_dep = declare_dependency(include_directories: root_inc, dependencies: g
 
 test(
   'runtime',
-  executable('test-runtime', 'test-runtime.c', dependencies: hip_dep),
+  executable('test-runtime', 'test-runtime.c', dependencies: [hip_dep, tsan_dep]),
   env: stand_in_env,
   depends: stand_in_lib,
   suite: 'threads',

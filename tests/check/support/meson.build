@@ -6,6 +6,7 @@ check_deps = [
   dependency('gstreamer-check-1.0'),
   dependency('gstreamer-video-1.0'),
   libm_dep,
+  tsan_dep,
 ]
 check_dep = declare_dependency(
   include_directories: root_inc,
