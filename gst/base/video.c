@@ -61,19 +61,19 @@ hf_video_from_format (HfVideo *self, GstVideoFormat format, int width, int heigh
   return TRUE;
 }
 
-/* GstVideoInfo drops a stated range along with an unknown matrix, and its versions differ on the
- * siting of caps that state none. */
+/* GstVideoInfo drops a stated range along with an unknown matrix, and on 1.22 a stated siting
+ * unless there is a colorimetry too. Its versions differ on the siting of caps that state none. */
 static void
 settle_colors (GstVideoInfo *info, const GstStructure *caps, const GstVideoInfo *defaults)
 {
   const char *text = gst_structure_get_string (caps, "colorimetry");
+  const char *site = gst_structure_get_string (caps, "chroma-site");
   GstVideoColorimetry stated = { 0 };
 
   if (text && gst_video_colorimetry_from_string (&stated, text) &&
       stated.range != GST_VIDEO_COLOR_RANGE_UNKNOWN)
     info->colorimetry.range = stated.range;
-  if (!gst_structure_has_field (caps, "chroma-site"))
-    info->chroma_site = defaults->chroma_site;
+  info->chroma_site = site ? gst_video_chroma_site_from_string (site) : defaults->chroma_site;
 }
 
 gboolean

@@ -1,8 +1,7 @@
 #include "gst/filters/fixate.h"
 
-#include "common/plane.h"
+#include "gst/base/video.h"
 
-#include <gst/video/video.h>
 #include <math.h>
 
 #define PAR "pixel-aspect-ratio"
@@ -93,8 +92,8 @@ set_size (GstStructure *structure, Size size)
                      NULL);
 }
 
-/* Only the fields that bear on a picture's geometry and colours, with GStreamer's defaults for
- * those that are missing or, unless `stated`, for the colours in any case. */
+/* With GStreamer's defaults for what is missing and, unless `stated`, for the colours in any
+ * case. */
 static GstVideoInfo
 read_info (const GstStructure *structure, bool stated)
 {
@@ -102,10 +101,10 @@ read_info (const GstStructure *structure, bool stated)
   if (!stated)
     gst_structure_remove_fields (copy, "colorimetry", "chroma-site", NULL);
   g_autoptr (GstCaps) caps = gst_caps_fixate (gst_caps_new_full (copy, NULL));
-  GstVideoInfo info;
-  gst_video_info_init (&info);
-  gst_video_info_from_caps (&info, caps);
-  return info;
+  HfVideo video;
+  gst_video_info_init (&video.info);
+  hf_video_from_caps (&video, caps, NULL);
+  return video.info;
 }
 
 /* Returns whether a picture of this size then has exactly the shape of `from`. */
@@ -197,7 +196,7 @@ hf_fixate_colors (const GstStructure *from, GstStructure *to)
     colors.matrix = out.colorimetry.matrix;
     colors.range = out.colorimetry.range;
   }
-  /* The caps' own words, since GstVideoInfo drops a range that comes without a matrix. */
+  /* The caps' own words, since GstVideoInfo replaces a colorimetry that lacks a matrix. */
   const char *stated = same_model ? gst_structure_get_string (from, "colorimetry") : NULL;
   g_autofree char *wanted = stated ? g_strdup (stated) : gst_video_colorimetry_to_string (&colors);
   g_autofree char *implied = gst_video_colorimetry_to_string (&out.colorimetry);

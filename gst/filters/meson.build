@@ -1,8 +1,7 @@
-fixate_sources = files('fixate.c')
-
-filter_sources = fixate_sources + files(
+filter_sources = files(
   'blur.c',
   'filters.c',
+  'fixate.c',
   'map-properties.c',
   'remap.c',
   'sample.c',
