@@ -21,6 +21,8 @@ struct _GstHfWarp {
   Settings settings;
 
   HfWarp *plan;
+  HfRect source; /* the part of the input that is used */
+  int out_width, out_height;
 };
 
 G_DEFINE_ABSTRACT_TYPE (GstHfWarp, gst_hf_warp, GST_TYPE_HF_FILTER)
@@ -67,6 +69,11 @@ gst_hf_warp_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVideo *in
   if (!read_geometry (settings, &params, error) ||
       !hf_numbers_to_rect (&settings->source_rect, "source-rect", &params.source_rect, error))
     return FALSE;
+
+  HfRect frame = { 0, 0, in->format.width, in->format.height };
+  self->source = hf_rect_is_empty (params.source_rect) ? frame : params.source_rect;
+  self->out_width = out->format.width;
+  self->out_height = out->format.height;
   self->plan = hf_warp_new (&params, &in->format, &out->format, error);
   return self->plan != NULL;
 }
@@ -102,6 +109,27 @@ gst_hf_warp_to_output (GstHfFilter *filter, HfPoint *point)
   HfMatrix inverse;
   return hf_matrix_invert (hf_warp_get_matrix (GST_HF_WARP (filter)->plan), &inverse) &&
          move_point (inverse, point);
+}
+
+static HfRect
+gst_hf_warp_rect_to_output (GstHfFilter *filter, HfRect rect)
+{
+  /* From a pixel's centre to just inside its edge, so that rounding adds no pixel. */
+  const double reach = 0.5 - 1e-6;
+  GstHfWarp *self = GST_HF_WARP (filter);
+  HfMatrix inverse;
+
+  rect = hf_rect_intersect (rect, self->source);
+  if (hf_rect_is_empty (rect) || !hf_matrix_invert (hf_warp_get_matrix (self->plan), &inverse))
+    return (HfRect) { 0 };
+
+  /* Bound the lines between the output's pixels, of which there is one more each way. */
+  HfRect lines = hf_matrix_bound (
+      hf_matrix_chain (inverse, hf_matrix_scale_shift (1, 1, 0.5, 0.5)),
+      (HfPoint) { rect.x - reach, rect.y - reach },
+      (HfPoint) { rect.x + rect.width - 1 + reach, rect.y + rect.height - 1 + reach },
+      (HfRect) { 0, 0, self->out_width + 1, self->out_height + 1 });
+  return (HfRect) { lines.x, lines.y, lines.width - 1, lines.height - 1 };
 }
 
 static gboolean
@@ -168,6 +196,7 @@ gst_hf_warp_class_init (GstHfWarpClass *klass)
   filter_class->unplan = gst_hf_warp_unplan;
   filter_class->get_mode = gst_hf_warp_get_mode;
   filter_class->process = gst_hf_warp_process;
+  filter_class->rect_to_output = gst_hf_warp_rect_to_output;
   filter_class->to_output = gst_hf_warp_to_output;
   filter_class->to_input = gst_hf_warp_to_input;
 }
