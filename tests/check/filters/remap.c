@@ -1,0 +1,263 @@
+/* The element's part of remapping; tests/maps has the readers' own tests. */
+#include "tests/check/filters/cases.h"
+#include "tests/check/filters/inputs.h"
+
+#include <math.h>
+
+#define PINHOLE_LENS \
+  "D: [-0.26637260910, -0.03858889892, 0.00178319470, -2.81221e-04, 0.23839153081]\n"
+#define PINHOLE                                                                               \
+  "K: [535.91573396, 0, 342.28315473, 0, 535.91573396, 235.57082910, 0, 0, 1]\n" PINHOLE_LENS \
+  "image_width: 640\nimage_height: 480\n"
+#define FISHEYE                                                                  \
+  "K: [302.45305983, 0, 496.64001463, 0, 320.74618594, 331.19980984, 0, 0, 1]\n" \
+  "D: [-0.0437356016, 0.0216925230, -0.0263888390, 0.0084123127]\n"              \
+  "resolution: [960, 640]\n"
+#define IDEAL "K: [100, 0, 1.5, 0, 100, 0, 0, 0, 1]\nD: [0, 0, 0, 0, 0]\n"
+
+static TempFile *
+text_file_new (const char *text)
+{
+  return temp_file_new (text, strlen (text));
+}
+
+static GstSample *
+row_new (void)
+{
+  return hf_test_frame_new ("GRAY8", 4, 1, (guint8[]) { 10, 20, 30, 40 }, 4);
+}
+
+static void
+assert_row_becomes (HfTestPipe *pipe, Bytes expected, const char *what)
+{
+  g_autoptr (GstSample) in = row_new ();
+  g_autoptr (GstSample) out = hf_test_pipe_process (pipe, in);
+  hf_test_assert_bytes (out, expected.data, expected.size, 0, what);
+}
+
+/* Each is a map of three pixels, applied to the row 10, 20, 30, 40. */
+static const struct {
+  const char *name, *settings;
+  float points[6];
+  Bytes result;
+} tables[] = {
+  { "the output has the map's size", "", { 3, 0, 0.5f, 0, 1, 0 }, BYTES (40, 15, 20) },
+  { "the border is black", "", { -1, 0, 3.5f, 0, 1, 0.5f }, BYTES (0, 20, 10) },
+  { "border is followed", "border=wrap-x", { -1, 0, 3.5f, 0, 1, 9 }, BYTES (40, 25, 20) },
+  { "method is followed", "method=nearest", { 0.49f, 0, 0.5f, 0, 2.6f, 0 }, BYTES (10, 20, 40) },
+  { "what is not finite has border-color",
+    "border=replicate border-color=0xff070707",
+    { NAN, 0, 1, INFINITY, 1e30f, 0 },
+    BYTES (7, 7, 40) },
+};
+
+GST_START_TEST (test_tables)
+{
+  g_autoptr (TempFile) map = temp_file_new_take (
+      npy_new ("f4", "(1, 3, 2)", tables[HF_TEST_CASE].points, sizeof (tables[0].points)));
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, "@remap location=\"%s\" %s", map,
+                                                  tables[HF_TEST_CASE].settings);
+  assert_row_becomes (pipe, tables[HF_TEST_CASE].result, tables[HF_TEST_CASE].name);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_pair_changes_as_one)
+{
+  g_autoptr (TempFile) x = text_file_new ("P2 2 1 65535 4 24\n");
+  g_autoptr (TempFile) y = text_file_new ("P2 2 1 65535 0 4\n");
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (
+      HF_TEST_TWIN, "@remap name=it location=\"%s\" location-y=\"%s\" fraction-bits=3", x, y);
+  assert_row_becomes (pipe, (Bytes) BYTES (15, 20), "fixed point");
+
+  g_autoptr (TempFile) next_x = text_file_new ("P2 3 1 65535 3 2 1\n");
+  g_autoptr (TempFile) next_y = text_file_new ("P2 3 1 65535 0 0 0\n");
+  g_object_set (hf_test_pipe_get (pipe, "it"), "location", next_x, "location-y", next_y,
+                "fraction-bits", 0, NULL);
+  assert_row_becomes (pipe, (Bytes) BYTES (40, 30, 20), "the next pair");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_maps_change_between_frames)
+{
+  g_autoptr (TempFile) table = temp_file_new_take (map_new (4, 1, -1, 3, 0));
+  g_autoptr (TempFile) calibration = text_file_new (IDEAL);
+  g_autoptr (GBytes) data = map_new (2, 1, 1, 1, 0);
+  g_autoptr (HfTestPipe) pipe =
+      hf_test_pipe_new (HF_TEST_TWIN, "@remap name=it location=\"%s\"", table);
+  GstElement *remap = hf_test_pipe_get (pipe, "it");
+  assert_row_becomes (pipe, (Bytes) BYTES (40, 30, 20, 10), "the first map");
+
+  g_object_set (remap, "data", data, NULL);
+  assert_row_becomes (pipe, (Bytes) BYTES (20, 30), "data of another size");
+  g_autofree char *location = NULL;
+  g_object_get (remap, "location", &location, NULL);
+  fail_unless (location == NULL);
+
+  g_object_set (remap, "location", calibration, NULL);
+  assert_row_becomes (pipe, (Bytes) BYTES (10, 20, 30, 40), "a calibration");
+  g_object_set (remap, "zoom", 3.0, NULL);
+  assert_row_becomes (pipe, (Bytes) BYTES (20, 23, 27, 30), "zoom");
+  g_object_set (remap, "method", 0, NULL);
+  assert_row_becomes (pipe, (Bytes) BYTES (20, 20, 30, 30), "nearest");
+
+  fail_unless (g_file_set_contents (calibration, g_bytes_get_data (data, NULL),
+                                    g_bytes_get_size (data), NULL));
+  g_object_set (remap, "location", calibration, NULL);
+  assert_row_becomes (pipe, (Bytes) BYTES (20, 30), "the same name, read again");
+}
+GST_END_TEST;
+
+static const struct {
+  const char *contents, *cause;
+} bad_changes[] = {
+  { "\x93NUMPY", "cut short" },
+  { PINHOLE, "calibrated at 640x480, and the frames are 4x1" },
+  { IDEAL, "4x1, which the next element does not take" },
+};
+
+GST_START_TEST (test_a_bad_map_leaves_the_old_one)
+{
+  g_autoptr (TempFile) good = temp_file_new_take (map_new (2, 1, 1, 1, 0));
+  g_autoptr (TempFile) bad = text_file_new (bad_changes[HF_TEST_CASE].contents);
+  g_autoptr (HfTestPipe) pipe =
+      hf_test_pipe_new (HF_TEST_TWIN, "@remap name=it location=\"%s\" ! video/x-raw,width=%s", good,
+                        g_str_equal (bad_changes[HF_TEST_CASE].contents, IDEAL) ? "2" : "[2,4]");
+  assert_row_becomes (pipe, (Bytes) BYTES (20, 30), "before");
+
+  g_object_set (hf_test_pipe_get (pipe, "it"), "location", bad, NULL);
+  assert_row_becomes (pipe, (Bytes) BYTES (20, 30), "after");
+  assert_row_becomes (pipe, (Bytes) BYTES (20, 30), "later");
+  fail_unless_equals_int (hf_test_pipe_take_warnings (pipe, bad_changes[HF_TEST_CASE].cause), 1);
+}
+GST_END_TEST;
+
+/* Each pixel tells where it lies: red and green in sixteenths of a pixel within a cell of 16, and
+ * blue and alpha in cells. */
+static GstSample *
+ruler_new (int width, int height)
+{
+  g_autofree guint8 *pixels = g_malloc (4 * width * height);
+  for (int i = 0; i < width * height; i++) {
+    int x = i % width, y = i / width;
+    memcpy (pixels + 4 * i, (guint8[]) { x % 16 * 16, y % 16 * 16, x / 16, y / 16 }, 4);
+  }
+  return hf_test_frame_new ("RGBA", width, height, pixels, 4 * width * height);
+}
+
+static void
+assert_samples (GstSample *ruler, int x, int y, const double position[2])
+{
+  for (int axis = 0; axis < 2; axis++) {
+    double found =
+        16 * hf_test_frame_at (ruler, 2 + axis, x, y) + hf_test_frame_at (ruler, axis, x, y) / 16.0;
+    fail_unless (fabs (found - position[axis]) < 0.04, "(%d, %d) samples %g, not %g", x, y, found,
+                 position[axis]);
+  }
+}
+
+/* The positions are OpenCV's. */
+static const struct {
+  const char *calibration, *settings;
+  int width, height;
+  double first[2], last[2];
+} lenses[] = {
+  { PINHOLE, "", 640, 480, { 42.179, 29.666 }, { 605.306, 451.910 } },
+  { FISHEYE, "lens-model=fisheye", 960, 640, { 230.161, 153.490 }, { 756.797, 504.390 } },
+};
+
+GST_START_TEST (test_lenses)
+{
+  int width = lenses[HF_TEST_CASE].width, height = lenses[HF_TEST_CASE].height;
+  g_autoptr (TempFile) file = text_file_new (lenses[HF_TEST_CASE].calibration);
+  g_autoptr (GstSample) in = ruler_new (width, height);
+  g_autoptr (GstSample) out = hf_test_process (HF_TEST_TWIN, in, "@remap location=\"%s\" %s", file,
+                                               lenses[HF_TEST_CASE].settings);
+  assert_samples (out, 0, 0, lenses[HF_TEST_CASE].first);
+  assert_samples (out, width - 1, height - 1, lenses[HF_TEST_CASE].last);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_calibration_follows_the_frame_size)
+{
+  g_autoptr (TempFile) whole = text_file_new (PINHOLE);
+  g_autoptr (TempFile) halved = text_file_new (
+      "K: [267.95786698, 0, 170.891577365, 0, 267.95786698, 117.53541455, 0, 0, 1]\n" PINHOLE_LENS);
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, "@remap location=\"%s\"", whole);
+
+  g_autoptr (GstSample) first = ruler_new (64, 48);
+  gst_sample_unref (hf_test_pipe_process (pipe, first));
+  g_autoptr (GstSample) in = ruler_new (320, 240);
+  g_autoptr (GstSample) out = hf_test_pipe_process (pipe, in);
+  g_autoptr (GstSample) expected =
+      hf_test_process (HF_TEST_CPU, in, "@remap location=\"%s\"", halved);
+  g_autoptr (GBytes) bytes = hf_test_frame_bytes (expected);
+  hf_test_assert_bytes (out, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), 1, "halved");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_passthrough)
+{
+  static const struct {
+    const char *name;
+    int width;
+    double shift;
+    gboolean passes;
+  } maps[] = { { "identity", 32, 0, TRUE }, { "shift", 32, 0.1, FALSE }, { "cut", 31, 0, FALSE } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (maps); i++) {
+    g_autoptr (TempFile) map =
+        temp_file_new_take (map_new (maps[i].width, 24, 1, maps[i].shift, 0));
+    g_autofree char *line = g_strdup_printf ("remap location=\"%s\"", map);
+    check_pass (HF_TEST_TWIN, &(PassCase) { maps[i].name, line, maps[i].passes });
+  }
+}
+GST_END_TEST;
+
+static const ErrorCase errors[] = {
+  { "no map", "remap", "location", "no map" },
+  { "no such file", "remap location=/nonexistent/100%s.npy", "/nonexistent/100%s.npy", "open" },
+  { "a folder", "remap location=/", "/", "not a regular file" },
+};
+
+GST_START_TEST (test_errors)
+{
+  check_error (HF_TEST_TWIN, &errors[HF_TEST_CASE]);
+}
+GST_END_TEST;
+
+static const struct {
+  const char *name, *contents, *cause;
+} bad_files[] = {
+  { "an empty file", "", "empty" },
+  { "half a pair", "P2 1 1 65535 0\n", "location-y" },
+  { "four coefficients", FISHEYE, "lens-model" },
+  { "another aspect", IDEAL "resolution: [4, 1]\n", "at 4x1, and the frames are 32x24" },
+};
+
+GST_START_TEST (test_bad_files)
+{
+  g_autoptr (TempFile) file = text_file_new (bad_files[HF_TEST_CASE].contents);
+  g_autofree char *line = g_strdup_printf ("remap location=\"%s\"", file);
+  check_error (HF_TEST_TWIN, &(ErrorCase) { bad_files[HF_TEST_CASE].name, line, file,
+                                            bad_files[HF_TEST_CASE].cause });
+}
+GST_END_TEST;
+
+static Suite *
+remap_suite (void)
+{
+  Suite *suite = suite_create ("remap");
+  TCase *tcase = hf_test_case_new (suite, "remap");
+  hf_test_add_twins (tcase, test_tables, G_N_ELEMENTS (tables));
+  hf_test_add_twins (tcase, test_a_pair_changes_as_one, 1);
+  hf_test_add_twins (tcase, test_maps_change_between_frames, 1);
+  hf_test_add_twins (tcase, test_a_bad_map_leaves_the_old_one, G_N_ELEMENTS (bad_changes));
+  hf_test_add_twins (tcase, test_lenses, G_N_ELEMENTS (lenses));
+  hf_test_add_twins (tcase, test_a_calibration_follows_the_frame_size, 1);
+  hf_test_add_twins (tcase, test_passthrough, 1);
+  hf_test_add_twins (tcase, test_errors, G_N_ELEMENTS (errors));
+  hf_test_add_twins (tcase, test_bad_files, G_N_ELEMENTS (bad_files));
+  return suite;
+}
+
+GST_CHECK_MAIN (remap)
