@@ -63,7 +63,7 @@ foreach name, source : kernel_sources
   endif
   module_sources += custom_target(
     output: name + '-module.c',
-    command: [embed, name, '@OUTPUT@', code],
+    command: [embed, name.underscorify(), '@OUTPUT@', code],
   )
 endforeach
 

@@ -1,1 +1,12 @@
-launcher_sources = []
+launcher_sources = files(
+  'backend.c',
+  'convert.c',
+  'copy.c',
+  'filter-direct.c',
+  'filter-general.c',
+  'filter.c',
+  'layer.c',
+  'map-pack.c',
+  'sample.c',
+  'tiles.c',
+)

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "common/convert-pixel.h"
+
+enum {
+  HF_CONVERT_THREADS = 128,
+  HF_CONVERT_TILE_WIDTH = 128,
+  HF_CONVERT_TILE_HEIGHT = 8,
+};

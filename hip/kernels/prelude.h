@@ -1,0 +1,213 @@
+/* What every file of kernels includes first: the few things that AMD, NVIDIA and the host build
+ * spell differently. Nothing here knows how wide a warp is. */
+#pragma once
+
+#include <stdint.h>
+
+#if defined(__AMDGCN__) || defined(__NVPTX__)
+#define HF_INLINE static inline __attribute__ ((device, always_inline, unused))
+#define HF_UNROLL _Pragma ("unroll")
+#define HF_NO_UNROLL _Pragma ("nounroll")
+extern __attribute__ ((shared, aligned (16))) uint8_t hf_shared_bytes[];
+#else
+#include "hip/kernels/host.h"
+#define HF_INLINE static inline __attribute__ ((unused))
+#define HF_UNROLL
+#define HF_NO_UNROLL
+#endif
+
+/* Defines the kernel `name` as a call of its last argument on `const Args &`. NVIDIA's compiler
+ * leaves registers for `resident` blocks of `threads` on one multiprocessor. */
+#if defined(__AMDGCN__)
+#define HF_KERNEL(name, Args, threads, resident, ...)                                       \
+  extern "C" __attribute__ ((global, amdgpu_flat_work_group_size (1, threads))) void name ( \
+      const Args args)                                                                      \
+  {                                                                                         \
+    __VA_ARGS__ (args);                                                                     \
+  }
+#elif defined(__NVPTX__)
+#define HF_KERNEL(name, Args, threads, resident, ...)                                \
+  extern "C" __attribute__ ((global, launch_bounds (threads, resident))) void name ( \
+      const Args args)                                                               \
+  {                                                                                  \
+    __VA_ARGS__ (args);                                                              \
+  }
+#else
+#define HF_KERNEL(name, Args, threads, resident, ...)              \
+  extern "C" const unsigned name##_argument_bytes = sizeof (Args); \
+  extern "C" void name (const void *args)                          \
+  {                                                                \
+    __VA_ARGS__ (*(const Args *) args);                            \
+  }
+#endif
+
+/* Words that are loaded and stored by one instruction. */
+template <int N> struct alignas (4 * N) Vector {
+  uint32_t word[N];
+};
+
+struct Block {
+  int x, y, z;
+};
+
+HF_INLINE int
+thread_index ()
+{
+#if defined(__AMDGCN__)
+  return __builtin_amdgcn_workitem_id_x ();
+#elif defined(__NVPTX__)
+  return __nvvm_read_ptx_sreg_tid_x ();
+#else
+  return hf_host_thread ()->thread;
+#endif
+}
+
+HF_INLINE Block
+block_index ()
+{
+#if defined(__AMDGCN__)
+  return { (int) __builtin_amdgcn_workgroup_id_x (), (int) __builtin_amdgcn_workgroup_id_y (),
+           (int) __builtin_amdgcn_workgroup_id_z () };
+#elif defined(__NVPTX__)
+  return { __nvvm_read_ptx_sreg_ctaid_x (), __nvvm_read_ptx_sreg_ctaid_y (),
+           __nvvm_read_ptx_sreg_ctaid_z () };
+#else
+  const int *block = hf_host_thread ()->block;
+  return { block[0], block[1], block[2] };
+#endif
+}
+
+HF_INLINE uint8_t *
+shared_memory ()
+{
+#if defined(__AMDGCN__) || defined(__NVPTX__)
+  return hf_shared_bytes;
+#else
+  return hf_host_thread ()->shared;
+#endif
+}
+
+HF_INLINE void
+barrier ()
+{
+#if defined(__AMDGCN__)
+  __builtin_amdgcn_fence (__ATOMIC_RELEASE, "workgroup");
+  __builtin_amdgcn_s_barrier ();
+  __builtin_amdgcn_fence (__ATOMIC_ACQUIRE, "workgroup");
+#elif defined(__NVPTX__)
+  __syncthreads ();
+#else
+  hf_host_barrier ();
+#endif
+}
+
+/* Picks four of the eight bytes of `low` and then `high`, by their numbers. */
+HF_INLINE uint32_t
+pick_bytes (uint32_t low, uint32_t high, int a, int b, int c, int d)
+{
+#if defined(__AMDGCN__)
+  return __builtin_amdgcn_perm (high, low, a | b << 8 | c << 16 | d << 24);
+#elif defined(__NVPTX__)
+  return __nvvm_prmt (low, high, a | b << 4 | c << 8 | d << 12);
+#else
+  uint64_t both = (uint64_t) high << 32 | low;
+  return (both >> 8 * a & 255) | (both >> 8 * b & 255) << 8 | (both >> 8 * c & 255) << 16 |
+         (both >> 8 * d & 255) << 24;
+#endif
+}
+
+/* The four bytes from number `offset` modulo 4. */
+HF_INLINE uint32_t
+shift_bytes (uint32_t low, uint32_t high, uint32_t offset)
+{
+#if defined(__AMDGCN__)
+  return __builtin_amdgcn_alignbyte (high, low, offset & 3);
+#elif defined(__NVPTX__)
+  uint32_t bytes;
+  asm ("prmt.b32.f4e %0, %1, %2, %3;" : "=r"(bytes) : "r"(low), "r"(high), "r"(offset));
+  return bytes;
+#else
+  return ((uint64_t) high << 32 | low) >> 8 * (offset & 3);
+#endif
+}
+
+/* Adds the products of two pairs of signed 16-bit numbers. */
+HF_INLINE int32_t
+dot_pairs (uint32_t a, uint32_t b, int32_t sum)
+{
+#if defined(__AMDGCN__) && __has_builtin(__builtin_amdgcn_sdot2)
+  typedef short Pair __attribute__ ((ext_vector_type (2)));
+  return __builtin_amdgcn_sdot2 (__builtin_bit_cast (Pair, a), __builtin_bit_cast (Pair, b), sum,
+                                 false);
+#else
+  return sum + (int16_t) a * (int16_t) b + ((int32_t) a >> 16) * ((int32_t) b >> 16);
+#endif
+}
+
+/* Adds the products of a pair of signed 16-bit weights and the low (0) or high (1) two bytes. */
+HF_INLINE int32_t
+dot_pair_bytes (uint32_t weights, uint32_t bytes, int half, int32_t sum)
+{
+#if defined(__NVPTX__)
+  if (half)
+    asm ("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+  else
+    asm ("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+  return sum;
+#else
+  return dot_pairs (weights, (bytes >> 16 * half & 255) | (bytes >> (16 * half + 8) & 255) << 16,
+                    sum);
+#endif
+}
+
+/* Adds the products of two sets of four signed bytes. */
+HF_INLINE int32_t
+dot_bytes (uint32_t a, uint32_t b, int32_t sum)
+{
+#if defined(__AMDGCN__) && __has_builtin(__builtin_amdgcn_sdot4)
+  return __builtin_amdgcn_sdot4 (a, b, sum, false);
+#elif defined(__AMDGCN__) && __has_builtin(__builtin_amdgcn_sudot4)
+  return __builtin_amdgcn_sudot4 (true, a, true, b, sum, false);
+#elif defined(__NVPTX__)
+  asm ("dp4a.s32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+  return sum;
+#else
+  for (int i = 0; i < 32; i += 8)
+    sum += (int8_t) (a >> i) * (int8_t) (b >> i);
+  return sum;
+#endif
+}
+
+/* Four numbers, each held between 0 and 255, as the bytes of a word. */
+HF_INLINE uint32_t
+pack_clamped (const int32_t values[4])
+{
+  uint32_t bytes = 0;
+#if defined(__NVPTX__) && __CUDA_ARCH__ >= 750
+  asm ("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(bytes) : "r"(values[3]), "r"(values[2]));
+  asm ("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(bytes) : "r"(values[1]), "r"(values[0]));
+#else
+  for (int i = 0; i < 4; i++) {
+    int32_t above = values[i] > 0 ? values[i] : 0;
+    bytes |= (uint32_t) (above < 255 ? above : 255) << 8 * i;
+  }
+#endif
+  return bytes;
+}
+
+/* Rounds down. Huge values stay huge, and NaN gives nothing positive. */
+HF_INLINE int32_t
+floor_to_int (float value)
+{
+#if defined(__NVPTX__)
+  return __nvvm_f2i_rm (value);
+#else
+  return (int32_t) __builtin_floorf (__builtin_fminf (__builtin_fmaxf (value, -0x1p30f), 0x1p30f));
+#endif
+}
+
+HF_INLINE bool
+is_aligned (const void *address, unsigned alignment)
+{
+  return (uintptr_t) address % alignment == 0;
+}

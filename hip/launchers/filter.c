@@ -1,0 +1,54 @@
+/* Gives each filter to the fastest kernel that suits it, with one launch for planes that agree. */
+#include "hip/launchers/filter.h"
+
+/* The last suits every filter. */
+static const HfFilterKernel *const kernels[] = {
+  &hf_filter_direct_kernel,
+  &hf_filter_general_kernel,
+};
+
+enum {
+  N_KERNELS = G_N_ELEMENTS (kernels)
+};
+
+static void
+slots_free (gpointer data)
+{
+  HfDerived *slots = data;
+  for (int i = 0; i < N_KERNELS; i++)
+    hf_derived_clear (&slots[i]);
+  g_free (slots);
+}
+
+/* A filter has a slot for each kernel, because the choice can follow each frame's alignment. */
+static HfFilterTask
+task_for (HfBackend *backend, const HfFilterJob *job, int kernel)
+{
+  HfDerived *slots = hf_derived_get (&job->filter->derived, backend);
+  if (!slots) {
+    slots = g_new0 (HfDerived, N_KERNELS);
+    hf_derived_set (&job->filter->derived, backend, slots, slots_free);
+  }
+  return (HfFilterTask) { job->filter, job->src, job->dst, &slots[kernel] };
+}
+
+gboolean
+hf_gpu_filter (HfBackend *backend, const HfFilterJob *jobs, int n_jobs, GError **error)
+{
+  bool taken[HF_MAX_PLANES] = { false };
+
+  for (int k = 0; k < N_KERNELS; k++) {
+    HfFilterTask tasks[HF_MAX_PLANES];
+    int n_tasks = 0;
+    for (int i = 0; i < n_jobs; i++) {
+      HfFilterTask task = task_for (backend, &jobs[i], k);
+      if (!taken[i] && kernels[k]->suits (backend, &task)) {
+        tasks[n_tasks++] = task;
+        taken[i] = true;
+      }
+    }
+    if (n_tasks > 0 && !kernels[k]->run (backend, tasks, n_tasks, error))
+      return FALSE;
+  }
+  return TRUE;
+}

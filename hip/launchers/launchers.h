@@ -1,0 +1,37 @@
+/* The GPU back end's routines, one file to each, and what they have in common. */
+#pragma once
+
+#include "common/convert-pixel.h"
+#include "common/filter.h"
+#include "common/layer-pixel.h"
+#include "common/sample.h"
+#include "hip/kernels/gather.h"
+#include "hip/launch.h"
+
+HfStream *hf_gpu_get_stream (HfBackend *backend);
+
+gboolean hf_gpu_copy (HfBackend *backend, const HfCopyJob *jobs, int n_jobs, GError **error);
+gboolean hf_gpu_filter (HfBackend *backend, const HfFilterJob *jobs, int n_jobs, GError **error);
+gboolean hf_gpu_convert (HfBackend *backend, const HfConvertJob *job, GError **error);
+gboolean hf_gpu_sample (HfBackend *backend, const HfSampleJob *jobs, int n_jobs, GError **error);
+gboolean hf_gpu_paste (HfBackend *backend, const HfPasteJob *job, GError **error);
+gboolean hf_gpu_cut (HfBackend *backend, const HfCutJob *job, GError **error);
+
+/* The device address of the table that `derived` keeps for this back end, or NULL. */
+const void *hf_gpu_find_table (HfBackend *backend, const HfDerived *derived);
+/* Uploads a table for `derived` to keep, and returns its device address. */
+const void *hf_gpu_keep_table (HfBackend *backend, HfDerived *derived, const void *contents,
+                               gsize size, GError **error);
+
+/* The largest power of two, up to 16, that divides the address of each of the plane's rows. */
+int hf_plane_alignment (const HfPlane *plane);
+
+/* Puts the blocks of plane `index` below those that the launch has so far. */
+void hf_stack_add (HfStack *stack, HfLaunch *launch, int index, int across, int down);
+
+/* Describes one plane to a kernel of gather.h that reads `taps` each way, and stacks its tiles. */
+HfGather hf_gather_add (HfStack *stack, HfLaunch *launch, int index, const HfSampler *sampler,
+                        const HfPlane *dst, int taps);
+
+/* The map as the tiles of kernels/sample.h, followed by their rests. */
+GBytes *hf_map_pack (const HfPositions *map);

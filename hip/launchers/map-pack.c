@@ -1,0 +1,115 @@
+/* Packs a map for the GPU, where reading it would otherwise cost as much as both frames. */
+#include "hip/kernels/sample.h"
+#include "hip/launchers/launchers.h"
+
+#include <math.h>
+
+enum {
+  TILE = HF_GATHER_TILE,
+  N_AXES = 2
+};
+
+/* The part of the map under one tile. */
+typedef struct {
+  const HfPosition *corner;
+  int stride, width, height;
+} Patch;
+
+static Patch
+patch_at (const HfPositions *map, int left, int top)
+{
+  return (Patch) { map->positions + (gsize) top * map->width + left, map->width,
+                   MIN (map->width - left, TILE), MIN (map->height - top, TILE) };
+}
+
+static inline int32_t
+coordinate (Patch patch, int x, int y, int axis)
+{
+  HfPosition position = patch.corner[y * patch.stride + x];
+  return axis ? position.y : position.x;
+}
+
+static inline int32_t
+rest_at (Patch patch, const HfMapTile *tile, int x, int y, int axis)
+{
+  uint32_t predicted = tile->corner[axis] + x * tile->across[axis] + y * tile->down[axis];
+  return (int32_t) (coordinate (patch, x, y, axis) - predicted);
+}
+
+static uint32_t
+slope (int32_t from, int32_t to, int steps)
+{
+  return (uint32_t) llround (((double) to - from) / MAX (steps, 1));
+}
+
+/* Takes the slopes through the patch's middle, and centres what they leave over. */
+static HfMapTile
+fit (Patch patch)
+{
+  int right = patch.width - 1, bottom = patch.height - 1;
+  HfMapTile tile = { .rest_bytes = 1 };
+
+  for (int axis = 0; axis < N_AXES; axis++) {
+    tile.corner[axis] = coordinate (patch, 0, 0, axis);
+    tile.across[axis] = slope (coordinate (patch, 0, bottom / 2, axis),
+                               coordinate (patch, right, bottom / 2, axis), right);
+    tile.down[axis] = slope (coordinate (patch, right / 2, 0, axis),
+                             coordinate (patch, right / 2, bottom, axis), bottom);
+
+    int32_t low = 0, high = 0;
+    for (int y = 0; y <= bottom; y++) {
+      for (int x = 0; x <= right; x++) {
+        int32_t rest = rest_at (patch, &tile, x, y, axis);
+        low = MIN (low, rest);
+        high = MAX (high, rest);
+      }
+    }
+    gint64 range = (gint64) high - low;
+    tile.corner[axis] += low + (range + 1) / 2;
+    while (range >> 8 * tile.rest_bytes)
+      tile.rest_bytes *= 2;
+  }
+  return tile;
+}
+
+static void
+write_rests (Patch patch, const HfMapTile *tile, uint8_t *rests)
+{
+  for (int y = 0; y < patch.height; y++) {
+    for (int x = 0; x < patch.width; x++) {
+      for (int axis = 0; axis < N_AXES; axis++) {
+        int32_t rest = rest_at (patch, tile, x, y, axis);
+        int index = (y * TILE + x) * N_AXES + axis;
+        if (tile->rest_bytes == 1)
+          ((int8_t *) rests)[index] = (int8_t) rest;
+        else if (tile->rest_bytes == 2)
+          ((int16_t *) rests)[index] = (int16_t) rest;
+        else
+          ((int32_t *) rests)[index] = rest;
+      }
+    }
+  }
+}
+
+GBytes *
+hf_map_pack (const HfPositions *map)
+{
+  G_STATIC_ASSERT (sizeof (HfMapTile) % HF_MAP_REST_UNIT == 0);
+  int across = hf_ceil_div (map->width, TILE), n_tiles = across * hf_ceil_div (map->height, TILE);
+  g_autofree HfMapTile *tiles = g_new (HfMapTile, n_tiles);
+  gsize size = n_tiles * sizeof (HfMapTile);
+
+  for (int i = 0; i < n_tiles; i++) {
+    tiles[i] = fit (patch_at (map, i % across * TILE, i / across * TILE));
+    tiles[i].rest_offset = size / HF_MAP_REST_UNIT;
+    size += TILE * TILE * N_AXES * tiles[i].rest_bytes;
+  }
+
+  uint8_t *packed = g_malloc0 (size);
+  for (int i = 0; i < n_tiles; i++) {
+    ((HfMapTile *) packed)[i] = tiles[i];
+    write_rests (patch_at (map, i % across * TILE, i / across * TILE), &tiles[i],
+                 packed + (gsize) tiles[i].rest_offset * HF_MAP_REST_UNIT);
+  }
+  return g_bytes_new_take (packed, size);
+}
