@@ -9,16 +9,30 @@ static const HfCpuRoutines plain_routines = {
   .cut = hf_plain_cut,
 };
 
+extern const HfCpuRoutines hf_avx2_routines, hf_avx512_routines;
+
 static const struct {
   const char *name;
   const HfCpuRoutines *routines;
 } levels[] = {
   [HF_CPU_PLAIN] = { "CPU (plain C)", &plain_routines },
+#ifdef __x86_64__
+  [HF_CPU_AVX2] = { "CPU (AVX2)", &hf_avx2_routines },
+  [HF_CPU_AVX512] = { "CPU (AVX-512)", &hf_avx512_routines },
+#endif
 };
 
 HfCpuLevel
 hf_cpu_best_level (void)
 {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports ("avx512bw") && __builtin_cpu_supports ("avx512dq") &&
+      __builtin_cpu_supports ("avx512vl") && __builtin_cpu_supports ("avx512vbmi") &&
+      __builtin_cpu_supports ("avx512vnni"))
+    return HF_CPU_AVX512;
+  if (__builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma"))
+    return HF_CPU_AVX2;
+#endif
   return HF_CPU_PLAIN;
 }
 

@@ -7,5 +7,38 @@ cpu_sources = files(
   'plain/layer.c',
   'plain/sample.c',
   'rows.c',
+  'strips.c',
 )
+
+# levels.c asks the processor for the same features.
+cpu_levels = {}
+if host_machine.cpu_family() == 'x86_64'
+  cpu_levels = {
+    'avx2': ['-mavx2', '-mfma'],
+    'avx512': ['-mavx512bw', '-mavx512dq', '-mavx512vl', '-mavx512vbmi', '-mavx512vnni', '-mfma'],
+  }
+endif
+
+simd_args = ['-fwrapv']
+# With a sanitizer's checks in every inlined and unrolled copy, compiling would take minutes.
+if get_option('b_sanitize') != 'none'
+  simd_args += ['-DHF_INLINE=static inline', '-DUNROLL=']
+endif
+
 cpu_libs = []
+foreach level, features : cpu_levels
+  cpu_libs += static_library(
+    'hf-cpu-' + level,
+    'simd/convert.c',
+    'simd/filter-tables.c',
+    'simd/filter-wide.c',
+    'simd/filter.c',
+    'simd/layer.c',
+    'simd/sample.c',
+    'simd/table.c',
+    c_args: features + simd_args,
+    include_directories: root_inc,
+    dependencies: glib_dep,
+    gnu_symbol_visibility: 'hidden',
+  )
+endforeach

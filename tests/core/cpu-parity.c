@@ -10,13 +10,13 @@ typedef struct {
 } Variant;
 
 static const Variant variants[] = {
-  { "levels/avx2", HF_CPU_AVX2, 1, 200, 0 },
-  { "levels/avx512", HF_CPU_AVX512, 1, 200, 0 },
-  { "threads/plain", HF_CPU_PLAIN, 0, 30, 0 },
-  { "threads/avx2", HF_CPU_AVX2, 2, 30, 0 },
-  { "threads/avx512", HF_CPU_AVX512, 3, 30, 0 },
-  { "large/avx2", HF_CPU_AVX2, 0, 1, CASE_LARGE },
-  { "large/avx512", HF_CPU_AVX512, 0, 1, CASE_LARGE },
+  { "avx2", HF_CPU_AVX2, 1, 200, 0 },
+  { "avx512", HF_CPU_AVX512, 1, 200, 0 },
+  { "plain-threads", HF_CPU_PLAIN, 0, 30, 0 },
+  { "avx2-threads", HF_CPU_AVX2, 2, 30, 0 },
+  { "avx512-threads", HF_CPU_AVX512, 3, 30, 0 },
+  { "avx2-large", HF_CPU_AVX2, 0, 1, CASE_LARGE },
+  { "avx512-large", HF_CPU_AVX512, 0, 1, CASE_LARGE },
 };
 
 static void

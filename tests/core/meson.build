@@ -6,15 +6,9 @@ cases_lib = static_library(
 cases_dep = declare_dependency(link_with: cases_lib, dependencies: common_dep)
 
 cpu_parity = executable('cpu-parity', 'cpu-parity.c', dependencies: [cases_dep, tsan_dep])
-test('cpu-levels', cpu_parity, args: ['-s', '/threads'], protocol: 'tap', suite: 'core', timeout: 600)
-test(
-  'cpu-threads',
-  cpu_parity,
-  args: ['-p', '/threads'],
-  protocol: 'tap',
-  suite: ['core', 'threads'],
-  timeout: 600,
-)
+threaded = ['-p', '/plain-threads', '-p', '/avx2-threads', '-p', '/avx512-threads']
+test('cpu-parity', cpu_parity, protocol: 'tap', suite: 'core', timeout: 600)
+test('cpu-threads', cpu_parity, args: threaded, protocol: 'tap', suite: 'threads', timeout: 600)
 
 model_sources = files(
   'model/blur.c',
@@ -28,7 +22,7 @@ model_sources = files(
 accuracy = executable('accuracy', 'accuracy.c', model_sources, dependencies: cases_dep)
 test('accuracy', accuracy, protocol: 'tap', suite: 'core', timeout: 600)
 
-if vendors.length() > 0 and launcher_sources.length() > 0
+if vendors.length() > 0
   test(
     'gpu-parity',
     executable('gpu-parity', 'gpu-parity.c', dependencies: [cases_dep, hip_dep, stand_in_dep]),

@@ -1,24 +1,12 @@
-/* Separable filters in plain C. The output is made in strips of columns, each narrow enough that
- * a ring of its rows, filtered across, stays in the cache. */
-#include "common/cpu/routines.h"
+/* Separable filters in plain C. */
+#include "common/cpu/strips.h"
 
 #include <string.h>
 
-enum {
-  RING_BYTES = 256 * 1024
-};
-
-typedef struct {
-  int left, width; /* output pixels */
-  int64_t *sums;
-  int32_t *ring;
-  uint8_t *line;
-} Strip;
-
 HF_INLINE void
-across_channels (const HfFilter *filter, const Strip *strip, int channels, bool wide,
-                 int32_t *between)
+across_channels (const HfStrip *strip, int channels, bool wide, int32_t *between)
 {
+  const HfFilter *filter = strip->filter;
   const HfAxis *axis = &filter->x;
   int alpha = wide && channels == HF_MAX_CHANNELS ? filter->alpha : HF_NO_ALPHA;
 
@@ -36,37 +24,32 @@ across_channels (const HfFilter *filter, const Strip *strip, int channels, bool 
 }
 
 static void
-across (const HfFilter *filter, const Strip *strip, int32_t *between)
+across (const HfStrip *strip, int32_t *between)
 {
+  const HfFilter *filter = strip->filter;
   if (filter->wide)
-    across_channels (filter, strip, filter->channels, true, between);
+    across_channels (strip, filter->channels, true, between);
   else if (filter->channels == 1)
-    across_channels (filter, strip, 1, false, between);
+    across_channels (strip, 1, false, between);
   else if (filter->channels == 2)
-    across_channels (filter, strip, 2, false, between);
+    across_channels (strip, 2, false, between);
   else if (filter->channels == 3)
-    across_channels (filter, strip, 3, false, between);
+    across_channels (strip, 3, false, between);
   else
-    across_channels (filter, strip, 4, false, between);
-}
-
-static int32_t *
-ring_row (const HfFilter *filter, const Strip *strip, int source_y)
-{
-  return strip->ring +
-         (gsize) hf_modulo (source_y, filter->y.taps) * strip->width * filter->channels;
+    across_channels (strip, 4, false, between);
 }
 
 static void
-down (const HfFilter *filter, const Strip *strip, int y, uint8_t *restrict out)
+down (const HfStrip *strip, const int32_t *const *rows, int y, uint8_t *restrict out)
 {
+  const HfFilter *filter = strip->filter;
   const HfAxis *axis = &filter->y;
   int channels = filter->channels, count = strip->width * channels;
-  int64_t *restrict sums = strip->sums;
+  int64_t *restrict sums = strip->spare;
 
   memset (sums, 0, count * sizeof *sums);
   for (int t = 0; t < axis->taps; t++) {
-    const int32_t *between = ring_row (filter, strip, axis->first[y] + t);
+    const int32_t *between = rows[t];
     int64_t weight = axis->weights[(gsize) y * axis->taps + t];
     for (int i = 0; i < count; i++)
       sums[i] += weight * between[i];
@@ -82,36 +65,8 @@ down (const HfFilter *filter, const Strip *strip, int y, uint8_t *restrict out)
   }
 }
 
-static void
-filter_strip (const HfFilterJob *job, int left, int width, HfRows rows)
-{
-  const HfFilter *filter = job->filter;
-  int source_x = filter->x.first[left];
-  int source_width = filter->x.first[left + width - 1] + filter->x.taps - source_x;
-  gsize count = (gsize) width * filter->channels;
-
-  Strip strip = { .left = left, .width = width };
-  strip.sums = hf_cpu_workspace (count * (sizeof (int64_t) + filter->y.taps * sizeof (int32_t)) +
-                                 (gsize) source_width * filter->channels);
-  strip.ring = (int32_t *) (strip.sums + count);
-  strip.line = (uint8_t *) (strip.ring + count * filter->y.taps);
-
-  int source_y = filter->y.first[rows.top];
-  for (int y = rows.top; y < rows.bottom; y++) {
-    int first = filter->y.first[y];
-    for (source_y = MAX (source_y, first); source_y < first + filter->y.taps; source_y++) {
-      hf_cpu_extend_row (job, source_x, source_y, source_width, strip.line);
-      across (filter, &strip, ring_row (filter, &strip, source_y));
-    }
-    down (filter, &strip, y, hf_plane_at (&job->dst, left, y));
-  }
-}
-
 void
 hf_plain_filter (const HfFilterJob *job, HfRows rows)
 {
-  const HfFilter *filter = job->filter;
-  int step = hf_max (RING_BYTES / (filter->y.taps * filter->channels * sizeof (int32_t)), 1);
-  for (int left = 0; left < filter->x.size; left += step)
-    filter_strip (job, left, MIN (step, filter->x.size - left), rows);
+  hf_cpu_filter_strips (job, rows, &(HfPasses) { across, down });
 }

@@ -1,0 +1,113 @@
+/* The rest of vector.h for AVX-512 with VBMI and VNNI. avx2.h says what each operation does. */
+#pragma once
+
+HF_INLINE bool
+any (Ints v)
+{
+  return _mm512_test_epi32_mask ((Native) v, (Native) v) != 0;
+}
+
+HF_INLINE bool
+any_negative (Ints v)
+{
+  return _mm512_movepi32_mask ((Native) v) != 0;
+}
+
+HF_INLINE Ints
+choose_equal (Ints a, Ints b, Ints yes, Ints no)
+{
+  return (Ints) _mm512_mask_mov_epi32 (
+      (Native) no, _mm512_cmpeq_epi32_mask ((Native) a, (Native) b), (Native) yes);
+}
+
+HF_INLINE Ints
+floor_to_ints (Floats v)
+{
+  return (Ints) _mm512_cvt_roundps_epi32 (v, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+}
+
+HF_INLINE Floats
+floor_floats (Floats v)
+{
+  return _mm512_floor_ps (v);
+}
+
+HF_INLINE Floats
+round_floats (Floats v)
+{
+  return _mm512_roundscale_ps (v, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+}
+
+HF_INLINE Ints
+dot_pairs (Ints sum, Ints a, Ints b)
+{
+  return (Ints) _mm512_dpwssd_epi32 ((Native) sum, (Native) a, (Native) b);
+}
+
+HF_INLINE Ints
+join_halves (Ints low, Ints high)
+{
+  return (Ints) _mm512_mask_blend_epi16 (0xaaaaaaaa, (Native) low, (Native) high);
+}
+
+HF_INLINE Ints
+repeat_quad (__m128i quad)
+{
+  return (Ints) _mm512_broadcast_i32x4 (quad);
+}
+
+HF_INLINE Ints
+permute (Ints v, Ints lanes)
+{
+  return (Ints) _mm512_permutexvar_epi32 ((Native) lanes, (Native) v);
+}
+
+HF_INLINE Ints
+every_other (Ints a, Ints b, int first)
+{
+  return (Ints) _mm512_permutex2var_epi32 ((Native) a, (Native) (2 * lane_numbers () + first),
+                                           (Native) b);
+}
+
+HF_INLINE Ints
+join_pieces (const __m256i pieces[2])
+{
+  return (Ints) _mm512_inserti64x4 (_mm512_castsi256_si512 (pieces[0]), pieces[1], 1);
+}
+
+HF_INLINE Ints
+load_windows (const uint8_t *row, const int32_t offsets[WINDOWS])
+{
+  /* Or the compiler would load it again for each use, across two cache lines. */
+  Ints window = load (row + offsets[0]);
+  __asm__ ("" : "+v"(window));
+  return window;
+}
+
+HF_INLINE Ints
+pick_words (Ints windows, Ints pattern)
+{
+  return (Ints) _mm512_maskz_permutexvar_epi8 (0x5555555555555555, (Native) pattern,
+                                               (Native) windows);
+}
+
+HF_INLINE Ints
+pick_bytes (const uint8_t *window, Ints pattern)
+{
+  return (Ints) _mm512_permutexvar_epi8 ((Native) pattern, (Native) load (window));
+}
+
+HF_INLINE Ints
+load_part (const uint8_t *address, int size)
+{
+  return (Ints) _mm512_maskz_loadu_epi8 (UINT64_MAX >> (VECTOR_BYTES - size), address);
+}
+
+HF_INLINE void
+store_part (uint8_t *address, Ints v, int size)
+{
+  if (__builtin_constant_p (size) && size != 48)
+    memcpy (address, &v, size);
+  else
+    _mm512_mask_storeu_epi8 (address, UINT64_MAX >> (VECTOR_BYTES - size), (Native) v);
+}

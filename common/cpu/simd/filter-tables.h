@@ -1,0 +1,73 @@
+/* A narrow filter's weights, laid out for filter.c.
+ *
+ * Across, the samples of an output row are cut into groups of one vector. A group loads windows of
+ * the source row, picks two taps for each lane by its pattern, and multiplies them by a vector of
+ * weights; then the windows move on. Ratios, phases and channels are all in these tables.
+ *
+ * Down, the source rows that any output needs are listed in order and taken two by two, so that a
+ * lane holds two taps there as well. */
+#pragma once
+
+#include "common/cpu/simd/simd.h"
+
+typedef struct {
+  int32_t windows[WINDOWS]; /* bytes from the start of a source row */
+  int32_t table;            /* the index of the pattern in `vectors`; the weights follow it */
+} Group;
+
+typedef struct {
+  /* Samples to a pixel: the channels, or four for three where pixels must not straddle windows. */
+  int pitch;
+  /* Lanes that share one sample's taps. Strong reductions need more than one, because their
+   * samples lie too far apart for a window to feed a sample in every lane. */
+  int split;
+  int pairs_per_load; /* 1 or 2 */
+  int n_pairs;        /* in each lane */
+  int n_groups;
+  int inner_begin, inner_end; /* the groups whose windows stay inside the source row */
+  Group *groups;
+  Ints *vectors;
+} Across;
+
+typedef struct {
+  int32_t first_pair, n_pairs;
+  int32_t weights; /* an index */
+} OutputRow;
+
+typedef struct {
+  int n_rows;
+  int32_t *rows; /* of the extended source */
+  int max_pairs;
+  OutputRow *outputs;
+  int32_t *weights; /* pairs */
+} Down;
+
+typedef struct {
+  Across across;
+  Down down;
+} FilterTables;
+
+/* The first source column of a pixel, which may lie past the output's end. */
+HF_INLINE int
+first_column (const HfAxis *axis, int x)
+{
+  return axis->uniform ? axis->first[0] + x : axis->first[MIN (x, axis->size - 1)];
+}
+
+/* The source columns that some groups weigh: from the result to just before `end`. */
+HF_INLINE int
+group_columns (const HfAxis *axis, const Across *across, int begin_group, int end_group, int *end)
+{
+  int lanes_per_pixel = across->pitch * across->split;
+  *end = first_column (axis, (end_group * LANES - 1) / lanes_per_pixel) + axis->taps;
+  return first_column (axis, begin_group * LANES / lanes_per_pixel);
+}
+
+/* How many bytes past those columns the windows may read. */
+HF_INLINE int
+group_overread (const HfFilter *filter, const Across *across)
+{
+  int last_load =
+      2 * across->split * ((across->n_pairs - 1) / across->pairs_per_load * across->pairs_per_load);
+  return hf_max ((last_load + 1 - filter->x.taps) * filter->channels + WINDOW_BYTES, 0);
+}

@@ -1,0 +1,13 @@
+/* The routines of the level being compiled. Each gives the bytes of its plain twin. */
+#pragma once
+
+#include "common/cpu/routines.h"
+#include "common/cpu/simd/pixels.h"
+
+void LEVEL (prepare_filter) (HfFilter *filter, const HfBackend *backend);
+void LEVEL (filter) (const HfFilterJob *job, HfRows rows);
+void LEVEL (filter_wide) (const HfFilterJob *job, HfRows rows);
+void LEVEL (convert) (const HfConvertJob *job, HfRows rows);
+void LEVEL (sample) (const HfSampleJob *job, HfRows rows);
+void LEVEL (paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
+void LEVEL (cut) (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);

@@ -1,0 +1,11 @@
+/* The level's entry in levels.c. */
+#include "common/cpu/simd/simd.h"
+
+const HfCpuRoutines LEVEL (routines) = {
+  .prepare_filter = LEVEL (prepare_filter),
+  .filter = LEVEL (filter),
+  .convert = LEVEL (convert),
+  .sample = LEVEL (sample),
+  .paste = LEVEL (paste),
+  .cut = LEVEL (cut),
+};
