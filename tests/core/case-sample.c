@@ -2,6 +2,7 @@
 #include "common/remap.h"
 #include "tests/core/case.h"
 #include "tests/core/dice.h"
+#include "tests/core/npy.h"
 
 #include <math.h>
 
@@ -83,25 +84,6 @@ run_warp (const Case *self, HfBackend *backend, const HfImage *images, GError **
 
 const Operation warp_operation = { "warp", draw_warp, run_warp };
 
-/* Returns where the positions go. */
-static float *
-add_map_file (Case *self, const HfFormat *out)
-{
-  enum {
-    PREFIX = 10,
-    HEADER = 128
-  };
-  gsize size = HEADER + sizeof (float[2]) * out->width * out->height;
-  char *file = g_malloc (size);
-  g_autofree char *header =
-      g_strdup_printf ("{'descr': '%cf4', 'fortran_order': False, 'shape': (%d, %d, 2), }",
-                       G_BYTE_ORDER == G_LITTLE_ENDIAN ? '<' : '>', out->height, out->width);
-  g_snprintf (file, HEADER + 1, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, HEADER - PREFIX, 0,
-              HEADER - PREFIX - 1, header);
-  self->map = g_bytes_new_take (file, size);
-  return (float *) (file + HEADER);
-}
-
 /* A lens's bend after a matrix, with positions that are shaken, missing or far away among them. */
 static void
 draw_remap (Case *self)
@@ -118,7 +100,8 @@ draw_remap (Case *self)
   case_note_matrix (self, matrix);
   case_note (self, "bend %g, shake %g, one stray in %d", bend, shake, rarity);
 
-  float *next = add_map_file (self, &out);
+  float *next;
+  self->map = npy_map_new (out.width, out.height, &next);
   self->positions = next;
   for (int y = 0; y < out.height; y++) {
     for (int x = 0; x < out.width; x++) {

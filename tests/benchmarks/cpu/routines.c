@@ -1,0 +1,231 @@
+/* Times the CPU back end beside OpenCV, where the build found version 5, and NV12 beside RGBA.
+ * Prints rows of: group, case, our microseconds, peer, its microseconds.
+ *
+ * Frames hold random pixels and rotate through more memory than any cache. The contenders take
+ * turns, and each figure is a median. OpenCV's is the lesser of its accurate and approximate
+ * modes. Our output must be that of plain C, and OpenCV's must be close to it. */
+#include "common/cpu/cpu.h"
+#include "tests/benchmarks/cpu/work.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+  POOL_BYTES = 256 << 20, /* of sources, and as much of destinations */
+  ROW_ALIGNMENT = 4,      /* GStreamer's */
+  MAX_RUNS = 15,
+  MIN_RUNS = 3,
+  MAX_PEERS = 2,
+};
+
+/* After this long, a contender that has its MIN_RUNS sits out. */
+#define PATIENCE_US 3e5
+/* The mean difference in levels beyond which OpenCV is doing something else. Its cubic and Lanczos
+ * kernels are not quite ours, and on noise that shows. */
+#define MAX_PEER_DIFFERENCE 6
+
+// clang-format off
+#define UHD { 3840, 2160 }
+#define FHD { 1920, 1080 }
+// clang-format on
+
+static const Work works[] = {
+  { "4K to 1080p, bilinear", WORK_SCALE, UHD, FHD, .scale_method = HF_SCALE_BILINEAR },
+  { "4K to 1080p, area", WORK_SCALE, UHD, FHD, .scale_method = HF_SCALE_AREA },
+  { "4K to 1080p, bicubic, ours antialiased", WORK_SCALE, UHD, FHD, HF_SCALE_BICUBIC,
+    .antialias = true },
+  { "4K to 1080p, Lanczos, ours antialiased", WORK_SCALE, UHD, FHD, HF_SCALE_LANCZOS,
+    .antialias = true },
+  { "1080p to 4K, bilinear", WORK_SCALE, FHD, UHD, .scale_method = HF_SCALE_BILINEAR },
+  { "1080p to 4K, Lanczos", WORK_SCALE, FHD, UHD, .scale_method = HF_SCALE_LANCZOS },
+  { "1080p to 720p, bilinear", WORK_SCALE, FHD, { 1280, 720 }, .scale_method = HF_SCALE_BILINEAR },
+  { "1080p to 854x480, area", WORK_SCALE, FHD, { 854, 480 }, .scale_method = HF_SCALE_AREA },
+  { "4K blur, radius 2", WORK_BLUR, UHD, UHD, .sigma = 2 / 3., .radius = 2 },
+  { "4K blur, radius 7", WORK_BLUR, UHD, UHD, .sigma = 7 / 3., .radius = 7 },
+  { "4K blur, radius 15", WORK_BLUR, UHD, UHD, .sigma = 5, .radius = 15 },
+  { "4K blur, sigma 20", WORK_BLUR, UHD, UHD, .sigma = 20 },
+  { "4K affine, bilinear", WORK_WARP, UHD, UHD, .sample_method = HF_SAMPLE_BILINEAR },
+  { "4K perspective, bilinear", WORK_WARP, UHD, UHD, .sample_method = HF_SAMPLE_BILINEAR,
+    .perspective = true },
+  { "4K affine, bicubic", WORK_WARP, UHD, UHD, .sample_method = HF_SAMPLE_BICUBIC },
+  { "4K remap, bilinear", WORK_REMAP, UHD, UHD, .sample_method = HF_SAMPLE_BILINEAR },
+};
+
+static struct {
+  int level, n_threads;
+  char *match;
+  gboolean no_peer;
+} options = { .n_threads = 1 };
+
+static uint8_t *sources, *destinations;
+
+typedef struct {
+  Worker *worker;
+  HfFormat in, out;
+  double times[MAX_RUNS], total;
+  int n_runs;
+} Contender;
+
+/* One thread's own time leaves out what other processes take. */
+static double
+microseconds (void)
+{
+  struct timespec now;
+  clock_gettime (options.n_threads == 1 ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
+}
+
+static HfImage
+next_image (const HfFormat *format, uint8_t *pool, gsize *offset)
+{
+  gsize size = hf_image_size (format, ROW_ALIGNMENT);
+  *offset = (*offset + 2 * size > POOL_BYTES ? 0 : *offset) + size;
+  return hf_image_lay_out (format, ROW_ALIGNMENT, pool + *offset - size);
+}
+
+static void
+take_turn (Contender *self)
+{
+  static gsize src_offset, dst_offset;
+  if (!self->worker || (self->n_runs >= MIN_RUNS && self->total > PATIENCE_US))
+    return;
+
+  HfImage src = next_image (&self->in, sources, &src_offset);
+  HfImage dst = next_image (&self->out, destinations, &dst_offset);
+  double start = microseconds ();
+  self->worker->run (self->worker, &src, &dst);
+  self->total += self->times[self->n_runs++] = microseconds () - start;
+}
+
+static int
+compare_times (const void *a, const void *b)
+{
+  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+static double
+finish (Contender *self)
+{
+  self->worker->free (self->worker);
+  qsort (self->times, self->n_runs, sizeof (double), compare_times);
+  return self->times[self->n_runs / 2];
+}
+
+static Contender
+our_contender (const Work *work, const char *format, HfCpuLevel level, int n_threads)
+{
+  Contender self = { .in = hf_format_make (format, work->in.width, work->in.height),
+                     .out = hf_format_make (format, work->out.width, work->out.height) };
+  HfBackend *backend = hf_cpu_backend_new (level);
+  hf_cpu_backend_set_threads (backend, n_threads);
+  self.worker = our_worker_new (work, &self.in, &self.out, backend);
+  return self;
+}
+
+/* The output for the first source. */
+static uint8_t *
+render (const Contender *self)
+{
+  uint8_t *bytes = g_malloc0 (hf_image_size (&self->out, ROW_ALIGNMENT));
+  HfImage src = hf_image_lay_out (&self->in, ROW_ALIGNMENT, sources);
+  HfImage dst = hf_image_lay_out (&self->out, ROW_ALIGNMENT, bytes);
+  self->worker->run (self->worker, &src, &dst);
+  return bytes;
+}
+
+static double
+mean_difference (const Contender *a, const Contender *b)
+{
+  g_autofree uint8_t *first = render (a), *second = render (b);
+  gsize size = hf_image_size (&a->out, ROW_ALIGNMENT), sum = 0;
+  for (gsize i = 0; i < size; i++)
+    sum += abs (first[i] - second[i]);
+  return (double) sum / size;
+}
+
+/* Fills in up to MAX_PEERS, and returns their name. */
+static const char *
+find_peers (const Work *work, const char *format, const Contender *ours, Contender *peers)
+{
+  if (g_str_equal (format, "NV12")) {
+    peers[0] = our_contender (work, "RGBA", options.level, options.n_threads);
+    return "ours on RGBA";
+  }
+#ifdef HAVE_OPENCV
+  int n_modes = work->kind == WORK_SCALE ? 1 : 2;
+  for (int approximate = 0; approximate < n_modes; approximate++) {
+    Contender *peer = &peers[approximate];
+    *peer = *ours;
+    peer->worker = opencv_worker_new (work, approximate, options.n_threads);
+    if (!work->antialias && mean_difference (peer, ours) > MAX_PEER_DIFFERENCE)
+      g_error ("%s on %s: OpenCV gives another picture", work->name, format);
+  }
+  return opencv_name ();
+#else
+  return "";
+#endif
+}
+
+static void
+race (const Work *work, const char *format)
+{
+  Contender ours = our_contender (work, format, options.level, options.n_threads);
+  Contender plain = our_contender (work, format, HF_CPU_PLAIN, 0), peers[MAX_PEERS] = { 0 };
+  if (mean_difference (&plain, &ours) != 0)
+    g_error ("%s on %s: the output is not that of plain C", work->name, format);
+  plain.worker->free (plain.worker);
+
+  const char *peer = options.no_peer ? "" : find_peers (work, format, &ours, peers);
+  for (int run = 0; run < MAX_RUNS; run++) {
+    take_turn (&ours);
+    for (int i = 0; i < MAX_PEERS; i++)
+      take_turn (&peers[i]);
+  }
+
+  double best = INFINITY;
+  for (int i = 0; i < MAX_PEERS && peers[i].worker; i++)
+    best = fmin (best, finish (&peers[i]));
+  g_print ("CPU %s, %d thread%s\t%s\t%.0f\t%s\t", format, options.n_threads,
+           options.n_threads == 1 ? "" : "s", work->name, finish (&ours), peer);
+  g_print (isfinite (best) ? "%.0f\n" : "\n", best);
+}
+
+int
+main (int argc, char **argv)
+{
+  static const char *const formats[] = { "RGBA", "RGB", "GRAY8", "NV12" };
+  static const GOptionEntry entries[] = {
+    { "threads", 0, 0, G_OPTION_ARG_INT, &options.n_threads, "Threads for each side (1)", "N" },
+    { "level", 0, 0, G_OPTION_ARG_INT, &options.level, "0: plain C, 1: AVX2, 2: AVX-512", "N" },
+    { "match", 0, 0, G_OPTION_ARG_STRING, &options.match, "Only such a \"FORMAT case\"", "REGEX" },
+    { "no-peer", 0, 0, G_OPTION_ARG_NONE, &options.no_peer, "Time ours alone", NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_autoptr (GError) error = NULL;
+  g_option_context_add_main_entries (context, entries, NULL);
+  options.level = hf_cpu_best_level ();
+  if (!g_option_context_parse (context, &argc, &argv, &error)) {
+    g_printerr ("%s\n", error->message);
+    return EXIT_FAILURE;
+  }
+  options.level = hf_clamp (options.level, HF_CPU_PLAIN, hf_cpu_best_level ());
+  options.n_threads = hf_parallel_threads (options.n_threads);
+
+  sources = g_aligned_alloc (POOL_BYTES, 1, 64);
+  destinations = memset (g_aligned_alloc (POOL_BYTES, 1, 64), 1, POOL_BYTES);
+  for (guint32 i = 0, noise = 0; i < POOL_BYTES; i++)
+    sources[i] = (noise = noise * 1664525 + 1013904223) >> 24;
+
+  g_print ("# %s\n", hf_cpu_level_name (options.level));
+  for (gsize f = 0; f < G_N_ELEMENTS (formats); f++) {
+    for (const Work *work = works; work < works + G_N_ELEMENTS (works); work++) {
+      g_autofree char *name = g_strjoin (" ", formats[f], work->name, NULL);
+      if (!options.match || g_regex_match_simple (options.match, name, 0, 0))
+        race (work, formats[f]);
+    }
+  }
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,106 @@
+#include "tests/benchmarks/cpu/work.h"
+
+#include "common/blur.h"
+#include "common/remap.h"
+#include "tests/core/npy.h"
+
+#include <math.h>
+
+typedef struct {
+  Worker parent;
+  HfBackend *backend;
+  /* One of these. */
+  HfScale *scale;
+  HfBlur *blur;
+  HfWarp *warp;
+  HfRemap *remap;
+} OurWorker;
+
+/* Turns by 10 degrees and enlarges by 1.3 about the centre, and perhaps tilts. */
+HfMatrix
+work_get_matrix (const Work *self)
+{
+  double c = cos (G_PI / 18) / 1.3, s = sin (G_PI / 18) / 1.3;
+  double x = (self->in.width - 1) / 2., y = (self->in.height - 1) / 2.;
+  double tilt = self->perspective ? 0.1 : 0;
+  HfMatrix turn = { { c, s, 0, -s, c, 0, tilt / x, tilt / y, 1 } };
+  return hf_matrix_chain (hf_matrix_chain (hf_matrix_scale_shift (1, 1, -x, -y), turn),
+                          hf_matrix_scale_shift (1, 1, x, y));
+}
+
+/* A barrel with k1 = -0.1, in units of half the width. */
+void
+work_fill_map (const Work *self, float *positions)
+{
+  double cx = (self->out.width - 1) / 2., cy = (self->out.height - 1) / 2.;
+  for (int y = 0; y < self->out.height; y++) {
+    for (int x = 0; x < self->out.width; x++) {
+      double factor = 1 - 0.1 * ((x - cx) * (x - cx) + (y - cy) * (y - cy)) / (cx * cx);
+      *positions++ = (float) (cx + (x - cx) * factor);
+      *positions++ = (float) (cy + (y - cy) * factor);
+    }
+  }
+}
+
+static void
+our_worker_run (Worker *worker, const HfImage *src, const HfImage *dst)
+{
+  OurWorker *self = (OurWorker *) worker;
+  GError *error = NULL;
+  if (self->scale)
+    hf_scale_run (self->scale, self->backend, src, dst, &error);
+  else if (self->blur)
+    hf_blur_run (self->blur, self->backend, src, dst, NULL, 0, &error);
+  else if (self->warp)
+    hf_warp_run (self->warp, self->backend, src, dst, &error);
+  else
+    hf_remap_run (self->remap, self->backend, src, dst, &error);
+  g_assert_no_error (error);
+}
+
+static void
+our_worker_free (Worker *worker)
+{
+  OurWorker *self = (OurWorker *) worker;
+  g_clear_pointer (&self->scale, hf_scale_free);
+  g_clear_pointer (&self->blur, hf_blur_free);
+  g_clear_pointer (&self->warp, hf_warp_free);
+  g_clear_pointer (&self->remap, hf_remap_free);
+  hf_backend_free (self->backend);
+  g_free (self);
+}
+
+static HfRemap *
+remap_new (const Work *work, HfSampleParams sample, const HfFormat *format, GError **error)
+{
+  float *positions;
+  g_autoptr (GBytes) file = npy_map_new (format->width, format->height, &positions);
+  work_fill_map (work, positions);
+  g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .data = file }, error);
+  return map ? hf_remap_new (&(HfRemapParams) { sample, map, 1 }, format, format, error) : NULL;
+}
+
+Worker *
+our_worker_new (const Work *work, const HfFormat *in, const HfFormat *out, HfBackend *backend)
+{
+  HfScaleParams scale = { .method = work->scale_method,
+                          .antialias = work->antialias,
+                          .cubic_a = -0.75 };
+  HfBlurParams blur = { .sigma = work->sigma, .radius = work->radius };
+  HfSampleParams sample = { .method = work->sample_method, .border = HF_BORDER_CONSTANT };
+  HfWarpParams warp = { .sample = sample, .matrix = work_get_matrix (work), .zoom = 1 };
+  GError *error = NULL;
+
+  OurWorker *self = g_new (OurWorker, 1);
+  *self = (OurWorker) { { our_worker_run, our_worker_free }, .backend = backend };
+  if (work->kind == WORK_SCALE)
+    self->scale = hf_scale_new (&scale, in, out);
+  else if (work->kind == WORK_BLUR)
+    self->blur = hf_blur_new (&blur, in);
+  else if (work->kind == WORK_WARP)
+    self->warp = hf_warp_new (&warp, in, out, &error);
+  else
+    self->remap = remap_new (work, sample, in, &error);
+  g_assert_no_error (error);
+  return &self->parent;
+}

@@ -1,0 +1,53 @@
+/* What is timed, in terms that both we and OpenCV understand. */
+#pragma once
+
+#include "common/scale.h"
+#include "common/warp.h"
+
+G_BEGIN_DECLS
+
+typedef enum {
+  WORK_SCALE,
+  WORK_BLUR,
+  WORK_WARP,
+  WORK_REMAP,
+} WorkKind;
+
+typedef struct {
+  int width, height;
+} Size;
+
+/* Scales and blurs replicate the edges; warps and remaps have a black border. */
+typedef struct {
+  const char *name;
+  WorkKind kind;
+  Size in, out;
+  HfScaleMethod scale_method;
+  bool antialias; /* which OpenCV cannot do: it then does less work than we do */
+  double sigma;
+  int radius;
+  HfSampleMethod sample_method;
+  bool perspective;
+} Work;
+
+/* From the output to the input. */
+HfMatrix work_get_matrix (const Work *self);
+/* An x and a y for each output pixel. */
+void work_fill_map (const Work *self, float *positions);
+
+/* One way to do some work on frames of one format. */
+typedef struct Worker Worker;
+struct Worker {
+  void (*run) (Worker *self, const HfImage *src, const HfImage *dst);
+  void (*free) (Worker *self);
+};
+
+/* Takes the back end. */
+Worker *our_worker_new (const Work *work, const HfFormat *in, const HfFormat *out,
+                        HfBackend *backend);
+
+/* With `approximate`, OpenCV may use its faster and coarser paths; scaling has none. */
+Worker *opencv_worker_new (const Work *work, bool approximate, int n_threads);
+const char *opencv_name (void);
+
+G_END_DECLS
