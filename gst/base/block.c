@@ -26,6 +26,7 @@ struct HfBlock {
   bool is_fate_open; /* the author wrote it, and nobody has mapped it yet */
   uint8_t *host, *device;
   bool host_is_current, device_is_current; /* once the events below are reached */
+  bool is_spoiled; /* a writer could not map it, and may have passed it on regardless */
   int n_host_writers;
   HfEvent *transferred; /* the latest upload or download */
   HfEvent *written;     /* the latest write to the device copy */
@@ -141,6 +142,15 @@ close_fate (HfBlock *self, gboolean is_mapped)
 }
 
 static gboolean
+check_unspoiled (const HfBlock *self, GError **error)
+{
+  if (self->is_spoiled)
+    g_set_error_literal (error, HF_ERROR, HF_ERROR_DEVICE,
+                         "An earlier error kept an element from writing this frame.");
+  return !self->is_spoiled;
+}
+
+static gboolean
 allocate (HfBlock *self, HfMemoryKind kind, GError **error)
 {
   uint8_t **copy = kind == HF_MEMORY_DEVICE ? &self->device : &self->host;
@@ -233,9 +243,9 @@ fetch_and_unlock (HfBlock *self, GError **error)
   g_autoptr (HfEvent) transferred = NULL;
 
   close_fate (self, TRUE);
-  gboolean ok = self->device_is_current && !self->host_is_current
-                    ? download (self, error)
-                    : allocate (self, HF_MEMORY_PINNED, error);
+  gboolean ok = check_unspoiled (self, error) && (self->device_is_current && !self->host_is_current
+                                                      ? download (self, error)
+                                                      : allocate (self, HF_MEMORY_PINNED, error));
   set_event (&transferred, self->transferred);
   g_mutex_unlock (&self->lock);
   return ok && hf_event_wait (transferred, error);
@@ -248,19 +258,20 @@ hf_block_map (HfBlock *self, GstMapFlags flags)
 
   /* Even for GST_MAP_WRITE alone, with which many elements change only a part. */
   g_mutex_lock (&self->lock);
-  if (!fetch_and_unlock (self, &error)) {
+  gboolean ok = fetch_and_unlock (self, &error);
+  if (!ok) {
     g_prefix_error_literal (&error, "Cannot bring a frame to host memory: ");
     report (self, error);
-    return NULL;
   }
 
   if (flags & GST_MAP_WRITE) {
     G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-    self->n_host_writers++;
-    self->host_is_current = true;
+    self->is_spoiled = !ok;
+    self->n_host_writers += ok;
+    self->host_is_current = ok;
     self->device_is_current = false;
   }
-  return self->host;
+  return ok ? self->host : NULL;
 }
 
 void
@@ -278,7 +289,7 @@ hf_block_borrow (HfBlock *self, GstMapFlags flags, HfStream *stream, GError **er
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  if (!allocate (self, HF_MEMORY_DEVICE, error))
+  if (!check_unspoiled (self, error) || !allocate (self, HF_MEMORY_DEVICE, error))
     return NULL;
   if ((flags & GST_MAP_READ) && self->host_is_current && !self->device_is_current &&
       !upload (self, error))
@@ -325,6 +336,7 @@ hf_block_forget (HfBlock *self)
   g_mutex_lock (&self->lock);
   close_fate (self, FALSE);
   self->device_is_current = false;
+  self->is_spoiled = false;
   g_mutex_unlock (&self->lock);
 }
 
