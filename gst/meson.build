@@ -3,7 +3,7 @@ subdir('base')
 subdir('filters')
 subdir('layers')
 
-hipfilters_plugin = shared_module(
+hipfilters_plugin = shared_library(
   'gsthipfilters',
   files('plugin.c') + base_sources + filter_sources + get_variable('layer_sources', []),
   c_args: ['-DPACKAGE="@0@"'.format(meson.project_name()), '-DVERSION="@0@"'.format(meson.project_version())],

@@ -13,12 +13,12 @@
 
 /* Takes a reference, for as long as the process runs. */
 static void
-keep (gpointer factory)
+keep (gpointer object)
 {
   static GSList *kept;
 
-  GST_OBJECT_FLAG_SET (factory, GST_OBJECT_FLAG_MAY_BE_LEAKED);
-  kept = g_slist_prepend (kept, factory);
+  GST_OBJECT_FLAG_SET (object, GST_OBJECT_FLAG_MAY_BE_LEAKED);
+  kept = g_slist_prepend (kept, object);
 }
 
 void
@@ -83,13 +83,15 @@ file_provides_name (const char *file)
                                    about->license, about->source, about->package, about->origin))
     return FALSE;
 
-  g_autoptr (GstPlugin) trial = gst_registry_find_plugin (registry, STOCK_PLUGIN);
+  GstPlugin *trial = gst_registry_find_plugin (registry, STOCK_PLUGIN);
   g_autoptr (GList) features = gst_registry_get_feature_list_by_plugin (registry, STOCK_PLUGIN);
   gboolean provides = FALSE;
   for (const GList *link = features; link; link = link->next) {
     provides |= g_str_equal (GST_OBJECT_NAME (link->data), NAME);
     keep (link->data);
   }
+  /* The trial's classes point to its factories for good, and those to it. */
+  keep (trial);
   gst_registry_remove_plugin (registry, trial);
   return provides;
 }
