@@ -1,11 +1,12 @@
 #include "gst/base/message.h"
 #include "gst/filters/filters.h"
+#include "gst/layers/layers.h"
 
 static gboolean
 plugin_init (GstPlugin *plugin)
 {
   GST_DEBUG_CATEGORY_INIT (hf_debug, "hipfilters", 0, "Devices, memory and copies of hipfilters");
-  return hf_register_filters (plugin);
+  return hf_register_filters (plugin) && hf_register_layers (plugin);
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, hipfilters,

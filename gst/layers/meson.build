@@ -1,0 +1,21 @@
+layer_sources = files(
+  'align.c',
+  'caps.c',
+  'composite.c',
+  'crop-pad.c',
+  'facecrop.c',
+  'gate.c',
+  'hold.c',
+  'layers.c',
+  'mux.c',
+  'note.c',
+  'pairing.c',
+  'placement.c',
+  'reader.c',
+  'selector.c',
+  'side-pad.c',
+  'still.c',
+  'timeline.c',
+  'warnings.c',
+)
+layer_deps = library_dep

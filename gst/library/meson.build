@@ -33,9 +33,11 @@ meson.override_dependency(library_name, library_dep)
 
 # The scanner runs a program linked with the library, which a sanitized one does not allow.
 library_gir = []
-if (get_option('b_sanitize') == 'none' and not meson.is_cross_build()
-    and find_program('g-ir-scanner', required: false).found()
-    and dependency('gobject-introspection-1.0', required: false).found())
+introspection = get_option('introspection').require(
+  get_option('b_sanitize') == 'none' and not meson.is_cross_build(),
+  error_message: 'introspection needs a native build without sanitizers',
+)
+if dependency('gobject-introspection-1.0', required: introspection).found()
   library_gir = import('gnome').generate_gir(
     library_lib,
     sources: [library_sources, 'hipfilters.h'],

@@ -11,6 +11,7 @@ typedef struct {
   GstBuffer *buffer;
   GstCaps *caps; /* for floats, those of the same picture in bytes */
   GstHfSampleType type;
+  gboolean may_repeat; /* on later frames, unchanged */
 } GstHfPicture;
 
 /* As it was given, right or wrong. */
@@ -22,8 +23,8 @@ struct _GstHfLayer {
   gboolean has_region;
   GstVideoRectangle region;
   GstHfRounding rounding;
-  int frame_width, frame_height; /* the size that matrix and region were made for; 0 is any */
-  GQuark name;                   /* for warnings; may be 0 */
+  int frame_width, frame_height; /* the size that the matrix was made for; 0 is any */
+  GQuark pad;                    /* hiplayermux's, for warnings; may be 0 */
 };
 
 /* One for each layer of a frame, in the order of pasting. */

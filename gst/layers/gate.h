@@ -1,0 +1,54 @@
+/* Where hiplayermux's output thread and the threads that feed its side pads wait for each other.
+ * The mux and each of those pads hold a reference. `lock` guards the fields here and the pads'
+ * queues; it may be held while taking an object's lock, never the other way round. */
+#pragma once
+
+#include <gst/gst.h>
+
+G_BEGIN_DECLS
+
+/* Times on the monotonic clock, in microseconds. */
+#define HF_FOR_EVER G_MAXINT64
+/* How long to wait, when not live, for something that may well never come. */
+#define HF_GRACE (250 * G_TIME_SPAN_MILLISECOND)
+
+typedef struct {
+  GMutex lock;
+  GCond changed;
+  GstClockID alarm; /* what the output thread is waiting for, when live */
+
+  gboolean interrupted; /* frames are flushing, or the mux is stopping */
+  gboolean playing;
+  int seeks;          /* under way: the streams are not all at one position */
+  GstFlowReturn flow; /* what ended the output, if anything has */
+  GstClockTime lead;  /* how far layers may run ahead: the latency, when live */
+  gint64 starved_at;  /* when, unless a frame comes first, frames count as having stopped */
+} HfGate;
+
+HfGate *hf_gate_new (void);
+HfGate *hf_gate_ref (HfGate *self);
+void hf_gate_unref (HfGate *self);
+
+/* Sets a field and wakes everyone; for a thread that does not hold the lock. */
+#define HF_GATE_SET(self, field, value) \
+  G_STMT_START                          \
+  {                                     \
+    g_mutex_lock (&(self)->lock);       \
+    (self)->field = (value);            \
+    hf_gate_wake (self);                \
+    g_mutex_unlock (&(self)->lock);     \
+  }                                     \
+  G_STMT_END
+
+/* Says how soon the next frame should come, before frames count as having stopped. Takes the lock.
+ */
+void hf_gate_expect_frame (HfGate *self, GTimeSpan within);
+
+/* The rest need the lock. A wait lets go of it until a wake or the time given. */
+
+void hf_gate_wake (HfGate *self);
+void hf_gate_wait (HfGate *self, gint64 until);
+/* For the output thread alone. True if the time has come. */
+gboolean hf_gate_wait_on_clock (HfGate *self, GstClock *clock, GstClockTime until);
+
+G_END_DECLS

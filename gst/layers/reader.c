@@ -1,0 +1,171 @@
+#include "gst/layers/reader.h"
+
+#include "gst/base/layout.h"
+
+enum {
+  /* A stream's picture counts as a still from this many frames on, which pay for an allocation. */
+  FRAMES_BEFORE_KEEPING = 8
+};
+
+/* The reference to the buffer keeps its memory from being written or reused. */
+typedef struct {
+  GstBuffer *buffer;
+  GstCaps *caps;
+  int n_reads;
+  gboolean in_use;
+  GstMapInfo map;
+  HfDerived upload;
+} Entry;
+
+struct HfReader {
+  GPtrArray *entries;
+};
+
+static void
+entry_free (gpointer data)
+{
+  Entry *entry = data;
+  hf_derived_clear (&entry->upload);
+  if (entry->map.data)
+    gst_buffer_unmap (entry->buffer, &entry->map);
+  gst_buffer_unref (entry->buffer);
+  gst_caps_unref (entry->caps);
+  g_free (entry);
+}
+
+HfReader *
+hf_reader_new (void)
+{
+  HfReader *self = g_new (HfReader, 1);
+  self->entries = g_ptr_array_new_with_free_func (entry_free);
+  return self;
+}
+
+void
+hf_reader_free (HfReader *self)
+{
+  g_ptr_array_unref (self->entries);
+  g_free (self);
+}
+
+void
+hf_reader_sweep (HfReader *self)
+{
+  for (guint i = self->entries->len; i-- > 0;) {
+    Entry *entry = g_ptr_array_index (self->entries, i);
+    if (entry->in_use)
+      entry->in_use = FALSE;
+    else
+      g_ptr_array_remove_index_fast (self->entries, i);
+  }
+}
+
+/* imagefreeze sends a new buffer each time, around the same memory. */
+static gboolean
+holds (gconstpointer data, gconstpointer wanted)
+{
+  const Entry *entry = data;
+  const GstHfPicture *picture = wanted;
+  if (entry->caps != picture->caps)
+    return FALSE;
+  return entry->buffer == picture->buffer ||
+         (gst_buffer_n_memory (entry->buffer) == 1 && gst_buffer_n_memory (picture->buffer) == 1 &&
+          gst_buffer_peek_memory (entry->buffer, 0) == gst_buffer_peek_memory (picture->buffer, 0));
+}
+
+static Entry *
+use_entry (HfReader *self, const GstHfPicture *picture)
+{
+  guint index = self->entries->len;
+  if (!g_ptr_array_find_with_equal_func (self->entries, picture, holds, &index)) {
+    Entry entry = { .buffer = gst_buffer_ref (picture->buffer),
+                    .caps = gst_caps_ref (picture->caps) };
+    g_ptr_array_add (self->entries, g_memdup2 (&entry, sizeof entry));
+  }
+  Entry *entry = g_ptr_array_index (self->entries, index);
+  entry->in_use = TRUE;
+  return entry;
+}
+
+static gboolean
+map_entry (Entry *entry, GError **error)
+{
+  if (entry->map.data || gst_buffer_map (entry->buffer, &entry->map, GST_MAP_READ))
+    return TRUE;
+  g_set_error_literal (error, HF_ERROR, HF_ERROR_SETTINGS, "its buffer cannot be mapped");
+  return FALSE;
+}
+
+static gboolean
+read_floats (Entry *entry, HfEngine *engine, HfFormat format, HfImage *image, GError **error)
+{
+  if (hf_format_n_planes (&format) > 1) {
+    g_set_error_literal (error, HF_ERROR, HF_ERROR_SETTINGS,
+                         "floats must be grey or an order of RGB");
+    return FALSE;
+  }
+  HfPlane plane = hf_format_plane (&format, 0);
+  plane.stride = plane.width * plane.channels * sizeof (float);
+  gsize size = (gsize) plane.stride * plane.height, given = gst_buffer_get_size (entry->buffer);
+  if (given != size || size > G_MAXINT) {
+    g_set_error (
+        error, HF_ERROR, HF_ERROR_SETTINGS,
+        "its buffer has %zu bytes, and %dx%dx%d floats take %zu, which must be under 2 GiB", given,
+        plane.width, plane.height, plane.channels, size);
+    return FALSE;
+  }
+  if (!map_entry (entry, error))
+    return FALSE;
+  if ((guintptr) entry->map.data % sizeof (float) != 0) {
+    g_set_error_literal (error, HF_ERROR, HF_ERROR_SETTINGS,
+                         "its floats do not begin at a multiple of 4 bytes");
+    return FALSE;
+  }
+
+  format.is_float = true;
+  plane.data = entry->map.data;
+  return hf_engine_read_host (engine, &(HfImage) { format, { plane } }, image, error);
+}
+
+static gboolean
+read_kept (Entry *entry, HfBackend *backend, GstBuffer *buffer, const HfVideo *video,
+           HfImage *image, GError **error)
+{
+  HfBufferLayout layout;
+  if (!hf_buffer_layout_read (&layout, buffer, video, error) || !map_entry (entry, error))
+    return FALSE;
+  const uint8_t *data =
+      backend->ops->share (backend, entry->map.data, entry->map.size, &entry->upload, error);
+  if (!data)
+    return FALSE;
+
+  *image = layout.image;
+  for (int i = 0; i < hf_format_n_planes (&image->format); i++)
+    image->planes[i].data = (uint8_t *) data + layout.offsets[i];
+  return TRUE;
+}
+
+gboolean
+hf_reader_read (HfReader *self, const HfFilterFrame *frame, const GstHfPicture *picture,
+                HfImage *image, GError **error)
+{
+  HfVideo video;
+  if (!hf_video_from_caps (&video, picture->caps, error))
+    return FALSE;
+  if (picture->type == GST_HF_SAMPLE_TYPE_FLOAT32)
+    return read_floats (use_entry (self, picture), frame->engine, video.format, image, error);
+  if (!picture->may_repeat)
+    return hf_engine_read (frame->engine, picture->buffer, &video, image, error);
+
+  Entry *entry = use_entry (self, picture);
+  if (entry->n_reads == FRAMES_BEFORE_KEEPING)
+    return read_kept (entry, frame->backend, picture->buffer, &video, image, error);
+  entry->n_reads++;
+  return hf_engine_read (frame->engine, picture->buffer, &video, image, error);
+}
+
+gboolean
+hf_reader_blames_picture (const GError *error)
+{
+  return error->domain != HF_ERROR || error->code == HF_ERROR_SETTINGS;
+}

@@ -1,0 +1,12 @@
+/* Picture files, decoded by whatever GStreamer has for them. Any thread may call. */
+#pragma once
+
+#include "gst/library/metas.h"
+
+G_BEGIN_DECLS
+
+/* A layer of the first frames of two files; `mask_location` may be NULL. An error names the
+ * property and the file. */
+GstHfLayer *hf_still_load (const char *location, const char *mask_location, GError **error);
+
+G_END_DECLS
