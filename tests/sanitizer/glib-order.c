@@ -45,6 +45,20 @@ g_mutex_unlock (GMutex *mutex)
 }
 
 void
+g_rec_mutex_lock (GRecMutex *rec_mutex)
+{
+  REAL (g_rec_mutex_lock) (rec_mutex);
+  __tsan_acquire (rec_mutex);
+}
+
+void
+g_rec_mutex_unlock (GRecMutex *rec_mutex)
+{
+  __tsan_release (rec_mutex);
+  REAL (g_rec_mutex_unlock) (rec_mutex);
+}
+
+void
 g_cond_wait (GCond *cond, GMutex *mutex)
 {
   __tsan_release (mutex);

@@ -17,8 +17,9 @@ enum {
   "video/x-raw,format=NV12,width=48,height=36,framerate=30/1 ! "
 #define SINK(name) "fakesink enable-last-sample=false name=" name " "
 /* All four filters, and a blur in place. It takes the map's name. */
-#define CHAIN                                                                    \
-  "@warp rotation=10 ! queue ! @blur regions=inside ! @remap location=\"%s\" ! " \
+#define CHAIN                                                              \
+  "@warp rotation=10 ! queue max-size-buffers=3 ! @blur regions=inside ! " \
+  "@remap location=\"%s\" ! "                                              \
   "@scale ! video/x-raw,format=RGB,width=30,height=20 ! @blur"
 
 /* These are made before each test, and only read during it. */

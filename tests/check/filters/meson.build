@@ -1,21 +1,17 @@
-filter_cases = static_library('hf-filter-cases', 'cases.c', 'inputs.c', dependencies: check_dep)
+filter_deps = [check_dep, dependency('gstreamer-base-1.0'), dependency('gstreamer-controller-1.0')]
+filter_cases = static_library('hf-filter-cases', 'cases.c', 'inputs.c', dependencies: filter_deps)
 
 foreach name, suites : {
-  'blur': 'leaks',
-  'changes': ['threads', 'leaks'],
-  'endurance': ['threads', 'leaks'],
-  'geometry': 'leaks',
-  'negotiation': 'leaks',
+  'blur': [],
+  'changes': 'threads',
+  'endurance': 'threads',
+  'geometry': [],
+  'negotiation': [],
   'parity': [],
-  'remap': 'leaks',
-  'scale': 'leaks',
-  'warp': 'leaks',
+  'remap': [],
+  'scale': [],
+  'warp': [],
 }
-  program = executable(
-    name,
-    name + '.c',
-    link_with: filter_cases,
-    dependencies: [check_dep, dependency('gstreamer-controller-1.0')],
-  )
+  program = executable(name, name + '.c', link_with: filter_cases, dependencies: filter_deps)
   test('filters-' + name, program, suite: ['filters', suites], kwargs: check_kwargs)
 endforeach

@@ -19,17 +19,27 @@ check_dep = declare_dependency(
   ),
 )
 
+# The system's scanner cannot load a plugin that was built with a sanitizer, so the tests scan ours
+# themselves. This spares them the system's plugins, some of which start threads or leak.
+registry = custom_target(
+  output: 'registry.bin',
+  command: ['env', 'GST_REGISTRY_1_0=@OUTPUT@', 'gst-inspect-1.0', '--exists', 'fakesink'],
+)
+
 check_env = {
   'GST_PLUGIN_PATH_1_0': meson.project_build_root() / 'gst',
-  'GST_REGISTRY_1_0': meson.current_build_dir() / 'registry.bin',
-  # The system's scanner cannot load a plugin that was built with a sanitizer.
+  'GST_REGISTRY_1_0': registry.full_path(),
   'GST_REGISTRY_FORK': 'no',
 }
-check_depends = get_variable('hipfilters_plugin', [])
+# The tracer fails a test that leaks, but its lock would hide races from ThreadSanitizer.
+if get_option('b_sanitize') != 'thread'
+  check_env += {'GST_TRACERS': 'leaks'}
+endif
+check_depends = [hipfilters_plugin, registry]
 
 if is_variable('stand_in_env')
   check_env += stand_in_env + {'HIPFILTERS_REQUIRE_GPU': '1', 'HF_TEST_STAND_IN': '1'}
-  check_depends = [check_depends, stand_in_lib]
+  check_depends += stand_in_lib
 endif
 
 check_kwargs = {'env': check_env, 'depends': check_depends, 'timeout': 900}
