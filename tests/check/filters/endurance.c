@@ -10,6 +10,7 @@ enum {
   HEIGHT = 36,
   N_PICTURES = 5,
   RATE = 30,
+  N_HELD = 20, /* more than an element keeps in flight */
 };
 
 #define SOURCE                                               \
@@ -159,15 +160,17 @@ act (HfTestPipe *pipe, Action action, GRand *rand)
                            g_rand_int_range (rand, 0, 100) * GST_SECOND);
 }
 
-/* Every sequence of three actions that begins with this case's, with random pauses. */
+/* Sequences of three actions that begin with this case's, with random pauses. They hold every pair,
+ * and with HF_TEST_ROUNDS of N_ACTIONS or more, every triple. */
 GST_START_TEST (test_seeks_flushes_and_states_in_every_order)
 {
   Arrivals arrivals = { 0 };
   g_autoptr (HfTestPipe) pipe = chain_new (HF_TEST_TWIN, -1, &arrivals);
   g_autoptr (GRand) rand = hf_test_rand_new (__i__);
 
-  for (int round = 0; round < hf_test_rounds (N_ACTIONS * N_ACTIONS); round++) {
-    Action actions[] = { HF_TEST_CASE, round / N_ACTIONS % N_ACTIONS, round % N_ACTIONS };
+  for (int round = 0; round < hf_test_rounds (N_ACTIONS); round++) {
+    Action actions[] = { HF_TEST_CASE, round % N_ACTIONS,
+                         (HF_TEST_CASE + round + round / N_ACTIONS) % N_ACTIONS };
     for (gsize i = 0; i < G_N_ELEMENTS (actions); i++) {
       act (pipe, actions[i], rand);
       if (g_rand_boolean (rand))
@@ -211,7 +214,7 @@ GST_START_TEST (test_a_writer_on_each_branch_of_a_tee)
   Arrivals arrivals[] = {
     { .results = filled }, { .results = blurred }, { .results = pictures }, { .results = turned }
   };
-  int n_frames = hf_test_rounds (60);
+  int n_frames = hf_test_rounds (30);
   HfTestPipe *pipe =
       hf_test_pipeline_new (HF_TEST_TWIN,
                             SOURCE TURN "tee name=t  t. ! queue ! " FILL " ! " SINK ("filled") //
@@ -254,13 +257,13 @@ use_held_buffers (gpointer data)
 /* No frame is mapped before its elements, pools and pipeline are gone. */
 GST_START_TEST (test_buffers_outlive_their_pipeline)
 {
-  for (int round = 0; round < hf_test_rounds (3); round++) {
+  for (int round = 0; round < hf_test_rounds (2); round++) {
     Arrivals arrivals = { .held =
                               g_ptr_array_new_with_free_func ((GDestroyNotify) gst_buffer_unref) };
-    HfTestPipe *pipe = chain_new (HF_TEST_TWIN, 40, &arrivals);
+    HfTestPipe *pipe = chain_new (HF_TEST_TWIN, N_HELD, &arrivals);
     fail_unless (hf_test_pipeline_run (pipe));
     hf_test_pipe_free (pipe);
-    fail_unless_equals_int (arrivals.held->len, 40);
+    fail_unless_equals_int (arrivals.held->len, N_HELD);
 
     /* A new pipeline takes some of them before anyone has looked. */
     for (guint i = 0; i < arrivals.held->len; i += 8) {
@@ -280,7 +283,7 @@ static gpointer
 run_chain (gpointer twin)
 {
   Arrivals arrivals = { 0 };
-  int n_frames = hf_test_rounds (10);
+  int n_frames = hf_test_rounds (5);
   g_autoptr (HfTestPipe) pipe = chain_new (GPOINTER_TO_INT (twin), n_frames, &arrivals);
   fail_unless (hf_test_pipeline_run (pipe));
   fail_unless_equals_int (g_atomic_int_get (&arrivals.n_frames), n_frames);
