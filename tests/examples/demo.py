@@ -18,7 +18,7 @@ distortion_coefficients: [0.25, 0, 0, 0, 0]
 LOGO = """videotestsrc pattern=pinwheel num-buffers=1 foreground-color=0xffff8000
   ! video/x-raw,format=RGB,width=200,height=200 ! pngenc ! filesink location=logo.png"""
 PATTERN = "videotestsrc num-buffers=90 horizontal-speed=4 ! video/x-raw,format=I420"
-VIDEO = "uridecodebin uri={} caps=video/x-raw expose-all-streams=false ! videoconvert ! deinterlace"
+VIDEO = "uridecodebin uri={} ! videoconvert ! deinterlace"
 
 # hipresize is hipscale, under the name that GStreamer 1.28's own hip plugin leaves to us.
 CHAIN = """
@@ -27,7 +27,7 @@ CHAIN = """
   ! hipwarp rotation=-6 zoom=0.9
   ! hipremap location=camera.yaml
   ! hipcomposite location=logo.png xpos=1040 ypos=40 feather=0.2
-  ! videoconvert ! vp8enc deadline=1 cpu-used=8 threads=4 target-bitrate=6000000
+  ! videoconvert ! vp8enc deadline=1 cpu-used=8 target-bitrate=6000000
   ! identity name=counter silent=false ! webmmux ! filesink location=demo.webm"""
 
 
