@@ -76,9 +76,51 @@ fixate_caps (GstBaseTransform *self, GstPadDirection direction, GstCaps *caps, G
   return fixed;
 }
 
+/* Takes the caps. */
+static GstCaps *
+put_first (GstCaps *caps, HfFeature feature)
+{
+  GstCaps *first = gst_caps_new_empty ();
+
+  for (guint i = 0; i < gst_caps_get_size (caps); i++)
+    if (hf_feature_of (gst_caps_get_features (caps, i)) == feature)
+      gst_caps_append (first, gst_caps_copy_nth (caps, i));
+  return gst_caps_merge (first, caps);
+}
+
+/* hipupload and cudaupload offer plain memory too, and do nothing if it comes first in the answer.
+ * Such an element has left its context in the pipeline. */
+static void
+welcome_stock_memory (GstElement *element, GstQuery *query)
+{
+  GstCaps *filter, *answer;
+
+  gst_query_parse_caps (query, &filter);
+  for (HfFeature feature = HF_FEATURE_NONE + 1; filter && feature < HF_N_FEATURES; feature++) {
+    g_autoptr (GstContext) context =
+        gst_element_get_context (element, hf_stock_context_type (feature));
+    if (context) {
+      gst_query_parse_caps_result (query, &answer);
+      g_autoptr (GstCaps) reordered = put_first (gst_caps_ref (answer), feature);
+      gst_query_set_caps_result (query, reordered);
+    }
+  }
+}
+
+static gboolean
+answer_query (GstBaseTransform *self, GstPadDirection direction, GstQuery *query)
+{
+  if (!wrapped_class (self)->query (self, direction, query))
+    return FALSE;
+  if (direction == GST_PAD_SINK && GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
+    welcome_stock_memory (GST_ELEMENT (self), query);
+  return TRUE;
+}
+
 void
 hf_negotiation_wrap (GstBaseTransformClass *twin_class)
 {
   twin_class->transform_caps = transform_caps;
   twin_class->fixate_caps = fixate_caps;
+  twin_class->query = answer_query;
 }

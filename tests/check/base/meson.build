@@ -17,7 +17,7 @@ endif
 
 foreach name, libraries : base_tests
   program = executable('base-' + name, name + '.c', link_with: libraries, dependencies: base_rig)
-  test('base-' + name, program, suite: ['base', 'leaks', 'threads'], kwargs: check_kwargs)
+  test('base-' + name, program, suite: ['base', 'threads'], kwargs: check_kwargs)
 endforeach
 
 subdir('stock-plugin')

@@ -88,6 +88,19 @@ GST_START_TEST (test_plain_frames_come_out_in_a_device_that_the_pipeline_is_told
 }
 GST_END_TEST;
 
+GST_START_TEST (test_an_uploader_is_asked_for_its_device_memory)
+{
+  g_autoptr (GstObject) device = gst_hip_device_new (HF_VENDOR_ANY, 0);
+  g_autoptr (GstContext) context = gst_context_new_hip_device (device);
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_HIP, "hipresize ! hipblur");
+  g_autoptr (GstCaps) offer = gst_caps_from_string ("video/x-raw; video/x-raw(memory:HIPMemory)");
+
+  gst_element_set_context (pipe->bin, context);
+  g_autoptr (GstCaps) answer = gst_pad_peer_query_caps (pipe->harness->srcpad, offer);
+  fail_unless (gst_caps_features_contains (gst_caps_get_features (answer, 0), "memory:HIPMemory"));
+}
+GST_END_TEST;
+
 static GstSample *
 with_region (GstSample *frame)
 {
@@ -173,6 +186,7 @@ stock_memory_suite (void)
   hf_test_add_stand_in (tcase, test_a_peer_that_takes_anything_gets_plain_frames, 2);
   hf_test_add_stand_in (tcase, test_plain_frames_come_out_in_a_device_that_the_pipeline_is_told_of,
                         2);
+  hf_test_add_gpu (tcase, test_an_uploader_is_asked_for_its_device_memory, 1);
   hf_test_add_gpu (tcase, test_a_writable_frame_is_changed_in_place_on_any_stream, 1);
   hf_test_add_gpu (tcase, test_upstream_may_refill_a_frame_as_soon_as_it_is_pushed, 1);
   hf_test_add_stand_in (tcase, test_an_element_bound_to_another_gpu_goes_through_the_host, 1);
