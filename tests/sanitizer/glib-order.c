@@ -1,22 +1,9 @@
 /* GLib orders threads with futexes and atomics, which ThreadSanitizer cannot see in a library that
  * was built without it. Linked into a test, these functions take the place of GLib's for the whole
  * process: each calls the real one, and reports the order that it guarantees. */
-#define _GNU_SOURCE
+#include "tests/sanitizer/real.h"
 
-#include <dlfcn.h>
 #include <glib.h>
-#include <sanitizer/tsan_interface.h>
-
-#define REAL(function)                                       \
-  ({                                                         \
-    static void *found;                                      \
-    void *real = __atomic_load_n (&found, __ATOMIC_RELAXED); \
-    if (!real) {                                             \
-      real = dlsym (RTLD_NEXT, #function);                   \
-      __atomic_store_n (&found, real, __ATOMIC_RELAXED);     \
-    }                                                        \
-    (__typeof__ (&(function))) real;                         \
-  })
 
 #undef g_once_init_enter
 #undef g_once_init_leave

@@ -1,9 +1,16 @@
 # For every program of the suite `threads`.
 tsan_dep = []
 if get_option('b_sanitize') == 'thread'
+  order_deps = [dependency('gstreamer-1.0'), dependency('dl')]
   tsan_dep = declare_dependency(
-    link_whole: static_library('hf-glib-order', 'glib-order.c', dependencies: glib_dep),
+    link_whole: static_library(
+      'hf-order',
+      files('glib-order.c', 'gst-order.c'),
+      c_args: '-D_GNU_SOURCE',
+      include_directories: root_inc,
+      dependencies: order_deps,
+    ),
     link_args: '-rdynamic',
-    dependencies: dependency('dl'),
+    dependencies: order_deps,
   )
 endif

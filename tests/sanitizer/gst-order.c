@@ -1,0 +1,44 @@
+/* As glib-order.c, for the order that GStreamer's reference counts give: whoever is left with the
+ * only reference, or takes the buffer from its pool, comes after all who have let go. */
+#include "tests/sanitizer/real.h"
+
+#include <gst/gst.h>
+
+void
+gst_mini_object_unref (GstMiniObject *mini_object)
+{
+  for (int count; (count = g_atomic_int_get (&mini_object->refcount)) > 1;)
+    if (g_atomic_int_compare_and_exchange (&mini_object->refcount, count, count - 1))
+      return;
+  __tsan_release (&mini_object->refcount);
+  REAL (gst_mini_object_unref) (mini_object);
+}
+
+gboolean
+gst_mini_object_is_writable (const GstMiniObject *mini_object)
+{
+  gboolean is_writable = REAL (gst_mini_object_is_writable) (mini_object);
+  if (is_writable)
+    __tsan_acquire ((void *) &mini_object->refcount);
+  return is_writable;
+}
+
+GstMiniObject *
+gst_mini_object_make_writable (GstMiniObject *mini_object)
+{
+  if (gst_mini_object_is_writable (mini_object))
+    return mini_object;
+  GstMiniObject *copy = gst_mini_object_copy (mini_object);
+  gst_mini_object_unref (mini_object);
+  return copy;
+}
+
+GstFlowReturn
+gst_buffer_pool_acquire_buffer (GstBufferPool *pool, GstBuffer **buffer,
+                                GstBufferPoolAcquireParams *params)
+{
+  GstFlowReturn flow = REAL (gst_buffer_pool_acquire_buffer) (pool, buffer, params);
+  if (flow == GST_FLOW_OK)
+    __tsan_acquire (&GST_MINI_OBJECT_CAST (*buffer)->refcount);
+  return flow;
+}
