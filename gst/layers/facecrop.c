@@ -282,6 +282,10 @@ gst_hf_face_crop_change_state (GstElement *element, GstStateChange transition)
     return GST_STATE_CHANGE_FAILURE;
   GstStateChangeReturn result =
       GST_ELEMENT_CLASS (gst_hf_face_crop_parent_class)->change_state (element, transition);
+  /* An appsink in the branch needs something to preroll on, and the frames may be blocked by now.
+   */
+  if (transition == GST_STATE_CHANGE_PLAYING_TO_PAUSED)
+    hf_crop_pad_close_frame (self->crops);
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
     hf_outlet_reset (self->frame_outlet);
     hf_outlet_reset (self->crop_outlet);

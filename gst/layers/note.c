@@ -53,14 +53,14 @@ ledger_enter (HfLedger *self, GstBuffer *frame, HfNote *note)
 }
 
 HfCutOrder
-hf_note_look_up (const HfNote *self, GstClockTime pts)
+hf_note_look_up (const HfNote *self, GstClockTime pts, guint64 since)
 {
   HfLedger *ledger = self->ledger;
   HfCutOrder order = 0;
   g_mutex_lock (&ledger->lock);
   for (guint64 serial = MAX (ledger->first, ledger->next - LEDGER_LENGTH); serial < ledger->next;
        serial++)
-    if (ledger->pts[serial % LEDGER_LENGTH] == pts && serial != self->serial)
+    if (ledger->pts[serial % LEDGER_LENGTH] == pts && serial != self->serial && serial > since)
       order |= serial < self->serial ? HF_CUT_BEFORE : HF_CUT_AFTER;
   g_mutex_unlock (&ledger->lock);
   return order;

@@ -42,8 +42,9 @@ typedef enum {
   HF_CUT_AFTER = 1 << 1,
 } HfCutOrder;
 
-/* Whether other frames with that timestamp are known to have been cut before and after this one. */
-HfCutOrder hf_note_look_up (const HfNote *self, GstClockTime pts);
+/* Whether other frames with that timestamp are known to have been cut before and after this one.
+ * Cuts up to the serial `since` do not count. */
+HfCutOrder hf_note_look_up (const HfNote *self, GstClockTime pts, guint64 since);
 /* Whether the cut with that serial came after this one, from the same element. */
 gboolean hf_note_precedes (const HfNote *self, guint64 serial);
 

@@ -12,6 +12,13 @@ origin_of (const HfItem *item)
   return item->picture.buffer ? gst_hf_origin_find (item->picture.buffer) : NULL;
 }
 
+/* Whether crops with that timestamp may still come from before the last flush. */
+static gboolean
+may_be_stale (const HfPairing *self, const HfNote *note, GstClockTime pts)
+{
+  return self->in_doubt && hf_note_look_up (note, pts, self->settled) & HF_CUT_BEFORE;
+}
+
 static Order
 compare (const HfPairing *self, const HfItem *item, const HfNote *note)
 {
@@ -25,9 +32,12 @@ compare (const HfPairing *self, const HfItem *item, const HfNote *note)
   if (!GST_CLOCK_TIME_IS_VALID (item->pts))
     return EARLIER;
 
-  HfCutOrder order = hf_note_look_up (note, item->pts);
+  HfCutOrder order = hf_note_look_up (note, item->pts, 0);
+  /* Stale crops come ahead of this frame's own. */
   if (order == (HF_CUT_BEFORE | HF_CUT_AFTER))
-    return self->in_doubt && self->n_arrived == 0 ? EARLIER : LATER;
+    return note->n_faces > 0 && self->n_arrived == 0 && may_be_stale (self, note, item->pts)
+               ? EARLIER
+               : LATER;
   if (order)
     return order == HF_CUT_AFTER ? LATER : EARLIER;
   if (item->pts > note->pts)
@@ -38,11 +48,17 @@ compare (const HfPairing *self, const HfItem *item, const HfNote *note)
   return spanning_gap ? LATER : EARLIER;
 }
 
-void
-hf_pairing_clear (HfPairing *self)
+static void
+drop_arrived (HfPairing *self)
 {
   while (self->n_arrived > 0)
     hf_item_unref (self->arrived[--self->n_arrived]);
+}
+
+void
+hf_pairing_clear (HfPairing *self)
+{
+  drop_arrived (self);
   self->n_gaps = 0;
   self->serial = 0;
 }
@@ -67,8 +83,8 @@ add (HfPairing *self, HfItem *item, int n_faces)
 static gboolean
 is_ambiguous (const HfPairing *self, const HfNote *note)
 {
-  return self->in_doubt && self->n_arrived > 1 && !origin_of (self->arrived[0]) &&
-         hf_note_look_up (note, note->pts) & HF_CUT_BEFORE;
+  return self->n_arrived > 1 && !origin_of (self->arrived[0]) &&
+         may_be_stale (self, note, note->pts);
 }
 
 gint64
@@ -93,12 +109,16 @@ hf_pairing_advance (HfPairing *self, GstHfSidePad *pad, const HfNote *note, GTim
   const HfItem *next;
   while (!self->closed && (next = g_queue_peek_head (&pad->queue))) {
     Order order = compare (self, next, note);
-    if (order == SAME)
+    if (order == SAME) {
       add (self, hf_side_pad_pop (pad), note->n_faces);
-    else if (order == EARLIER)
+    } else if (order == EARLIER) {
+      /* Time has gone back, so what came before is from before a flush. */
+      if (next->picture.buffer && !origin_of (next))
+        drop_arrived (self);
       hf_item_unref (hf_side_pad_pop (pad));
-    else
+    } else {
       self->closed = TRUE;
+    }
   }
 
   gboolean complete = self->n_arrived + self->n_gaps >= note->n_faces;
@@ -107,7 +127,7 @@ hf_pairing_advance (HfPairing *self, GstHfSidePad *pad, const HfNote *note, GTim
     return 0;
   /* A gap stands for one dropped crop if it is from identity, and for all if from an application.
    */
-  return self->heard_at + (complete || self->n_gaps > 0 ? MIN (HF_GRACE, timeout) : timeout);
+  return self->heard_at + (self->n_gaps > 0 ? MIN (HF_GRACE, timeout) : timeout);
 }
 
 gboolean
@@ -122,6 +142,8 @@ hf_pairing_close (HfPairing *self, const HfNote *note)
   gboolean ran_out = !self->closed && self->n_gaps == 0 && self->n_arrived < note->n_faces;
   self->closed = TRUE;
   self->silent |= ran_out;
+  if (note->n_faces > 0 && self->n_arrived == note->n_faces)
+    self->settled = note->serial;
   if (note->n_faces > 0)
     self->in_doubt = FALSE;
   return ran_out;

@@ -19,6 +19,7 @@ typedef struct {
   gboolean closed;
 
   gboolean silent;   /* the last wait ran out, and nothing has come since */
+  guint64 settled;   /* the last cut whose crops all came back */
   gboolean in_doubt; /* crops from before a flush may still be on their way */
   guint n_flushes;   /* the pad's, at the last frame */
 } HfPairing;

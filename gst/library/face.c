@@ -50,21 +50,35 @@ gst_hf_origin_find (GstBuffer *crop)
 /**
  * gst_hf_crop_get_matrix:
  * @crop: a buffer from the `crops` pad of hipfacecrop
- * @index: (out) (optional): which of its frame's crops this is, from 0
+ * @n_values: (out) (optional): 6, or 0 if the buffer is no crop or has lost its metas
  *
- * Returns: (nullable) (transfer none) (array fixed-size=6): the row-major affine matrix from the
- *     frame's pixels to those of the crop as it was cut, valid as long as @crop; %NULL if the
- *     buffer is no crop or has lost its metas
+ * Returns: (nullable) (transfer none) (array length=n_values): the row-major affine matrix from the
+ *     frame's pixels to those of the crop as it was cut, valid as long as @crop
  */
 const double *
-gst_hf_crop_get_matrix (GstBuffer *crop, int *index)
+gst_hf_crop_get_matrix (GstBuffer *crop, int *n_values)
 {
   g_return_val_if_fail (GST_IS_BUFFER (crop), NULL);
 
   const GstHfOrigin *origin = gst_hf_origin_find (crop);
-  if (index)
-    *index = origin ? origin->index : -1;
+  if (n_values)
+    *n_values = origin ? G_N_ELEMENTS (origin->matrix) : 0;
   return origin ? origin->matrix : NULL;
+}
+
+/**
+ * gst_hf_crop_get_index:
+ * @crop: a buffer from the `crops` pad of hipfacecrop
+ *
+ * Returns: which of its frame's crops this is, from 0; -1 if it is no crop or has lost its metas
+ */
+int
+gst_hf_crop_get_index (GstBuffer *crop)
+{
+  g_return_val_if_fail (GST_IS_BUFFER (crop), -1);
+
+  const GstHfOrigin *origin = gst_hf_origin_find (crop);
+  return origin ? origin->index : -1;
 }
 
 /**

@@ -62,7 +62,8 @@ void gst_hf_layer_attach (const GstHfLayer *layer, GstBuffer *frame);
 
 void gst_hf_region_set_landmarks (GstVideoRegionOfInterestMeta *region, const double *values,
                                   int n_values);
-const double *gst_hf_crop_get_matrix (GstBuffer *crop, int *index);
+const double *gst_hf_crop_get_matrix (GstBuffer *crop, int *n_values);
+int gst_hf_crop_get_index (GstBuffer *crop);
 
 /**
  * GstHfDeviceFrame:
