@@ -1,0 +1,27 @@
+layer_check_deps = [
+  check_dep,
+  library_dep,
+  dependency('gstreamer-app-1.0'),
+  dependency('gstreamer-controller-1.0'),
+]
+layer_check_dep = declare_dependency(
+  dependencies: layer_check_deps,
+  link_with: static_library(
+    'hf-check-layers',
+    files('face-rig.c', 'pictures.c'),
+    dependencies: layer_check_deps,
+  ),
+)
+
+foreach name, suites : {
+  'composite': [],
+  'composite-files': [],
+  'device-frame': [],
+  'facecrop': [],
+  'face-branch': ['threads'],
+  'layermux': ['threads'],
+  'layer-endurance': ['threads'],
+}
+  program = executable(name, name + '.c', dependencies: [layer_check_dep, hip_dep])
+  test(name, program, suite: suites, kwargs: check_kwargs)
+endforeach

@@ -1,0 +1,201 @@
+/* hipcomposite's own layer, which comes from picture files. */
+#include "tests/check/layers/pictures.h"
+#include "tests/stand-in/stand-in.h"
+
+#include <glib/gstdio.h>
+
+/* A path whose file is removed with it. */
+typedef char Path;
+
+static void
+path_free (Path *path)
+{
+  g_unlink (path);
+  g_free (path);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Path, path_free)
+
+/* The name has what would break a pipeline description or a format. */
+static Path *
+file_new (gconstpointer data, gsize size)
+{
+  char *path;
+  g_close (g_file_open_tmp ("a ! 'b' %s=XXXXXX", &path, NULL), NULL);
+  fail_unless (g_file_set_contents (path, data, size, NULL));
+  return path;
+}
+
+/* Takes the picture, and keeps that share of the file. */
+static Path *
+png_new (GstSample *picture, double share)
+{
+  g_autoptr (GstSample) png = hf_test_process (HF_TEST_CPU, picture, "pngenc");
+  gst_sample_unref (picture);
+  g_autofree gpointer data = NULL;
+  gsize size;
+  gst_buffer_extract_dup (gst_sample_get_buffer (png), 0, -1, &data, &size);
+  return file_new (data, size * share);
+}
+
+static HfTestPipe *
+pipe_new (HfTestTwin twin, const char *properties, const char *location, const char *mask_location)
+{
+  HfTestPipe *pipe = hf_test_pipe_new (twin, "@composite name=it %s", properties);
+  g_object_set (hf_test_pipe_get (pipe, "it"), "location", location, "mask-location", mask_location,
+                NULL);
+  return pipe;
+}
+
+static void
+expect_row (HfTestPipe *pipe, const guint8 row[6])
+{
+  g_autoptr (GstSample) frame = hf_test_uniform_new ("GRAY8", 6, 1, 0);
+  g_autoptr (GstSample) result = hf_test_pipe_process (pipe, frame);
+  hf_test_assert_bytes (result, row, 6, 0, "the row");
+}
+
+static const struct {
+  const char *properties;
+  guint8 row[6];
+} placements[] = {
+  { "", { 100, 200 } },
+  { "xpos=3", { 0, 0, 0, 100, 200 } },
+  { "xpos=-1", { 200 } },
+  { "ypos=1", { 0 } },
+  { "width=4", { 75, 125, 175, 150, 50 } },
+  { "alpha=0.25", { 25, 50 } },
+  { "xpos=9 matrix=\"<1,0,-1.5,0,1,0>\"", { 0, 50, 150, 100 } },
+  { "region=\"<1,0,5,1>\"", { 0, 200 } },
+};
+
+GST_START_TEST (test_properties_place_the_picture)
+{
+  g_autoptr (Path) path =
+      png_new (hf_test_frame_new ("GRAY8", 2, 1, (guint8[]) { 100, 200 }, 2), 1);
+  g_autoptr (HfTestPipe) pipe =
+      pipe_new (HF_TEST_TWIN, placements[HF_TEST_CASE].properties, path, NULL);
+  expect_row (pipe, placements[HF_TEST_CASE].row);
+}
+GST_END_TEST
+
+GST_START_TEST (test_the_pictures_alpha_and_a_colour_mask_both_count)
+{
+  static const guint8 pixels[] = { 200, 200, 200, 255, 200, 200, 200, 51, 200, 200, 200, 255 };
+  static const guint8 shades[] = { 255, 255, 255, 255, 255, 255, 0, 0, 0 };
+  g_autoptr (Path) picture = png_new (hf_test_frame_new ("RGBA", 3, 1, pixels, sizeof pixels), 1);
+  g_autoptr (Path) mask = png_new (hf_test_frame_new ("RGB", 3, 1, shades, sizeof shades), 1);
+  g_autoptr (HfTestPipe) pipe = pipe_new (HF_TEST_TWIN, "", picture, mask);
+  expect_row (pipe, (guint8[6]) { 200, 40, 0 });
+}
+GST_END_TEST
+
+GST_START_TEST (test_the_picture_lies_below_attached_layers)
+{
+  g_autoptr (Path) path = png_new (hf_test_uniform_new ("GRAY8", 2, 1, 1), 1);
+  g_autoptr (HfTestPipe) pipe = pipe_new (HF_TEST_TWIN, "", path, NULL);
+  g_autoptr (GstHfLayer) layer = hf_test_layer_new (hf_test_uniform_new ("GRAY8", 2, 1, 2), 1, 0);
+  g_autoptr (GstSample) frame = hf_test_uniform_new ("GRAY8", 4, 1, 0);
+  gst_hf_layer_attach (layer, hf_test_frame_buffer (frame));
+  g_autoptr (GstSample) result = hf_test_pipe_process (pipe, frame);
+  hf_test_assert_bytes (result, (guint8[]) { 1, 2, 2, 0 }, 4, 0, "both");
+}
+GST_END_TEST
+
+GST_START_TEST (test_files_change_while_playing)
+{
+  g_autoptr (Path) first = png_new (hf_test_uniform_new ("GRAY8", 1, 1, 1), 1);
+  g_autoptr (Path) second = png_new (hf_test_uniform_new ("GRAY8", 2, 1, 2), 1);
+  g_autoptr (HfTestPipe) pipe = pipe_new (HF_TEST_TWIN, "", first, NULL);
+  GstElement *element = hf_test_pipe_get (pipe, "it");
+  for (int i = 0; i < 12; i++)
+    expect_row (pipe, (guint8[6]) { 1 });
+
+  g_object_set (element, "location", second, "xpos", 1, NULL);
+  expect_row (pipe, (guint8[6]) { 0, 2, 2 });
+  g_object_set (element, "location", "no such picture", NULL);
+  expect_row (pipe, (guint8[6]) { 0, 2, 2 });
+  fail_unless_equals_int (hf_test_pipe_take_warnings (pipe, "location \"no such picture\""), 1);
+  g_object_set (element, "location", NULL, NULL);
+  expect_row (pipe, (guint8[6]) { 0 });
+}
+GST_END_TEST
+
+static void
+expect_error (HfTestPipe *pipe, const char *words)
+{
+  g_autoptr (GstSample) frame = hf_test_uniform_new ("GRAY8", 6, 1, 0);
+  fail_unless (hf_test_pipe_push (pipe, frame) < GST_FLOW_EOS);
+  hf_test_pipe_take_errors (pipe, words);
+  hf_test_pipe_free (pipe);
+}
+
+GST_START_TEST (test_a_bad_file_is_an_error_that_names_it)
+{
+  g_autoptr (GRand) rand = hf_test_rand_new (0);
+  g_autoptr (Path) sound = png_new (hf_test_uniform_new ("GRAY8", 1, 1, 1), 1);
+  Path *bad[] = {
+    file_new ("", 0),
+    file_new ("no picture, but a line of text", 30),
+    png_new (hf_test_frame_new_random (rand, "RGB", 64, 64), 0.5),
+    png_new (hf_test_uniform_new ("GRAY8", 16385, 1, 1), 1),
+    g_strdup ("missing.png"),
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (bad); i++) {
+    expect_error (pipe_new (HF_TEST_TWIN, "", bad[i], NULL), bad[i]);
+    expect_error (pipe_new (HF_TEST_TWIN, "", sound, bad[i]), "mask-location");
+    path_free (bad[i]);
+  }
+}
+GST_END_TEST
+
+static const char *const bad_properties[][2] = {
+  { "matrix=\"<1,0,0,0,1>\"", "matrix" },
+  { "matrix=\"<1,2,0,2,4,0>\"", "matrix is singular" },
+  { "region=\"<0,0,0,5>\"", "region" },
+};
+
+GST_START_TEST (test_a_bad_property_is_an_error_that_names_it)
+{
+  g_autoptr (Path) path = png_new (hf_test_uniform_new ("GRAY8", 1, 1, 1), 1);
+  expect_error (pipe_new (HF_TEST_TWIN, bad_properties[HF_TEST_CASE][0], path, NULL),
+                bad_properties[HF_TEST_CASE][1]);
+}
+GST_END_TEST
+
+GST_START_TEST (test_the_picture_stays_on_the_device)
+{
+  enum {
+    SIDE = 256,
+    N_FRAMES = 20
+  };
+  g_autoptr (Path) path = png_new (hf_test_uniform_new ("GRAY8", SIDE, SIDE, 7), 1);
+  g_autoptr (HfTestPipe) pipe = pipe_new (HF_TEST_HIP, "", path, NULL);
+  guint64 uploaded = 0;
+  for (int i = 0; i < 2 * N_FRAMES; i++) {
+    if (i == N_FRAMES)
+      uploaded = hf_stand_in_get ()->get_counts ().upload_bytes;
+    expect_row (pipe, (guint8[]) { 7, 7, 7, 7, 7, 7 });
+  }
+  fail_unless (hf_stand_in_get ()->get_counts ().upload_bytes - uploaded < SIDE * SIDE);
+}
+GST_END_TEST
+
+static Suite *
+composite_files_suite (void)
+{
+  Suite *suite = suite_create ("composite-files");
+  TCase *tcase = hf_test_case_new (suite, "files");
+  hf_test_add_twins (tcase, test_properties_place_the_picture, G_N_ELEMENTS (placements));
+  hf_test_add_twins (tcase, test_the_pictures_alpha_and_a_colour_mask_both_count, 1);
+  hf_test_add_twins (tcase, test_the_picture_lies_below_attached_layers, 1);
+  hf_test_add_twins (tcase, test_files_change_while_playing, 1);
+  hf_test_add_twins (tcase, test_a_bad_file_is_an_error_that_names_it, 1);
+  hf_test_add_twins (tcase, test_a_bad_property_is_an_error_that_names_it,
+                     G_N_ELEMENTS (bad_properties));
+  if (hf_test_has_gpu () && !hf_test_has_real_gpu ())
+    tcase_add_test (tcase, test_the_picture_stays_on_the_device);
+  return suite;
+}
+
+GST_CHECK_MAIN (composite_files)
