@@ -145,6 +145,18 @@ read_kept (Entry *entry, HfBackend *backend, GstBuffer *buffer, const HfVideo *v
   return TRUE;
 }
 
+/* From an application, bytes to spare mean another size, format or type than it says. */
+static gboolean
+check_not_larger (GstBuffer *buffer, const GstVideoInfo *info, GError **error)
+{
+  if (gst_buffer_get_video_meta (buffer) || gst_buffer_get_size (buffer) <= info->size)
+    return TRUE;
+  g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
+               "its buffer has %zu bytes, and %dx%d of %s takes %zu", gst_buffer_get_size (buffer),
+               info->width, info->height, GST_VIDEO_INFO_NAME (info), info->size);
+  return FALSE;
+}
+
 gboolean
 hf_reader_read (HfReader *self, const HfFilterFrame *frame, const GstHfPicture *picture,
                 HfImage *image, GError **error)
@@ -155,7 +167,8 @@ hf_reader_read (HfReader *self, const HfFilterFrame *frame, const GstHfPicture *
   if (picture->type == GST_HF_SAMPLE_TYPE_FLOAT32)
     return read_floats (use_entry (self, picture), frame->engine, video.format, image, error);
   if (!picture->may_repeat)
-    return hf_engine_read (frame->engine, picture->buffer, &video, image, error);
+    return check_not_larger (picture->buffer, &video.info, error) &&
+           hf_engine_read (frame->engine, picture->buffer, &video, image, error);
 
   Entry *entry = use_entry (self, picture);
   if (entry->n_reads == FRAMES_BEFORE_KEEPING)

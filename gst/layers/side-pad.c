@@ -5,6 +5,8 @@
 enum {
   /* A layer's next buffer, and one more so that its source need not wait for each frame. */
   LAYER_QUEUE_LENGTH = 2,
+  /* A source with a fixed pool must spare those, the one on show, and hipcomposite's last. */
+  HELD_BUFFERS = LAYER_QUEUE_LENGTH + 2,
   MAX_QUEUE_LENGTH = 4 * HF_MAX_CROPS,
 };
 
@@ -194,12 +196,23 @@ side_pad_event (GstPad *pad, GstObject *mux, GstEvent *event)
 }
 
 static gboolean
+propose_allocation (GstQuery *query)
+{
+  GstCaps *caps;
+  GstVideoInfo info;
+  gst_query_parse_allocation (query, &caps, NULL);
+  if (!caps || !gst_video_info_from_caps (&info, caps))
+    return FALSE;
+  gst_query_add_allocation_pool (query, NULL, info.size, HELD_BUFFERS, 0);
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  return TRUE;
+}
+
+static gboolean
 side_pad_query (GstPad *pad, GstObject *mux, GstQuery *query)
 {
-  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION) {
-    gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-    return TRUE;
-  }
+  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
+    return propose_allocation (query);
   return !GST_QUERY_IS_SERIALIZED (query) && gst_pad_query_default (pad, mux, query);
 }
 

@@ -17,6 +17,7 @@ gi.require_version("GstHf", "1.0")
 from gi.repository import Gst, GstHf  # noqa: E402
 
 SIZE = 128  # GStreamer pads rows to a multiple of 4 bytes, which these are
+SCREEN = "videoconvert ! autovideosink async-handling=true"
 PIPELINE = """
     {source} ! hipfacecrop name=f size={size}
     f.src ! queue ! m.sink
@@ -46,7 +47,7 @@ def change_crop(crops: Gst.Element, results: Gst.Element) -> Gst.FlowReturn:
     return Gst.FlowReturn.OK
 
 
-def build(source: str, sink: str = "videoconvert ! autovideosink async-handling=true") -> Gst.Pipeline:
+def build(source: str, sink: str = SCREEN) -> Gst.Pipeline:
     pipeline = Gst.parse_launch(PIPELINE.format(source=source, size=SIZE, sink=sink))
     results = pipeline.get_by_name("results")
     pipeline.get_by_name("crops").connect("new-sample", change_crop, results)

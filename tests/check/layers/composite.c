@@ -209,18 +209,19 @@ static const struct {
   const char *warning;
   GstVideoFormat format;
   GstHfSampleType type;
-  int width, mask_width, matrix_length;
+  int width, height, mask_width, matrix_length;
   double matrix[9], alpha, feather;
   int region_height, rounding;
 } faults[] = {
-  { "picture: ", .width = 40 },
-  { "picture: ", .width = -4 },
-  { "picture: ", .width = 20000 },
-  { "picture: ", .format = GST_VIDEO_FORMAT_YUY2 },
+  { "picture: The buffer is too small", .width = 40 },
+  { "picture: its buffer has 16 bytes, and 4x2 of GRAY8 takes 8", .height = 2 },
+  { "picture: The picture is -4x4", .width = -4 },
+  { "picture: The picture is 20000x4", .width = 20000 },
+  { "picture: The video format is YUY2", .format = GST_VIDEO_FORMAT_YUY2 },
   { "picture: its buffer has 16 bytes, and 4x4x1 floats take 64",
     .type = GST_HF_SAMPLE_TYPE_FLOAT32 },
   { "floats must be grey or", .format = GST_VIDEO_FORMAT_NV12, .type = GST_HF_SAMPLE_TYPE_FLOAT32 },
-  { "mask: ", .mask_width = 40 },
+  { "mask: The buffer is too small", .mask_width = 40 },
   { "matrix has 4 numbers", .matrix_length = 4 },
   { "not finite", .matrix_length = 6, .matrix = { 1, 0, NAN, 0, 1, 0 } },
   { "not finite", .matrix_length = 9, .matrix = { 1, 0, 0, 0, 1, 0, INFINITY, 0, 1 } },
@@ -240,7 +241,7 @@ faulty_layer (int index)
   gst_buffer_memset (bytes, 0, 255, 16);
   GstHfLayer *layer =
       gst_hf_layer_new (bytes, fault->format ? fault->format : GST_VIDEO_FORMAT_GRAY8, fault->type,
-                        fault->width ? fault->width : 4, 4);
+                        fault->width ? fault->width : 4, fault->height ? fault->height : 4);
   if (fault->mask_width)
     gst_hf_layer_set_mask (layer, bytes, GST_HF_SAMPLE_TYPE_UINT8, fault->mask_width, 4);
   if (fault->matrix_length)
