@@ -15,6 +15,8 @@ typedef struct {
 } HfEngineSettings;
 
 HfEngineSettings *hf_engine_settings_of (GObject *element);
+/* The stock library in whose context the element works now. Any thread may call. */
+HfFeature hf_engine_feature_of (GObject *element);
 
 /* The rest is for outlets, on the streaming thread. */
 

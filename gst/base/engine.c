@@ -63,10 +63,23 @@ hf_engine_new (GstElement *element)
   return self;
 }
 
+static HfEngine *
+engine_of (GObject *element)
+{
+  return g_object_get_qdata (element, hf_engine_quark ());
+}
+
 HfEngineSettings *
 hf_engine_settings_of (GObject *element)
 {
-  return &((HfEngine *) g_object_get_qdata (element, hf_engine_quark ()))->settings;
+  return &engine_of (element)->settings;
+}
+
+HfFeature
+hf_engine_feature_of (GObject *element)
+{
+  g_autoptr (GstHfGpu) gpu = hf_chooser_ref_gpu (engine_of (element)->chooser);
+  return gpu ? gpu->feature : HF_FEATURE_NONE;
 }
 
 static void

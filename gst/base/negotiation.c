@@ -89,22 +89,19 @@ put_first (GstCaps *caps, HfFeature feature)
 }
 
 /* hipupload and cudaupload offer plain memory too, and do nothing if it comes first in the answer.
- * Such an element has left its context in the pipeline. */
+ * Beside such an element, we work in its context. */
 static void
-welcome_stock_memory (GstElement *element, GstQuery *query)
+welcome_stock_memory (GObject *element, GstQuery *query)
 {
+  HfFeature feature = hf_engine_feature_of (element);
   GstCaps *filter, *answer;
 
   gst_query_parse_caps (query, &filter);
-  for (HfFeature feature = HF_FEATURE_NONE + 1; filter && feature < HF_N_FEATURES; feature++) {
-    g_autoptr (GstContext) context =
-        gst_element_get_context (element, hf_stock_context_type (feature));
-    if (context) {
-      gst_query_parse_caps_result (query, &answer);
-      g_autoptr (GstCaps) reordered = put_first (gst_caps_ref (answer), feature);
-      gst_query_set_caps_result (query, reordered);
-    }
-  }
+  if (!filter || feature == HF_FEATURE_NONE)
+    return;
+  gst_query_parse_caps_result (query, &answer);
+  g_autoptr (GstCaps) reordered = put_first (gst_caps_ref (answer), feature);
+  gst_query_set_caps_result (query, reordered);
 }
 
 static gboolean
@@ -113,7 +110,7 @@ answer_query (GstBaseTransform *self, GstPadDirection direction, GstQuery *query
   if (!wrapped_class (self)->query (self, direction, query))
     return FALSE;
   if (direction == GST_PAD_SINK && GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
-    welcome_stock_memory (GST_ELEMENT (self), query);
+    welcome_stock_memory (G_OBJECT (self), query);
   return TRUE;
 }
 

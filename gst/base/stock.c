@@ -130,6 +130,8 @@ hf_feature_name (HfFeature feature)
 HfFeature
 hf_feature_of (const GstCapsFeatures *features)
 {
+  if (gst_caps_features_is_any (features))
+    return HF_FEATURE_NONE;
   for (HfFeature feature = HF_FEATURE_NONE + 1; feature < HF_N_FEATURES; feature++)
     if (gst_caps_features_contains (features, kinds[feature].feature) && library_for (feature))
       return feature;

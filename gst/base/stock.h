@@ -14,6 +14,7 @@ G_BEGIN_DECLS
 
 /* The caps feature's name, such as "memory:CUDAMemory". */
 const char *hf_feature_name (HfFeature feature);
+/* HF_FEATURE_NONE unless the features name such memory: ANY does not. */
 HfFeature hf_feature_of (const GstCapsFeatures *features);
 /* HF_FEATURE_NONE for any other memory. */
 HfFeature hf_feature_of_memory (GstMemory *memory);

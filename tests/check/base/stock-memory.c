@@ -58,7 +58,8 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_peer_that_takes_anything_gets_plain_frames)
 {
-  const char *line = __i__ ? "@blur" : "@blur sigma=0";
+  const char *line =
+      (const char *[]) { "@blur", "@blur sigma=0", "@blur ! video/x-raw(ANY)" }[__i__];
   g_autoptr (GstObject) device = gst_hip_device_new (HF_VENDOR_ANY, 0);
   g_autoptr (HfTestPipe) pipe = hf_test_pipe_from_line (HF_TEST_HIP, line);
   g_autoptr (GstSample) plain = hf_test_noise_new (0, "I420", WIDTH, HEIGHT);
@@ -92,11 +93,16 @@ GST_START_TEST (test_an_uploader_is_asked_for_its_device_memory)
 {
   g_autoptr (GstObject) device = gst_hip_device_new (HF_VENDOR_ANY, 0);
   g_autoptr (GstContext) context = gst_context_new_hip_device (device);
-  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_HIP, "hipresize ! hipblur");
+  g_autoptr (HfTestPipe) pipe =
+      hf_test_pipeline_new (HF_TEST_HIP, "hipresize name=it ! hipblur ! fakesink");
   g_autoptr (GstCaps) offer = gst_caps_from_string ("video/x-raw; video/x-raw(memory:HIPMemory)");
 
-  gst_element_set_context (pipe->bin, context);
-  g_autoptr (GstCaps) answer = gst_pad_peer_query_caps (pipe->harness->srcpad, offer);
+  /* As the uploader would, when it starts. */
+  gst_element_post_message (hf_test_pipe_get (pipe, "it"),
+                            gst_message_new_have_context (NULL, gst_context_ref (context)));
+  gst_element_set_state (pipe->bin, GST_STATE_PAUSED);
+  g_autoptr (GstCaps) answer =
+      gst_pad_query_caps (hf_test_pipe_get (pipe, "it")->sinkpads->data, offer);
   fail_unless (gst_caps_features_contains (gst_caps_get_features (answer, 0), "memory:HIPMemory"));
 }
 GST_END_TEST;
@@ -183,7 +189,7 @@ stock_memory_suite (void)
 
   hf_test_add_stand_in (tcase, test_a_chain_works_in_the_frames_own_memory_and_stream,
                         HF_STAND_IN_DEVICES);
-  hf_test_add_stand_in (tcase, test_a_peer_that_takes_anything_gets_plain_frames, 2);
+  hf_test_add_stand_in (tcase, test_a_peer_that_takes_anything_gets_plain_frames, 3);
   hf_test_add_stand_in (tcase, test_plain_frames_come_out_in_a_device_that_the_pipeline_is_told_of,
                         2);
   hf_test_add_gpu (tcase, test_an_uploader_is_asked_for_its_device_memory, 1);
