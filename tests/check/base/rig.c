@@ -36,11 +36,7 @@ hf_test_take_counts (void)
 HfTestPipe *
 hf_test_pipe_from_line (HfTestTwin twin, const char *line)
 {
-  g_autoptr (GString) expanded = g_string_new (line);
-  if (twin == HF_TEST_HIP)
-    g_string_replace (expanded, "@scale", "hipresize", 0);
-  g_string_replace (expanded, "@", twin == HF_TEST_HIP ? "hip" : "cpu", 0);
-  return hf_test_pipe_new (twin, "%s", expanded->str);
+  return hf_test_pipe_new (twin, line, NULL);
 }
 
 GstSample *

@@ -17,7 +17,7 @@ gboolean hf_test_has_stand_in (void);
 /* The stand-in's counts since the last call; those of what is held now are not differences. */
 HfStandInCounts hf_test_take_counts (void);
 
-/* hf_test_pipe_new for a line that is no printf format. */
+/* hf_test_pipe_new for a line that takes no arguments. */
 HfTestPipe *hf_test_pipe_from_line (HfTestTwin twin, const char *line);
 
 /* Random pixels, the same for the same `stream`. */

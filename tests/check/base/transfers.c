@@ -15,9 +15,9 @@ static const struct {
 } chains[] = {
   { "hipblur", FRAME_BYTES, FRAME_BYTES },
   { "hipblur ! hipwarp rotation=5 ! hipblur", FRAME_BYTES, FRAME_BYTES },
-  { "hipscale ! identity ! video/x-raw,width=24,height=16 ! hipblur", FRAME_BYTES,
+  { "hipresize ! identity ! video/x-raw,width=24,height=16 ! hipblur", FRAME_BYTES,
     FRAME_BYTES / 4 },
-  { "hipblur ! hipblur sigma=0 ! hipwarp ! hipscale ! hipblur", FRAME_BYTES, FRAME_BYTES },
+  { "hipblur ! hipblur sigma=0 ! hipwarp ! hipresize ! hipblur", FRAME_BYTES, FRAME_BYTES },
   { "hipblur ! tee name=t ! hipblur ! fakesink async=false t. ! hipwarp zoom=2", FRAME_BYTES,
     FRAME_BYTES },
   { "tee name=t ! hipblur ! fakesink async=false t. ! hipblur", 2 * FRAME_BYTES, FRAME_BYTES },

@@ -27,6 +27,9 @@ static char *
 expand_line (HfTestTwin twin, const char *line, va_list arguments)
 {
   g_autoptr (GString) format = g_string_new (line);
+  /* Beside GStreamer's hip plugin, hipscale is not ours. */
+  if (twin == HF_TEST_HIP)
+    g_string_replace (format, "@scale", "hipresize", 0);
   g_string_replace (format, "@", twin == HF_TEST_HIP ? "hip" : "cpu", 0);
   return g_strdup_vprintf (format->str, arguments);
 }
