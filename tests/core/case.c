@@ -29,10 +29,13 @@ case_add_tests (const char *group, OperationTest test, gconstpointer data)
     &scale_operation, &convert_operation, &blur_operation,      &blur_inside_operation,
     &warp_operation,  &remap_operation,   &composite_operation, &cut_operation,
   };
+  /* Kept for good: GLib would not free the data of a test that -p leaves out. */
+  static GSList *kept;
   for (gsize i = 0; i < G_N_ELEMENTS (operations); i++) {
     g_autofree char *path = g_strdup_printf ("/%s/%s", group, operations[i]->name);
     BoundTest bound = { test, operations[i], data };
-    g_test_add_data_func_full (path, g_memdup2 (&bound, sizeof bound), run_bound_test, g_free);
+    kept = g_slist_prepend (kept, g_memdup2 (&bound, sizeof bound));
+    g_test_add_data_func (path, kept->data, run_bound_test);
   }
 }
 

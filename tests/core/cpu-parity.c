@@ -12,9 +12,9 @@ typedef struct {
 static const Variant variants[] = {
   { "avx2", HF_CPU_AVX2, 1, 200, 0 },
   { "avx512", HF_CPU_AVX512, 1, 200, 0 },
-  { "plain-threads", HF_CPU_PLAIN, 0, 30, 0 },
-  { "avx2-threads", HF_CPU_AVX2, 2, 30, 0 },
-  { "avx512-threads", HF_CPU_AVX512, 3, 30, 0 },
+  { "threads/plain", HF_CPU_PLAIN, 0, 30, 0 },
+  { "threads/avx2", HF_CPU_AVX2, 2, 30, 0 },
+  { "threads/avx512", HF_CPU_AVX512, 3, 30, 0 },
   { "avx2-large", HF_CPU_AVX2, 0, 1, CASE_LARGE },
   { "avx512-large", HF_CPU_AVX512, 0, 1, CASE_LARGE },
 };
