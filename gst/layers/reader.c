@@ -17,8 +17,15 @@ typedef struct {
   HfDerived upload;
 } Entry;
 
+/* Reading caps takes longer than pasting a small layer. */
+typedef struct {
+  HfVideo video;
+  gboolean in_use;
+} Parsed;
+
 struct HfReader {
   GPtrArray *entries;
+  GHashTable *parsed; /* GstCaps, by address and with a reference, to Parsed */
 };
 
 static void
@@ -38,6 +45,7 @@ hf_reader_new (void)
 {
   HfReader *self = g_new (HfReader, 1);
   self->entries = g_ptr_array_new_with_free_func (entry_free);
+  self->parsed = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) gst_mini_object_unref, g_free);
   return self;
 }
 
@@ -45,12 +53,23 @@ void
 hf_reader_free (HfReader *self)
 {
   g_ptr_array_unref (self->entries);
+  g_hash_table_unref (self->parsed);
   g_free (self);
+}
+
+static gboolean
+sweep_parsed (gpointer caps, gpointer data, gpointer unused)
+{
+  Parsed *parsed = data;
+  gboolean was_used = parsed->in_use;
+  parsed->in_use = FALSE;
+  return !was_used;
 }
 
 void
 hf_reader_sweep (HfReader *self)
 {
+  g_hash_table_foreach_remove (self->parsed, sweep_parsed, NULL);
   for (guint i = self->entries->len; i-- > 0;) {
     Entry *entry = g_ptr_array_index (self->entries, i);
     if (entry->in_use)
@@ -58,6 +77,22 @@ hf_reader_sweep (HfReader *self)
     else
       g_ptr_array_remove_index_fast (self->entries, i);
   }
+}
+
+/* Borrowed until the next sweep. */
+static const HfVideo *
+parse_caps (HfReader *self, GstCaps *caps, GError **error)
+{
+  Parsed *parsed = g_hash_table_lookup (self->parsed, caps);
+  if (!parsed) {
+    Parsed fresh;
+    if (!hf_video_from_caps (&fresh.video, caps, error))
+      return NULL;
+    parsed = g_memdup2 (&fresh, sizeof fresh);
+    g_hash_table_insert (self->parsed, gst_caps_ref (caps), parsed);
+  }
+  parsed->in_use = TRUE;
+  return &parsed->video;
 }
 
 /* imagefreeze sends a new buffer each time, around the same memory. */
@@ -161,20 +196,20 @@ gboolean
 hf_reader_read (HfReader *self, const HfFilterFrame *frame, const GstHfPicture *picture,
                 HfImage *image, GError **error)
 {
-  HfVideo video;
-  if (!hf_video_from_caps (&video, picture->caps, error))
+  const HfVideo *video = parse_caps (self, picture->caps, error);
+  if (!video)
     return FALSE;
   if (picture->type == GST_HF_SAMPLE_TYPE_FLOAT32)
-    return read_floats (use_entry (self, picture), frame->engine, video.format, image, error);
+    return read_floats (use_entry (self, picture), frame->engine, video->format, image, error);
   if (!picture->may_repeat)
-    return check_not_larger (picture->buffer, &video.info, error) &&
-           hf_engine_read (frame->engine, picture->buffer, &video, image, error);
+    return check_not_larger (picture->buffer, &video->info, error) &&
+           hf_engine_read (frame->engine, picture->buffer, video, image, error);
 
   Entry *entry = use_entry (self, picture);
   if (entry->n_reads == FRAMES_BEFORE_KEEPING)
-    return read_kept (entry, frame->backend, picture->buffer, &video, image, error);
+    return read_kept (entry, frame->backend, picture->buffer, video, image, error);
   entry->n_reads++;
-  return hf_engine_read (frame->engine, picture->buffer, &video, image, error);
+  return hf_engine_read (frame->engine, picture->buffer, video, image, error);
 }
 
 gboolean
