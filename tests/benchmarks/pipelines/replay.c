@@ -34,9 +34,11 @@ static void
 take_apart (Frame *frame, HfReplayMode mode)
 {
   frame->memory = gst_buffer_get_all_memory (frame->metas);
-  if (mode == HF_REPLAY_SHARED)
-    frame->sharer = gst_buffer_copy (frame->metas);
   gst_buffer_remove_all_memory (frame->metas);
+  if (mode == HF_REPLAY_SHARED) {
+    frame->sharer = gst_buffer_new ();
+    gst_buffer_append_memory (frame->sharer, gst_memory_ref (frame->memory));
+  }
 }
 
 static GstBuffer *
