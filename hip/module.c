@@ -1,5 +1,7 @@
-/* Loads each module into a device's context on first use, and remembers its kernels. */
+/* Loads code into a device's context on first use, and remembers its kernels: on AMD a module at a
+ * time, and on NVIDIA a kernel at a time. */
 #include "hip/private.h"
+#include "hip/ptx.h"
 
 typedef struct {
   const HfModule *module;
@@ -14,7 +16,7 @@ struct HfKernelCache {
   GMutex kernels_lock;
   GHashTable *kernels; /* a set of Kernel */
   GMutex modules_lock;
-  GHashTable *modules; /* HfModule to HfModuleHandle */
+  GHashTable *modules; /* an HfModule, or a kernel's name, to HfModuleHandle */
 };
 
 static guint
@@ -43,7 +45,7 @@ hf_kernel_cache_new (HfDevice *device)
 }
 
 static void
-unload_module (gpointer module, gpointer handle, gpointer device)
+unload_module (gpointer key, gpointer handle, gpointer device)
 {
   HF_DEVICE_RELEASE ((HfDevice *) device, unload_module, handle);
 }
@@ -60,11 +62,13 @@ hf_kernel_cache_free (HfKernelCache *self)
 }
 
 static HfModuleHandle
-get_module (HfKernelCache *self, const HfModule *module, GError **error)
+get_module (HfKernelCache *self, const HfModule *module, const char *name, GError **error)
 {
+  gboolean is_ptx = self->device->runtime->vendor == HF_VENDOR_NVIDIA;
+  gconstpointer key = is_ptx ? (gconstpointer) name : module;
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->modules_lock);
 
-  HfModuleHandle handle = g_hash_table_lookup (self->modules, module);
+  HfModuleHandle handle = g_hash_table_lookup (self->modules, key);
   if (handle)
     return handle;
 
@@ -74,9 +78,10 @@ get_module (HfKernelCache *self, const HfModule *module, GError **error)
                  module->name, self->device->name);
     return NULL;
   }
-  if (!HF_DEVICE_CALL (self->device, error, load_module, &handle, code))
+  g_autofree char *part = is_ptx ? hf_ptx_keep_kernel (code, name) : NULL;
+  if (!HF_DEVICE_CALL (self->device, error, load_module, &handle, is_ptx ? part : code))
     return NULL;
-  g_hash_table_insert (self->modules, (gpointer) module, handle);
+  g_hash_table_insert (self->modules, (gpointer) key, handle);
   return handle;
 }
 
@@ -93,7 +98,7 @@ hf_kernel_cache_get (HfKernelCache *self, const HfModule *module, const char *na
   if (G_LIKELY (kernel.handle))
     return kernel.handle;
 
-  HfModuleHandle loaded = get_module (self, module, error);
+  HfModuleHandle loaded = get_module (self, module, name, error);
   if (!loaded || !HF_DEVICE_CALL (self->device, error, get_kernel, &kernel.handle, loaded, name)) {
     g_prefix_error (error, "Cannot load the kernel %s: ", name);
     return NULL;

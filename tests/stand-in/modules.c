@@ -19,7 +19,7 @@ typedef struct ihipModuleSymbol_t Kernel;
 
 struct ihipModule_t {
   Context *context;
-  const char *code;
+  char *code;
   gsize size;
   GSList *kernels;
 };
@@ -66,8 +66,9 @@ hipModuleLoadData (HfModuleHandle *module, const void *code)
           : !strstr (code, ".target sm_70"))
     return HF_STAND_IN_NO_CODE;
 
+  gsize size = amd ? bundle_size (code) : strlen (code);
   *module = g_new (Module, 1);
-  **module = (Module) { current_context (), code, amd ? bundle_size (code) : strlen (code), NULL };
+  **module = (Module) { current_context (), g_memdup2 (code, size), size, NULL };
   counts.objects++;
   return HF_RESULT_SUCCESS;
 }
@@ -78,6 +79,7 @@ hipModuleUnload (HfModuleHandle module)
 {
   BEGIN_RELEASE ();
   g_slist_free_full (module->kernels, g_free);
+  g_free (module->code);
   g_free (module);
   counts.objects--;
   return call.fault;

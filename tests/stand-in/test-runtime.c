@@ -2,6 +2,7 @@
  * HIPFILTERS_REQUIRE_GPU=1. */
 #include "hip/launch.h"
 #include "hip/module.h"
+#include "hip/ptx.h"
 #include "hip/runtime.h"
 #include "hip/stream.h"
 #include "tests/stand-in/stand-in.h"
@@ -291,6 +292,17 @@ threads_share_devices_and_streams (Fixture *self)
     g_thread_join (threads[i]);
 }
 
+#define ENTRY(name) ".visible .entry " name "(\n)\n{\n{ }\n// -- End function\n}"
+
+static void
+ptx_loses_only_other_kernels (void)
+{
+  g_autofree char *kept = hf_ptx_keep_kernel (
+      "head " ENTRY ("blur_2") " table " ENTRY ("blur") " " ENTRY ("blu") " tail", "blur");
+
+  g_assert_cmpstr (kept, ==, "head  table " ENTRY ("blur") "  tail");
+}
+
 #define ANYWHERE(test) { #test, test, FALSE }
 #define ON_STAND_IN(test) { #test, test, TRUE }
 
@@ -378,6 +390,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
 
+  g_test_add_func ("/ptx_loses_only_other_kernels", ptx_loses_only_other_kernels);
   stand_in = hf_stand_in_get ();
   if (!stand_in)
     add_cases ("gpu", HF_VENDOR_ANY);
