@@ -1,5 +1,7 @@
 #include "common/maps/lens.h"
 
+#include "common/cpu/cpu.h"
+
 #include <stdlib.h>
 
 gboolean
@@ -61,6 +63,32 @@ distort_fisheye (const double *k, HfPoint ray)
   return (HfPoint) { ray.x * scale, ray.y * scale };
 }
 
+typedef struct {
+  const HfLens *lens;
+  HfMatrix to_ray, to_frame;
+  int width;
+  HfPosition *positions;
+} Fill;
+
+static void
+fill_row (int y, gpointer data)
+{
+  const Fill fill = *(const Fill *) data;
+  const double *k = fill.lens->coefficients;
+  HfPosition *positions = fill.positions + (gsize) y * fill.width;
+  g_autofree HfPoint *row = g_new (HfPoint, fill.width);
+
+  /* One short loop for each step keeps many pixels' divisions in flight. */
+  for (int x = 0; x < fill.width; x++)
+    row[x] = project (&fill.to_ray, x, y);
+  for (int x = 0; x < fill.width; x++)
+    row[x] = fill.lens->fisheye ? distort_fisheye (k, row[x]) : distort_pinhole (k, row[x]);
+  for (int x = 0; x < fill.width; x++) {
+    HfPoint point = project (&fill.to_frame, row[x].x, row[x].y);
+    positions[x] = hf_position_round (point.x, point.y);
+  }
+}
+
 void
 hf_lens_fill (const HfLens *self, int width, int height, double zoom, HfPosition *positions)
 {
@@ -77,16 +105,5 @@ hf_lens_fill (const HfLens *self, int width, int height, double zoom, HfPosition
   to_frame = hf_matrix_chain (tilt (k[12], k[13]), to_frame);
   to_frame = hf_matrix_chain (to_frame, stretch (scale_x, scale_y));
 
-  /* One short loop for each step keeps many pixels' divisions in flight. */
-  g_autofree HfPoint *row = g_new (HfPoint, width);
-  for (int y = 0; y < height; y++) {
-    for (int x = 0; x < width; x++)
-      row[x] = project (&to_ray, x, y);
-    for (int x = 0; x < width; x++)
-      row[x] = self->fisheye ? distort_fisheye (k, row[x]) : distort_pinhole (k, row[x]);
-    for (int x = 0; x < width; x++) {
-      HfPoint point = project (&to_frame, row[x].x, row[x].y);
-      *positions++ = hf_position_round (point.x, point.y);
-    }
-  }
+  hf_parallel_for (height, 0, fill_row, &(Fill) { self, to_ray, to_frame, width, positions });
 }

@@ -1,4 +1,5 @@
 /* Packs a map for the GPU, where reading it would otherwise cost as much as both frames. */
+#include "common/cpu/cpu.h"
 #include "hip/kernels/sample.h"
 #include "hip/launchers/launchers.h"
 
@@ -66,7 +67,7 @@ fit (Patch patch)
     }
     gint64 range = (gint64) high - low;
     tile.corner[axis] += low + (range + 1) / 2;
-    while (range >> 8 * tile.rest_bytes)
+    while (tile.rest_bytes < 4 && range >> 8 * tile.rest_bytes)
       tile.rest_bytes *= 2;
   }
   return tile;
@@ -91,25 +92,52 @@ write_rests (Patch patch, const HfMapTile *tile, uint8_t *rests)
   }
 }
 
+typedef struct {
+  const HfPositions *map;
+  int across;
+  HfMapTile *tiles;
+  uint8_t *packed;
+} Packing;
+
+static void
+fit_row (int row, gpointer data)
+{
+  const Packing *self = data;
+
+  for (int column = 0; column < self->across; column++)
+    self->tiles[row * self->across + column] =
+        fit (patch_at (self->map, column * TILE, row * TILE));
+}
+
+static void
+write_row (int row, gpointer data)
+{
+  const Packing *self = data;
+
+  for (int column = 0; column < self->across; column++) {
+    int i = row * self->across + column;
+    ((HfMapTile *) self->packed)[i] = self->tiles[i];
+    write_rests (patch_at (self->map, column * TILE, row * TILE), &self->tiles[i],
+                 self->packed + (gsize) self->tiles[i].rest_offset * HF_MAP_REST_UNIT);
+  }
+}
+
 GBytes *
 hf_map_pack (const HfPositions *map)
 {
   G_STATIC_ASSERT (sizeof (HfMapTile) % HF_MAP_REST_UNIT == 0);
-  int across = hf_ceil_div (map->width, TILE), n_tiles = across * hf_ceil_div (map->height, TILE);
-  g_autofree HfMapTile *tiles = g_new (HfMapTile, n_tiles);
-  gsize size = n_tiles * sizeof (HfMapTile);
+  int across = hf_ceil_div (map->width, TILE), down = hf_ceil_div (map->height, TILE);
+  Packing packing = { map, across, g_new (HfMapTile, across * down), NULL };
+  gsize size = across * down * sizeof (HfMapTile);
 
-  for (int i = 0; i < n_tiles; i++) {
-    tiles[i] = fit (patch_at (map, i % across * TILE, i / across * TILE));
-    tiles[i].rest_offset = size / HF_MAP_REST_UNIT;
-    size += TILE * TILE * N_AXES * tiles[i].rest_bytes;
+  hf_parallel_for (down, 0, fit_row, &packing);
+  for (int i = 0; i < across * down; i++) {
+    packing.tiles[i].rest_offset = size / HF_MAP_REST_UNIT;
+    size += TILE * TILE * N_AXES * packing.tiles[i].rest_bytes;
   }
 
-  uint8_t *packed = g_malloc0 (size);
-  for (int i = 0; i < n_tiles; i++) {
-    ((HfMapTile *) packed)[i] = tiles[i];
-    write_rests (patch_at (map, i % across * TILE, i / across * TILE), &tiles[i],
-                 packed + (gsize) tiles[i].rest_offset * HF_MAP_REST_UNIT);
-  }
-  return g_bytes_new_take (packed, size);
+  packing.packed = g_malloc0 (size);
+  hf_parallel_for (down, 0, write_row, &packing);
+  g_free (packing.tiles);
+  return g_bytes_new_take (packing.packed, size);
 }
