@@ -5,23 +5,18 @@
  * turns, and each figure is a median. OpenCV's is the lesser of its accurate and approximate
  * modes. Our output must be that of plain C, and OpenCV's must be close to it. */
 #include "common/cpu/cpu.h"
+#include "tests/benchmarks/cpu/timing.h"
 #include "tests/benchmarks/cpu/work.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum {
   POOL_BYTES = 256 << 20, /* of sources, and as much of destinations */
   ROW_ALIGNMENT = 4,      /* GStreamer's */
-  MAX_RUNS = 15,
-  MIN_RUNS = 3,
   MAX_PEERS = 2,
 };
 
-/* After this long, a contender that has its MIN_RUNS sits out. */
-#define PATIENCE_US 3e5
 /* The mean difference in levels beyond which OpenCV is doing something else. Its cubic and Lanczos
  * kernels are not quite ours, and on noise that shows. */
 #define MAX_PEER_DIFFERENCE 6
@@ -64,18 +59,8 @@ static uint8_t *sources, *destinations;
 typedef struct {
   Worker *worker;
   HfFormat in, out;
-  double times[MAX_RUNS], total;
-  int n_runs;
+  Timing timing;
 } Contender;
-
-/* One thread's own time leaves out what other processes take. */
-static double
-microseconds (void)
-{
-  struct timespec now;
-  clock_gettime (options.n_threads == 1 ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
-}
 
 static HfImage
 next_image (const HfFormat *format, uint8_t *pool, gsize *offset)
@@ -89,28 +74,23 @@ static void
 take_turn (Contender *self)
 {
   static gsize src_offset, dst_offset;
-  if (!self->worker || (self->n_runs >= MIN_RUNS && self->total > PATIENCE_US))
+  if (!self->worker || !timing_wants_more (&self->timing))
     return;
 
   HfImage src = next_image (&self->in, sources, &src_offset);
   HfImage dst = next_image (&self->out, destinations, &dst_offset);
-  double start = microseconds ();
+  /* One thread's own time leaves out what other processes take. */
+  clockid_t clock = options.n_threads == 1 ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
+  double start = microseconds (clock);
   self->worker->run (self->worker, &src, &dst);
-  self->total += self->times[self->n_runs++] = microseconds () - start;
-}
-
-static int
-compare_times (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+  timing_add (&self->timing, microseconds (clock) - start);
 }
 
 static double
 finish (Contender *self)
 {
   self->worker->free (self->worker);
-  qsort (self->times, self->n_runs, sizeof (double), compare_times);
-  return self->times[self->n_runs / 2];
+  return timing_median (&self->timing);
 }
 
 static Contender
@@ -214,10 +194,8 @@ main (int argc, char **argv)
   options.level = hf_clamp (options.level, HF_CPU_PLAIN, hf_cpu_best_level ());
   options.n_threads = hf_parallel_threads (options.n_threads);
 
-  sources = g_aligned_alloc (POOL_BYTES, 1, 64);
+  sources = fill_with_noise (g_aligned_alloc (POOL_BYTES, 1, 64), POOL_BYTES);
   destinations = memset (g_aligned_alloc (POOL_BYTES, 1, 64), 1, POOL_BYTES);
-  for (guint32 i = 0, noise = 0; i < POOL_BYTES; i++)
-    sources[i] = (noise = noise * 1664525 + 1013904223) >> 24;
 
   g_print ("# %s\n", hf_cpu_level_name (options.level));
   for (gsize f = 0; f < G_N_ELEMENTS (formats); f++) {
