@@ -1,6 +1,10 @@
 /* The rest of vector.h for AVX2 with FMA. avx512.h has the same operations. */
 #pragma once
 
+/* Patterns are written as functions of these: each lane's number, and each byte's in its quad. */
+static const Ints LANE = { 0, 1, 2, 3, 4, 5, 6, 7 };
+static const Bytes BYTE = { ZERO_TO_15, ZERO_TO_15 };
+
 /* Whether any bit is set. */
 HF_INLINE bool
 any (Ints v)
@@ -56,12 +60,6 @@ join_halves (Ints low, Ints high)
 }
 
 HF_INLINE Ints
-repeat_quad (__m128i quad)
-{
-  return (Ints) _mm256_broadcastsi128_si256 (quad);
-}
-
-HF_INLINE Ints
 permute (Ints v, Ints lanes)
 {
   return (Ints) _mm256_permutevar8x32_epi32 ((Native) v, (Native) lanes);
@@ -94,14 +92,15 @@ load_windows (const uint8_t *row, const int32_t offsets[WINDOWS])
 HF_INLINE Ints
 pick_words (Ints windows, Ints pattern)
 {
-  return shuffle_quads (windows, pattern);
+  return shuffle_quads (windows, (Bytes) pattern);
 }
 
 /* Each byte of `pattern` numbers a byte of one window in memory. */
 HF_INLINE Ints
 pick_bytes (const uint8_t *window, Ints pattern)
 {
-  return shuffle_quads (repeat_quad (_mm_loadu_si128 ((const __m128i_u *) window)), pattern);
+  __m128i quad = _mm_loadu_si128 ((const __m128i_u *) window);
+  return shuffle_quads ((Ints) _mm256_broadcastsi128_si256 (quad), (Bytes) pattern);
 }
 
 /* The first `size` bytes, then zeros. Neither of these touches memory beyond them. */

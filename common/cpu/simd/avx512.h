@@ -1,6 +1,9 @@
 /* The rest of vector.h for AVX-512 with VBMI and VNNI. avx2.h says what each operation does. */
 #pragma once
 
+static const Ints LANE = { ZERO_TO_15 };
+static const Bytes BYTE = { ZERO_TO_15, ZERO_TO_15, ZERO_TO_15, ZERO_TO_15 };
+
 HF_INLINE bool
 any (Ints v)
 {
@@ -51,12 +54,6 @@ join_halves (Ints low, Ints high)
 }
 
 HF_INLINE Ints
-repeat_quad (__m128i quad)
-{
-  return (Ints) _mm512_broadcast_i32x4 (quad);
-}
-
-HF_INLINE Ints
 permute (Ints v, Ints lanes)
 {
   return (Ints) _mm512_permutexvar_epi32 ((Native) lanes, (Native) v);
@@ -65,8 +62,7 @@ permute (Ints v, Ints lanes)
 HF_INLINE Ints
 every_other (Ints a, Ints b, int first)
 {
-  return (Ints) _mm512_permutex2var_epi32 ((Native) a, (Native) (2 * lane_numbers () + first),
-                                           (Native) b);
+  return (Ints) _mm512_permutex2var_epi32 ((Native) a, (Native) (2 * LANE + first), (Native) b);
 }
 
 HF_INLINE Ints
@@ -100,6 +96,10 @@ pick_bytes (const uint8_t *window, Ints pattern)
 HF_INLINE Ints
 load_part (const uint8_t *address, int size)
 {
+  if (size == 16)
+    return (Ints) _mm512_zextsi128_si512 (_mm_loadu_si128 ((const __m128i_u *) address));
+  if (size == 32)
+    return (Ints) _mm512_zextsi256_si512 (_mm256_loadu_si256 ((const __m256i_u *) address));
   return (Ints) _mm512_maskz_loadu_epi8 (UINT64_MAX >> (VECTOR_BYTES - size), address);
 }
 

@@ -19,18 +19,28 @@ convert_pixels (const Matrix *matrix, Ints inputs, int n_outputs)
   return pack_pixels (outputs);
 }
 
+HF_INLINE Ints
+load_plane (const HfPlane *plane, int x, int y, int count, int channels)
+{
+  const uint8_t *pixels = hf_plane_at (plane, 0, y) + x * channels;
+  prefetch (pixels, plane->stride);
+  return load_pixels (pixels, count, channels);
+}
+
 /* Later source planes follow one of a single channel. */
 HF_INLINE Ints
 load_inputs (const HfConvertJob *job, int x, int y, int count)
 {
   const HfPlane *src = job->src;
-  Ints inputs = WITH_CHANNELS (src[0].channels, load_pixels, hf_plane_at (&src[0], x, y), count);
-  if (job->n_src > 1 && src[1].channels == 2)
-    return inputs | load_pixels (hf_plane_at (&src[1], x, y), count, 2) << 8;
-  if (job->n_src > 1)
-    inputs |= load_pixels (hf_plane_at (&src[1], x, y), count, 1) << 8;
-  if (job->n_src > 2)
-    inputs |= load_pixels (hf_plane_at (&src[2], x, y), count, 1) << 16;
+  if (job->n_src == 1)
+    return WITH_CHANNELS (src[0].channels, load_plane, &src[0], x, y, count);
+
+  Ints inputs = load_plane (&src[0], x, y, count, 1);
+  if (src[1].channels == 2)
+    return inputs | load_plane (&src[1], x, y, count, 2) << 8;
+  inputs |= load_plane (&src[1], x, y, count, 1) << 8;
+  if (job->n_src == 3)
+    inputs |= load_plane (&src[2], x, y, count, 1) << 16;
   return inputs;
 }
 
@@ -40,7 +50,9 @@ convert_run (const HfConvertJob *job, const Matrix *matrix, int x, int y, int co
   Ints inputs = load_inputs (job, x, y, count);
   bool has_second = channels == 1 && job->n_dst > 1;
   Ints outputs = convert_pixels (matrix, inputs, MAX (channels, 2));
-  store_pixels (hf_plane_at (&job->dst[0], x, y), outputs, count, channels);
+  uint8_t *out = hf_plane_at (&job->dst[0], 0, y) + x * channels;
+  prefetch (out, job->dst[0].stride);
+  store_pixels (out, outputs, count, channels);
   if (has_second)
     store_pixels (hf_plane_at (&job->dst[1], x, y), outputs >> 8, count, 1);
 }

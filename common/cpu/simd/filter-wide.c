@@ -52,7 +52,7 @@ wide_results (Longs even, Longs odd, int alpha)
   int64_t half = (int64_t) 1 << (HF_WIDE_RESULT_SHIFT - 1);
   Ints plain =
       every_other ((Ints) (even + half), (Ints) (odd + half), 1) >> (HF_WIDE_RESULT_SHIFT - 32);
-  Ints in_order = lane_numbers () / 2 + lane_numbers () % 2 * (LANES / 2);
+  Ints in_order = LANE / 2 + LANE % 2 * (LANES / 2);
   plain = permute (plain, in_order);
   if (alpha == HF_NO_ALPHA)
     return plain;
@@ -60,9 +60,8 @@ wide_results (Longs even, Longs odd, int alpha)
   HalfFloats halves[] = { __builtin_convertvector (even, HalfFloats),
                           __builtin_convertvector (odd, HalfFloats) };
   Ints sums = permute (load (halves), in_order);
-  Floats opacity = (Floats) permute (sums, lane_numbers () / 4 * 4 + alpha);
-  return choose_equal (lane_numbers () % 4, splat (alpha), plain,
-                       weighted_result ((Floats) sums, opacity));
+  Floats opacity = (Floats) permute (sums, LANE / 4 * 4 + alpha);
+  return choose_equal (LANE % 4, splat (alpha), plain, weighted_result ((Floats) sums, opacity));
 }
 
 static void

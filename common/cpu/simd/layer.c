@@ -187,7 +187,7 @@ run_store (Run run, Ints pixels, int channels)
 HF_INLINE Floats
 run_project (Run run, const float *m)
 {
-  Ints columns = run.x + lane_numbers ();
+  Ints columns = run.x + LANE;
   Floats x = run.grid ? to_floats (2 * columns) + run.canvas->chroma_x : to_floats (columns);
   float y = run.grid ? (float) (2 * run.y) + run.canvas->chroma_y : (float) run.y;
   return scale_shift (x, m[0], __builtin_fmaf (m[1], y, m[2]));

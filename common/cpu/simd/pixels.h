@@ -11,16 +11,6 @@
    : (channels) == 3 ? function (__VA_ARGS__, 3) \
                      : function (__VA_ARGS__, 4))
 
-/* A pattern is written as a function of BYTE. Where it is negative it gives zero. */
-typedef int8_t Quad __attribute__ ((vector_size (16)));
-static const Quad BYTE = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
-
-HF_INLINE Ints
-rearrange (Ints v, Quad pattern)
-{
-  return shuffle_quads (v, repeat_quad ((__m128i) pattern));
-}
-
 HF_INLINE Ints
 channel_of (Ints pixels, int channel)
 {
@@ -38,14 +28,14 @@ byte_pairs (Ints v, int first)
 HF_INLINE Ints
 pack_pixels (const Ints values[HF_MAX_CHANNELS])
 {
-  return rearrange (pack_quads (values), BYTE % 4 * 4 + BYTE / 4);
+  return shuffle_quads (pack_quads (values), BYTE % 4 * 4 + BYTE / 4);
 }
 
 /* The lanes of four vectors in a row, each held between 0 and 255. */
 HF_INLINE Ints
 pack_bytes (const Ints v[4])
 {
-  return permute (pack_quads (v), lane_numbers () % QUADS * 4 + lane_numbers () / QUADS);
+  return permute (pack_quads (v), LANE % QUADS * 4 + LANE / QUADS);
 }
 
 /* As hf_weighted_result. */
@@ -63,9 +53,9 @@ load_pixels (const uint8_t *address, int count, int channels)
                           : load_part (address, count * channels);
   if (channels == 4)
     return v;
-  v = permute (v, lane_numbers () / 4 * channels + lane_numbers () % 4);
+  v = permute (v, LANE / 4 * channels + LANE % 4);
   int8_t size = channels;
-  return rearrange (v, (BYTE / 4 * size + BYTE % 4) | (BYTE % 4 >= size));
+  return shuffle_quads (v, (BYTE / 4 * size + BYTE % 4) | (BYTE % 4 >= size));
 }
 
 HF_INLINE void
@@ -73,8 +63,8 @@ store_pixels (uint8_t *address, Ints v, int count, int channels)
 {
   if (channels < 4) {
     int8_t size = channels;
-    v = rearrange (v, BYTE / size * 4 + BYTE % size);
-    v = permute (v, lane_numbers () / channels * 4 + lane_numbers () % channels);
+    v = shuffle_quads (v, BYTE / size * 4 + BYTE % size);
+    v = permute (v, LANE / channels * 4 + LANE % channels);
   }
   if (count == LANES)
     store_part (address, v, LANES * channels);

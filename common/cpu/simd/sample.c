@@ -1,259 +1,17 @@
 /* Warps and remaps, with a pixel in each lane. The output is made in tiles, so that the source that
- * one needs stays in the cache at any angle. Each row of a tile is located first, and its taps are
- * fetched afterwards: in records of several taps where all lie inside the source, and one by one
- * through the border elsewhere. */
-#include "common/cpu/simd/simd.h"
+ * one needs stays in the cache at any angle. A run of spots is located first and sampled
+ * afterwards, which keeps the loads from waiting for their addresses. */
+#include "common/cpu/simd/sample-taps.h"
 
 #include <stdlib.h>
 
 enum {
   TILE_HEIGHT = 512,
   MAX_ROWS_CROSSED = 512, /* of the source, by one row of a tile */
-  ROWS_AHEAD = 3,
   RUN_SPOTS = 32,
-  MAX_DROP = LANES / 2, /* rows from one end of a spot to the other */
-  MAX_PAIRS = HF_SAMPLE_MAX_TAPS / 2,
 };
 
 typedef double Doubles __attribute__ ((vector_size (2 * VECTOR_BYTES)));
-
-/* The positions of a vector of output pixels, and the byte offsets of their first taps. */
-typedef struct {
-  Ints x, y;
-  Ints offsets;
-} Spot;
-
-/* One row of taps, as pairs of neighbours. */
-typedef struct {
-  Ints pairs[MAX_PAIRS][HF_MAX_CHANNELS];
-} TapRow;
-
-/* What each tap reads once the border is applied; negative for its colour. */
-typedef struct {
-  Ints columns[HF_SAMPLE_MAX_TAPS], rows[HF_SAMPLE_MAX_TAPS]; /* in bytes */
-} Extended;
-
-/* Where a spot's taps come from. With neither of these, they are gathered from inside the plane. */
-typedef struct {
-  const Extended *extended;
-  const Ints *picked; /* a record for each row of taps */
-} Source;
-
-/* As hf_project_float. */
-HF_INLINE void
-project (const HfProjection *projection, int x, int y, Floats *u, Floats *v)
-{
-  const float *m = projection->m;
-  Floats columns = to_floats (x + lane_numbers ());
-  *u = scale_shift (columns, m[0], __builtin_fmaf (m[1], y, m[2]));
-  *v = scale_shift (columns, m[3], __builtin_fmaf (m[4], y, m[5]));
-  if (projection->perspective) {
-    Floats scale = 1.0f / scale_shift (columns, m[6], __builtin_fmaf (m[7], y, m[8]));
-    *u = fma_floats (*u, scale, splat_float (projection->bias));
-    *v = fma_floats (*v, scale, splat_float (projection->bias));
-  }
-}
-
-HF_INLINE void
-look_up (const HfPositions *map, int x, int y, Spot *spot)
-{
-  const HfPosition *positions = map->positions + (gsize) y * map->width + x;
-  HfPosition padded[LANES];
-  if (x + LANES > map->width) {
-    for (int i = 0; i < LANES; i++)
-      padded[i] = positions[MIN (i, map->width - 1 - x)];
-    positions = padded;
-  }
-  prefetch (positions, map->width * sizeof *positions);
-  prefetch (positions + LANES / 2, map->width * sizeof *positions);
-  Ints first = load (positions), second = load (positions + LANES / 2);
-  spot->x = every_other (first, second, 0);
-  spot->y = every_other (first, second, 1);
-}
-
-/* Unless `anywhere`, a position that is far away or not finite is merely outside the source. */
-HF_INLINE void
-find_positions (const HfSampleJob *job, int x, int y, bool anywhere, Spot *spot)
-{
-  if (job->map) {
-    look_up (job->map, x, y, spot);
-    return;
-  }
-  Floats u, v;
-  project (&job->projection, x, y, &u, &v);
-  spot->x = floor_to_ints (anywhere ? clamp_floats (u, -HF_POSITION_LIMIT, HF_POSITION_LIMIT) : u);
-  spot->y = floor_to_ints (anywhere ? clamp_floats (v, -HF_POSITION_LIMIT, HF_POSITION_LIMIT) : v);
-  if (anywhere)
-    spot->x = choose (u * 0.0f == v * 0.0f, spot->x, splat (HF_POSITION_NONE));
-}
-
-HF_INLINE Ints
-first_tap (HfSampleMethod method, Ints coordinate)
-{
-  if (method == HF_SAMPLE_NEAREST)
-    return (coordinate + HF_POSITION_ONE / 2) >> HF_POSITION_BITS;
-  return (coordinate >> HF_POSITION_BITS) - (hf_sample_taps (method) / 2 - 1);
-}
-
-/* The lanes of a record that holds some taps. */
-HF_INLINE int
-record_lanes (int n_taps, int channels)
-{
-  return n_taps * channels <= 4 ? 1 : n_taps * channels <= 8 ? 2 : 4;
-}
-
-/* The taps in the record that starts with tap `first`. */
-HF_INLINE int
-record_taps (HfSampleMethod method, int first, int channels)
-{
-  int rest = hf_sample_taps (method) - first;
-  return rest * channels <= 16 ? rest : 4;
-}
-
-/* Sets the offsets, and returns whether records can be read there in every lane. */
-HF_INLINE bool
-locate (const HfPlane *src, Spot *spot, HfSampleMethod method, int channels)
-{
-  int taps = hf_sample_taps (method),
-      last_record = taps == record_taps (method, 0, channels) ? 0 : 4;
-  int columns =
-      last_record + hf_ceil_div (4 * record_lanes (taps - last_record, channels), channels);
-  Ints x = first_tap (method, spot->x), y = first_tap (method, spot->y);
-  spot->offsets = y * src->stride + x * channels;
-  return !any_negative (x | y | (src->width - columns - x) | (src->height - taps - y));
-}
-
-/* Picks each row's record of one lane out of a window, which is quicker than gathering, where the
- * taps lie along a gentle slope from the first lane to the last. Returns whether they do. */
-HF_INLINE bool
-pick_records (const HfPlane *src, const Spot *spot, HfSampleMethod method, int channels,
-              Ints records[])
-{
-  int taps = hf_sample_taps (method);
-  int left = hf_sample_first (method, MIN (spot->x[0], spot->x[LANES - 1]));
-  int top = hf_sample_first (method, MIN (spot->y[0], spot->y[LANES - 1]));
-  int drop = hf_sample_first (method, MAX (spot->y[0], spot->y[LANES - 1])) - top;
-  if (drop > MAX_DROP || (src->width - left) * channels < WINDOW_BYTES)
-    return false;
-  Ints bytes = (first_tap (method, spot->x) - left) * channels,
-       rows = first_tap (method, spot->y) - top;
-  if (any_negative (bytes | rows | (WINDOW_BYTES - taps * channels - bytes) | (drop - rows)))
-    return false;
-
-  Ints pattern = rearrange (bytes, BYTE / 4 * 4) + 0x03020100, picked[4];
-  const uint8_t *window = hf_plane_at (src, left, top);
-  UNROLL
-  for (int j = 0; j < taps; j++, window += src->stride)
-    records[j] = picked[j] = pick_bytes (window, pattern);
-  for (int row = 1; row <= drop; row++, window += src->stride) {
-    UNROLL
-    for (int j = 0; j < taps; j++) {
-      picked[j] = j + 1 < taps ? picked[j + 1] : pick_bytes (window, pattern);
-      records[j] = choose_equal (rows, splat (row), picked[j], records[j]);
-    }
-  }
-  return true;
-}
-
-HF_INLINE void
-fetch_inside (const HfPlane *src, const Spot *spot, const Ints *picked, int j,
-              HfSampleMethod method, int channels, TapRow *taps)
-{
-  UNROLL
-  for (int first = 0; first < hf_sample_taps (method); first += record_taps (method, 0, channels)) {
-    int n_taps = record_taps (method, first, channels), n = record_lanes (n_taps, channels);
-    Ints v[4];
-    if (picked)
-      v[0] = picked[j];
-    else
-      gather_records (hf_plane_at (src, first, j), &spot->offsets, n, v);
-
-    /* Each lane of a record comes to hold two of its pairs, as byte_pairs takes them. */
-    int8_t size = channels;
-    Quad within = BYTE % (int8_t) (4 * n), pair = within / 4 * 2 + within % 2;
-    UNROLL
-    for (int k = 0; k < n; k++)
-      v[k] =
-          rearrange (v[k], BYTE - within + (pair / size * 2 + within / 2 % 2) * size + pair % size);
-    transpose_records (v, n);
-    UNROLL
-    for (int pair = 0; pair < n_taps / 2 * channels; pair++)
-      taps->pairs[first / 2 + pair / channels][pair % channels] =
-          byte_pairs (v[pair / 2], pair % 2);
-  }
-}
-
-/* As hf_border_x. Floats divide closely enough for one correction: positions are below 2^22. */
-HF_INLINE Ints
-apply_border (HfBorder border, Ints x, int size)
-{
-  Ints held = min_ints (max_ints (x, splat (0)), splat (size - 1));
-  if (border == HF_BORDER_CONSTANT)
-    return held | (held != x);
-  if (border == HF_BORDER_REPLICATE || size == 1)
-    return held;
-
-  int period = border == HF_BORDER_REFLECT ? 2 * (size - 1) : size;
-  Ints phase = x - to_ints (round_floats (to_floats (x) * (1.0f / period))) * period;
-  phase += (phase < 0) & period;
-  return border == HF_BORDER_REFLECT ? min_ints (phase, period - phase) : phase;
-}
-
-/* Returns whether any tap reads the source. */
-static bool
-extend (const HfSampler *sampler, const Spot *spot, Extended *extended)
-{
-  const HfPlane *src = &sampler->src;
-  HfBorder down = sampler->border == HF_BORDER_WRAP_X ? HF_BORDER_REPLICATE : sampler->border;
-  Ints x = first_tap (sampler->method, spot->x), y = first_tap (sampler->method, spot->y);
-  Ints no_column = splat (-1), no_row = no_column, missing = spot->x == HF_POSITION_NONE;
-
-  for (int i = 0; i < hf_sample_taps (sampler->method); i++) {
-    extended->columns[i] =
-        (apply_border (sampler->border, x + i, src->width) | missing) * src->channels;
-    extended->rows[i] = apply_border (down, y + i, src->height) * src->stride;
-    no_column &= extended->columns[i];
-    no_row &= extended->rows[i];
-  }
-  return any_negative (~(no_column | no_row));
-}
-
-HF_INLINE Ints
-border_color (const HfSampler *sampler)
-{
-  int32_t color;
-  memcpy (&color, sampler->border_color.channel, sizeof color);
-  return splat (color);
-}
-
-static Ints
-fetch_tap (const HfSampler *sampler, const Extended *extended, int i, int j)
-{
-  Ints outside = (extended->columns[i] | extended->rows[j]) >> 31;
-  Ints offsets = (extended->columns[i] + extended->rows[j]) & ~outside;
-  return choose (outside, border_color (sampler),
-                 gather_pixels (&sampler->src, offsets, sampler->src.channels));
-}
-
-HF_INLINE TapRow
-fetch_row (const HfSampler *sampler, const Spot *spot, Source source, int j, HfSampleMethod method,
-           int channels)
-{
-  TapRow taps;
-  if (!source.extended) {
-    fetch_inside (&sampler->src, spot, source.picked, j, method, channels, &taps);
-    return taps;
-  }
-  UNROLL
-  for (int k = 0; k < hf_sample_taps (method) / 2; k++) {
-    Ints left = fetch_tap (sampler, source.extended, 2 * k, j),
-         right = fetch_tap (sampler, source.extended, 2 * k + 1, j);
-    UNROLL
-    for (int c = 0; c < channels; c++)
-      taps.pairs[k][c] = channel_of (left, c) | channel_of (right, c) << 16;
-  }
-  return taps;
-}
 
 /* The pairs of hf_sample_weight along one axis. */
 HF_INLINE void
@@ -421,10 +179,8 @@ sample_anywhere (const HfSampleJob *job, int x, int y)
 HF_INLINE Ints
 sample_inside (const HfSampler *sampler, const Spot *spot, HfSampleMethod method, int channels)
 {
-  Ints records[4];
-  if (channels <= 2 && hf_sample_taps (method) * channels <= 4 &&
-      pick_records (&sampler->src, spot, method, channels, records))
-    return sample_spot (sampler, spot, (Source) { .picked = records }, method, channels);
+  ptrdiff_t rows_ahead = hf_sample_taps (method) + ROWS_AHEAD;
+  prefetch (sampler->src.data, spot->offsets[0] + rows_ahead * sampler->src.stride);
   return sample_spot (sampler, spot, (Source) { 0 }, method, channels);
 }
 
@@ -433,27 +189,30 @@ HF_INLINE void
 sample_run (const HfSampleJob *job, const HfSampleJob *shared_job, int x, int y, int width,
             HfSampleMethod method, int channels)
 {
-  const HfPlane *src = &job->sampler.src;
+  const HfSampler *sampler = &job->sampler;
+  bool may_pick = channels <= 2 && hf_sample_taps (method) * channels <= 4;
+  bool may_gather = !is_weighted (sampler, method, channels);
   int n_spots = hf_ceil_div (width, LANES);
   Spot spots[RUN_SPOTS];
   bool inside[RUN_SPOTS];
 
   for (int i = 0; i < n_spots; i++) {
     find_positions (job, x + i * LANES, y, false, &spots[i]);
-    inside[i] =
-        locate (src, &spots[i], method, channels) && !is_weighted (&job->sampler, method, channels);
+    if (!may_pick)
+      inside[i] = may_gather && locate (&sampler->src, &spots[i], method, channels);
   }
 
   uint8_t *out = hf_plane_at (&job->dst, x, y);
   for (int i = 0; i < n_spots; i++, out += LANES * channels) {
-    ptrdiff_t below =
-        spots[i].offsets[0] + (ptrdiff_t) (ROWS_AHEAD + hf_sample_taps (method)) * src->stride;
-    prefetch (src->data, below);
-    if (channels <= 2)
-      prefetch (src->data, below + WINDOW_BYTES);
+    Spot *spot = &spots[i];
+    Ints records[4], pixels;
+    if (may_pick && pick_records (&sampler->src, spot, method, channels, records))
+      pixels = sample_spot (sampler, spot, (Source) { .picked = records }, method, channels);
+    else if (may_pick ? locate (&sampler->src, spot, method, channels) : inside[i])
+      pixels = sample_inside (sampler, spot, method, channels);
+    else
+      pixels = sample_anywhere (shared_job, x + i * LANES, y);
     prefetch (out, job->dst.stride);
-    Ints pixels = inside[i] ? sample_inside (&job->sampler, &spots[i], method, channels)
-                            : sample_anywhere (shared_job, x + i * LANES, y);
     store_pixels (out, pixels, MIN (width - i * LANES, LANES), channels);
   }
 }

@@ -32,6 +32,8 @@ enum {
 #define UNROLL _Pragma ("GCC unroll 16")
 #endif
 
+#define ZERO_TO_15 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+
 enum {
   LANES = VECTOR_BYTES / 4,
   QUADS = VECTOR_BYTES / 16,
@@ -42,6 +44,7 @@ enum {
 typedef int32_t Ints __attribute__ ((vector_size (VECTOR_BYTES), may_alias));
 typedef uint32_t Uints __attribute__ ((vector_size (VECTOR_BYTES)));
 typedef uint16_t Words __attribute__ ((vector_size (VECTOR_BYTES)));
+typedef int8_t Bytes __attribute__ ((vector_size (VECTOR_BYTES)));
 typedef float Floats __attribute__ ((vector_size (VECTOR_BYTES)));
 
 HF_INLINE Ints
@@ -75,13 +78,6 @@ HF_INLINE Floats
 splat_float (float value)
 {
   return INTRINSIC (set1_ps) (value);
-}
-
-HF_INLINE Ints
-lane_numbers (void)
-{
-  static const int32_t numbers[] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
-  return load (numbers);
 }
 
 HF_INLINE Floats
@@ -147,9 +143,9 @@ choose_floats (Ints condition, Floats yes, Floats no)
   return (Floats) choose (condition, (Ints) yes, (Ints) no);
 }
 
-/* Each byte of `pattern` numbers a byte of its own quad. */
+/* Each byte of `pattern` numbers a byte of its own quad, or is negative for zero. */
 HF_INLINE Ints
-shuffle_quads (Ints v, Ints pattern)
+shuffle_quads (Ints v, Bytes pattern)
 {
   return (Ints) INTRINSIC (shuffle_epi8) ((Native) v, (Native) pattern);
 }

@@ -1,0 +1,66 @@
+/* Where the pixels of a warp or remap lie in the source, a vector at a time. */
+#pragma once
+
+#include "common/cpu/simd/simd.h"
+
+/* The positions of a vector of output pixels, and the byte offsets of their first taps. */
+typedef struct {
+  Ints x, y;
+  Ints offsets;
+} Spot;
+
+/* As hf_project_float. */
+HF_INLINE void
+project (const HfProjection *projection, int x, int y, Floats *u, Floats *v)
+{
+  const float *m = projection->m;
+  Floats columns = to_floats (x + LANE);
+  *u = scale_shift (columns, m[0], __builtin_fmaf (m[1], y, m[2]));
+  *v = scale_shift (columns, m[3], __builtin_fmaf (m[4], y, m[5]));
+  if (projection->perspective) {
+    Floats scale = 1.0f / scale_shift (columns, m[6], __builtin_fmaf (m[7], y, m[8]));
+    *u = fma_floats (*u, scale, splat_float (projection->bias));
+    *v = fma_floats (*v, scale, splat_float (projection->bias));
+  }
+}
+
+HF_INLINE void
+look_up (const HfPositions *map, int x, int y, Spot *spot)
+{
+  const HfPosition *positions = map->positions + (gsize) y * map->width + x;
+  HfPosition padded[LANES];
+  if (x + LANES > map->width) {
+    for (int i = 0; i < LANES; i++)
+      padded[i] = positions[MIN (i, map->width - 1 - x)];
+    positions = padded;
+  }
+  prefetch (positions, map->width * sizeof *positions);
+  prefetch (positions + LANES / 2, map->width * sizeof *positions);
+  Ints first = load (positions), second = load (positions + LANES / 2);
+  spot->x = every_other (first, second, 0);
+  spot->y = every_other (first, second, 1);
+}
+
+/* Unless `anywhere`, a position that is far away or not finite is merely outside the source. */
+HF_INLINE void
+find_positions (const HfSampleJob *job, int x, int y, bool anywhere, Spot *spot)
+{
+  if (job->map) {
+    look_up (job->map, x, y, spot);
+    return;
+  }
+  Floats u, v;
+  project (&job->projection, x, y, &u, &v);
+  spot->x = floor_to_ints (anywhere ? clamp_floats (u, -HF_POSITION_LIMIT, HF_POSITION_LIMIT) : u);
+  spot->y = floor_to_ints (anywhere ? clamp_floats (v, -HF_POSITION_LIMIT, HF_POSITION_LIMIT) : v);
+  if (anywhere)
+    spot->x = choose (u * 0.0f == v * 0.0f, spot->x, splat (HF_POSITION_NONE));
+}
+
+HF_INLINE Ints
+first_tap (HfSampleMethod method, Ints coordinate)
+{
+  if (method == HF_SAMPLE_NEAREST)
+    return (coordinate + HF_POSITION_ONE / 2) >> HF_POSITION_BITS;
+  return (coordinate >> HF_POSITION_BITS) - (hf_sample_taps (method) / 2 - 1);
+}
