@@ -6,9 +6,15 @@ cases_lib = static_library(
 cases_dep = declare_dependency(link_with: cases_lib, dependencies: common_dep)
 
 cpu_parity = executable('cpu-parity', 'cpu-parity.c', dependencies: [cases_dep, tsan_dep])
-threaded = ['-p', '/threads']
 test('cpu-parity', cpu_parity, protocol: 'tap', suite: 'core', timeout: 600)
-test('cpu-threads', cpu_parity, args: threaded, protocol: 'tap', suite: 'threads', timeout: 600)
+test(
+  'cpu-threads',
+  cpu_parity,
+  args: '--run-prefix=/threads',
+  protocol: 'tap',
+  suite: 'threads',
+  timeout: 600,
+)
 
 model_sources = files(
   'model/blur.c',
