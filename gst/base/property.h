@@ -25,6 +25,13 @@ typedef struct {
 #define HF_FIELD(Type, member) \
   ((HfField) { G_STRUCT_OFFSET (Type, member), sizeof (((Type *) NULL)->member) })
 
+/* A field of a struct that is itself the field `outer`. */
+static inline HfField
+hf_field_within (HfField outer, HfField inner)
+{
+  return (HfField) { outer.offset + inner.offset, inner.size };
+}
+
 /* The field is a double, int, guint, enum, GQuark (for a string; 0 is NULL) or HfNumbers. A
  * boolean, or an enum of the values 0 and 1, may also be a bool. */
 void hf_property_install (GObjectClass *klass, HfField field, GParamSpec *pspec);

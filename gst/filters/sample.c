@@ -17,23 +17,17 @@ method_get_type (void)
   return type;
 }
 
-static HfField
-within (HfField outer, HfField inner)
-{
-  return (HfField) { outer.offset + inner.offset, inner.size };
-}
-
 void
 hf_sample_install_properties (GObjectClass *klass, HfField params)
 {
-  hf_property_install (klass, within (params, HF_FIELD (HfSampleParams, method)),
+  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfSampleParams, method)),
                        g_param_spec_enum ("method", "Method", "How pixels are interpolated",
                                           method_get_type (), HF_SAMPLE_BILINEAR,
                                           HF_PARAM_MUTABLE));
-  hf_property_install (klass, within (params, HF_FIELD (HfSampleParams, border)),
+  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfSampleParams, border)),
                        hf_param_spec_border (HF_BORDER_CONSTANT, FALSE));
-  hf_property_install (klass, within (params, HF_FIELD (HfSampleParams, border_color)),
+  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfSampleParams, border_color)),
                        hf_param_spec_border_color ());
-  hf_property_install (klass, within (params, HF_FIELD (HfSampleParams, weight_by_alpha)),
+  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfSampleParams, weight_by_alpha)),
                        hf_param_spec_alpha_mode ());
 }

@@ -6,12 +6,6 @@
 /* Keeps a position plus a size within an int. */
 #define MAX_EXTENT (G_MAXINT / 2)
 
-static HfField
-within (HfField outer, HfField inner)
-{
-  return (HfField) { outer.offset + inner.offset, inner.size };
-}
-
 static GType
 rounding_get_type (void)
 {
@@ -30,20 +24,20 @@ rounding_get_type (void)
 void
 hf_placement_install (GObjectClass *klass, HfField field)
 {
-  hf_property_install (klass, within (field, HF_FIELD (HfPlacement, matrix)),
+  hf_property_install (klass, hf_field_within (field, HF_FIELD (HfPlacement, matrix)),
                        hf_param_spec_numbers ("matrix", "Matrix",
                                               "6 or 9 numbers that take the frame's pixels to the "
                                               "layer's; replaces position and size"));
-  hf_property_install (klass, within (field, HF_FIELD (HfPlacement, rect.x)),
+  hf_property_install (klass, hf_field_within (field, HF_FIELD (HfPlacement, rect.x)),
                        g_param_spec_int ("xpos", "X position", "The layer's left column",
                                          -MAX_EXTENT, MAX_EXTENT, 0, HF_PARAM_CONTROLLABLE));
-  hf_property_install (klass, within (field, HF_FIELD (HfPlacement, rect.y)),
+  hf_property_install (klass, hf_field_within (field, HF_FIELD (HfPlacement, rect.y)),
                        g_param_spec_int ("ypos", "Y position", "The layer's top row", -MAX_EXTENT,
                                          MAX_EXTENT, 0, HF_PARAM_CONTROLLABLE));
-  hf_property_install (klass, within (field, HF_FIELD (HfPlacement, rect.width)),
+  hf_property_install (klass, hf_field_within (field, HF_FIELD (HfPlacement, rect.width)),
                        g_param_spec_int ("width", "Width", "Width on the frame; 0 is its own", 0,
                                          MAX_EXTENT, 0, HF_PARAM_CONTROLLABLE));
-  hf_property_install (klass, within (field, HF_FIELD (HfPlacement, rect.height)),
+  hf_property_install (klass, hf_field_within (field, HF_FIELD (HfPlacement, rect.height)),
                        g_param_spec_int ("height", "Height", "Height on the frame; 0 is its own", 0,
                                          MAX_EXTENT, 0, HF_PARAM_CONTROLLABLE));
 }
@@ -51,17 +45,17 @@ hf_placement_install (GObjectClass *klass, HfField field)
 void
 hf_blending_install (GObjectClass *klass, HfField field)
 {
-  hf_property_install (klass, within (field, HF_FIELD (HfBlending, alpha)),
+  hf_property_install (klass, hf_field_within (field, HF_FIELD (HfBlending, alpha)),
                        g_param_spec_double ("alpha", "Alpha", "The layer's opacity", 0, 1, 1,
                                             HF_PARAM_CONTROLLABLE));
-  hf_property_install (klass, within (field, HF_FIELD (HfBlending, feather)),
+  hf_property_install (klass, hf_field_within (field, HF_FIELD (HfBlending, feather)),
                        g_param_spec_double ("feather", "Feather",
                                             "The share of the layer that fades towards its edges",
                                             0, 1, 0, HF_PARAM_CONTROLLABLE));
-  hf_property_install (klass, within (field, HF_FIELD (HfBlending, region)),
+  hf_property_install (klass, hf_field_within (field, HF_FIELD (HfBlending, region)),
                        hf_param_spec_numbers ("region", "Region",
                                               "x, y, width, height outside which nothing changes"));
-  hf_property_install (klass, within (field, HF_FIELD (HfBlending, rounding)),
+  hf_property_install (klass, hf_field_within (field, HF_FIELD (HfBlending, rounding)),
                        g_param_spec_enum ("rounding", "Rounding", "How the blend becomes a byte",
                                           rounding_get_type (), GST_HF_ROUNDING_NEAREST,
                                           HF_PARAM_MUTABLE));
