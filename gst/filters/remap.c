@@ -103,12 +103,13 @@ check_size_downstream (GstHfRemap *self, int width, int height, GError **error)
                                                   "height", G_TYPE_INT, height, NULL);
   gst_caps_set_features_simple (size, gst_caps_features_new_any ());
   g_autoptr (GstCaps) allowed = gst_pad_peer_query_caps (GST_BASE_TRANSFORM_SRC_PAD (self), NULL);
-  if (gst_caps_can_intersect (allowed, size))
+  /* A peer that takes nothing at all is not the map's fault. */
+  if (gst_caps_is_empty (allowed) || gst_caps_can_intersect (allowed, size))
     return TRUE;
 
   g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
-               "The map gives frames of %dx%d, which the next element does not take. Use a map of "
-               "a size that it takes, or put hipresize between the two.",
+               "The map gives frames of %dx%d, which the next element does not take. Set location "
+               "to a map of a size that it takes, or put hipresize between the two.",
                width, height);
   return FALSE;
 }
@@ -211,23 +212,30 @@ gst_hf_remap_to_input (GstHfFilter *filter, HfPoint *point)
   return hf_remap_point_to_input (GST_HF_REMAP (filter)->plan.remap, point);
 }
 
+/* The size is checked here because negotiation would fail without saying why. */
+static gboolean
+load_first_map (GstHfRemap *self)
+{
+  g_autoptr (GError) error = NULL;
+  int width, height;
+
+  set_map (self, hf_map_properties_start (self->properties, &error));
+  if (self->map && hf_map_get_size (self->map, &width, &height))
+    check_size_downstream (self, width, height, &error);
+  if (error)
+    hf_post_error (GST_ELEMENT (self), error);
+  return error == NULL;
+}
+
 static GstStateChangeReturn
 gst_hf_remap_change_state (GstElement *element, GstStateChange transition)
 {
   GstHfRemap *self = GST_HF_REMAP (element);
   bool is_starting = transition == GST_STATE_CHANGE_READY_TO_PAUSED;
+  GstStateChangeReturn result = GST_STATE_CHANGE_FAILURE;
 
-  if (is_starting) {
-    g_autoptr (GError) error = NULL;
-    set_map (self, hf_map_properties_start (self->properties, &error));
-    if (error) {
-      hf_post_error (element, error);
-      return GST_STATE_CHANGE_FAILURE;
-    }
-  }
-
-  GstStateChangeReturn result =
-      GST_ELEMENT_CLASS (gst_hf_remap_parent_class)->change_state (element, transition);
+  if (!is_starting || load_first_map (self))
+    result = GST_ELEMENT_CLASS (gst_hf_remap_parent_class)->change_state (element, transition);
 
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY ||
       (is_starting && result == GST_STATE_CHANGE_FAILURE)) {

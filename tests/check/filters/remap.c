@@ -108,11 +108,11 @@ GST_START_TEST (test_maps_change_between_frames)
 GST_END_TEST;
 
 static const struct {
-  const char *contents, *cause;
+  const char *contents, *widths, *cause;
 } bad_changes[] = {
-  { "\x93NUMPY", "cut short" },
-  { PINHOLE, "calibrated at 640x480, and the frames are 4x1" },
-  { IDEAL, "4x1, which the next element does not take" },
+  { "\x93NUMPY", "[2,4]", "cut short" },
+  { PINHOLE, "[2,4]", "calibrated at 640x480, and the frames are 4x1" },
+  { IDEAL, "2", "4x1, which the next element does not take" },
 };
 
 GST_START_TEST (test_a_bad_map_leaves_the_old_one)
@@ -121,7 +121,7 @@ GST_START_TEST (test_a_bad_map_leaves_the_old_one)
   g_autoptr (TempFile) bad = text_file_new (bad_changes[HF_TEST_CASE].contents);
   g_autoptr (HfTestPipe) pipe =
       hf_test_pipe_new (HF_TEST_TWIN, "@remap name=it location=\"%s\" ! video/x-raw,width=%s", good,
-                        g_str_equal (bad_changes[HF_TEST_CASE].contents, IDEAL) ? "2" : "[2,4]");
+                        bad_changes[HF_TEST_CASE].widths);
   assert_row_becomes (pipe, (Bytes) BYTES (20, 30), "before");
 
   g_object_set (hf_test_pipe_get (pipe, "it"), "location", bad, NULL);
@@ -243,6 +243,16 @@ GST_START_TEST (test_bad_files)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_size_that_downstream_refuses_is_named)
+{
+  g_autoptr (TempFile) map = temp_file_new_take (map_new (3, 2, 1, 0, 0));
+  g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
+      HF_TEST_TWIN, "videotestsrc ! @remap location=\"%s\" ! video/x-raw,width=8 ! fakesink", map);
+  fail_if (hf_test_pipeline_run (pipe));
+  hf_test_pipe_take_errors (pipe, "frames of 3x2, which the next element does not take");
+}
+GST_END_TEST;
+
 static Suite *
 remap_suite (void)
 {
@@ -257,6 +267,7 @@ remap_suite (void)
   hf_test_add_twins (tcase, test_passthrough, 1);
   hf_test_add_twins (tcase, test_errors, G_N_ELEMENTS (errors));
   hf_test_add_twins (tcase, test_bad_files, G_N_ELEMENTS (bad_files));
+  hf_test_add_twins (tcase, test_a_size_that_downstream_refuses_is_named, 1);
   return suite;
 }
 
