@@ -1,6 +1,9 @@
 filter_deps = [check_dep, dependency('gstreamer-base-1.0'), dependency('gstreamer-controller-1.0')]
 filter_cases = static_library('hf-filter-cases', 'cases.c', 'inputs.c', dependencies: filter_deps)
 
+# LeakSanitizer takes longer over each process than hundreds of cases do.
+filter_env = check_env + (get_option('b_sanitize').contains('address') ? {'CK_FORK': 'no'} : {})
+
 foreach name, suites : {
   'blur': [],
   'changes': 'threads',
@@ -13,5 +16,10 @@ foreach name, suites : {
   'warp': [],
 }
   program = executable(name, name + '.c', link_with: filter_cases, dependencies: filter_deps)
-  test('filters-' + name, program, suite: ['filters', suites], kwargs: check_kwargs)
+  test(
+    'filters-' + name,
+    program,
+    suite: ['filters', suites],
+    kwargs: check_kwargs + {'env': filter_env},
+  )
 endforeach

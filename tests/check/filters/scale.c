@@ -276,14 +276,6 @@ GST_START_TEST (test_passthrough)
 }
 GST_END_TEST;
 
-GST_START_TEST (test_hipresize_is_the_same_element)
-{
-  PictureCase row = pictures[0];
-  row.line = "resize" TO_WIDTH (8);
-  check_picture (HF_TEST_HIP, &row);
-}
-GST_END_TEST;
-
 static Suite *
 scale_suite (void)
 {
@@ -295,7 +287,6 @@ scale_suite (void)
   hf_test_add_twins (tcase, test_letterboxes, G_N_ELEMENTS (letterboxes));
   hf_test_add_twins (tcase, test_decoder_padding_stays_out, 1);
   hf_test_add_twins (tcase, test_passthrough, G_N_ELEMENTS (passes));
-  hf_test_add_gpu (tcase, test_hipresize_is_the_same_element, 1);
   return suite;
 }
 

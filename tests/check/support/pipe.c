@@ -21,17 +21,19 @@ note_message (GstBus *bus, GstMessage *message, gpointer user_data)
   return GST_BUS_DROP;
 }
 
-/* '@' is replaced before the arguments go in, so that one in a file's name stays. */
+/* '@' is marked before the arguments go in, so that one in a file's name stays. */
 G_GNUC_PRINTF (2, 0)
 static char *
 expand_line (HfTestTwin twin, const char *line, va_list arguments)
 {
-  g_autoptr (GString) format = g_string_new (line);
+  g_autofree char *format = g_strdelimit (g_strdup (line), "@", '\1');
+  GString *expanded = g_string_new (NULL);
+  g_string_vprintf (expanded, format, arguments);
   /* Beside GStreamer's hip plugin, hipscale is not ours. */
   if (twin == HF_TEST_HIP)
-    g_string_replace (format, "@scale", "hipresize", 0);
-  g_string_replace (format, "@", twin == HF_TEST_HIP ? "hip" : "cpu", 0);
-  return g_strdup_vprintf (format->str, arguments);
+    g_string_replace (expanded, "\1scale", "hipresize", 0);
+  g_string_replace (expanded, "\1", twin == HF_TEST_HIP ? "hip" : "cpu", 0);
+  return g_string_free (expanded, FALSE);
 }
 
 static HfTestPipe *
