@@ -92,6 +92,9 @@ hf_video_from_caps (HfVideo *self, const GstCaps *caps, GError **error)
     return FALSE;
 
   settle_colors (&info, gst_caps_get_structure (caps, 0), &self->info);
+  /* Some sources say 0/1 for a pixel shape that they do not know. */
+  if (info.par_n == 0)
+    info.par_n = info.par_d = 1;
   self->info = info;
   self->format = format_of (&info);
   self->feature = hf_feature_of (gst_caps_get_features (caps, 0));
