@@ -56,6 +56,10 @@ hf_video_from_format (HfVideo *self, GstVideoFormat format, int width, int heigh
   if (!check_format (format, width, height, error))
     return FALSE;
   gst_video_info_set_format (&self->info, format, width, height);
+  /* What GStreamer assumes of caps; on 1.28 that call leaves it unknown. */
+  if (GST_VIDEO_INFO_IS_YUV (&self->info))
+    self->info.chroma_site =
+        height > 576 ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
   self->format = format_of (&self->info);
   self->feature = HF_FEATURE_NONE;
   return TRUE;
