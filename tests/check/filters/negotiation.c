@@ -1,6 +1,8 @@
 /* The caps that the filters choose. */
 #include "tests/check/filters/inputs.h"
 
+#include <math.h>
+
 /* The caps that leave `element` when `in` enters and `allowed` follows, or NULL. */
 static GstCaps *
 negotiate (HfTestTwin twin, const char *element, const char *in, const char *allowed)
@@ -18,6 +20,27 @@ negotiate (HfTestTwin twin, const char *element, const char *in, const char *all
   return gst_pad_get_current_caps (pipe->harness->sinkpad);
 }
 
+static double
+display_aspect (const GstVideoInfo *info)
+{
+  return (double) info->width * info->par_n / ((double) info->height * info->par_d);
+}
+
+/* We follow 1.22's videoscale. Later ones sometimes choose a size that keeps the shape less well.
+ */
+static gboolean
+is_distorted_by_videoscale (const char *in, const GstVideoInfo *ours, const GstVideoInfo *theirs)
+{
+  g_autofree char *text = g_strconcat ("video/x-raw,", in, NULL);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (text);
+  GstVideoInfo original;
+  fail_unless (gst_video_info_from_caps (&original, caps));
+  guint major, minor, micro, nano;
+  gst_version (&major, &minor, &micro, &nano);
+  return minor > 22 && fabs (log (display_aspect (ours) / display_aspect (&original))) <
+                           fabs (log (display_aspect (theirs) / display_aspect (&original)));
+}
+
 static void
 compare_with_videoscale (HfTestTwin twin, const char *in, const char *allowed)
 {
@@ -26,6 +49,8 @@ compare_with_videoscale (HfTestTwin twin, const char *in, const char *allowed)
   GstVideoInfo ours, theirs;
   fail_unless (our_caps && gst_video_info_from_caps (&ours, our_caps), "%s to %s", in, allowed);
   fail_unless (their_caps && gst_video_info_from_caps (&theirs, their_caps));
+  if (is_distorted_by_videoscale (in, &ours, &theirs))
+    return;
   fail_unless (ours.width == theirs.width && ours.height == theirs.height &&
                    ours.par_n == theirs.par_n && ours.par_d == theirs.par_d,
                "%s to %s gives %dx%d at %d:%d; videoscale gives %dx%d at %d:%d", in, allowed,
