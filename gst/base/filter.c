@@ -231,6 +231,19 @@ prepare_in_place (GstHfFilter *self, HfFilterFrame *frame, GError **error)
   return GST_FLOW_OK;
 }
 
+static HfFilterMode
+choose_mode (GstHfFilter *self, GstBuffer *input)
+{
+  GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (self);
+  GstHfFilterPrivate *priv = private_of (self);
+
+  /* A crop may leave just the output's size, but in a buffer that the output's caps misdescribe. */
+  if (!klass->get_mode || priv->in.info.width != priv->out.info.width ||
+      priv->in.info.height != priv->out.info.height)
+    return HF_FILTER_TO_NEW;
+  return klass->get_mode (self, input);
+}
+
 /* Takes the input. */
 static GstFlowReturn
 run_frame (GstHfFilter *self, GstBuffer *input, GstBuffer **output, GError **error)
@@ -239,7 +252,7 @@ run_frame (GstHfFilter *self, GstBuffer *input, GstBuffer **output, GError **err
   GstHfFilterPrivate *priv = private_of (self);
   HfFilterFrame frame = {
     .engine = priv->engine,
-    .mode = klass->get_mode ? klass->get_mode (self, input) : HF_FILTER_TO_NEW,
+    .mode = choose_mode (self, input),
     .backend = hf_engine_begin (priv->engine, input),
   };
   GstFlowReturn flow;

@@ -26,9 +26,13 @@ gst_hf_pool_set_config (GstBufferPool *pool, GstStructure *config)
 static void
 gst_hf_pool_reset_buffer (GstBufferPool *pool, GstBuffer *buffer)
 {
-  if (!GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_TAG_MEMORY) &&
-      gst_buffer_is_all_memory_writable (buffer))
-    hf_block_forget (hf_memory_get_block (gst_buffer_peek_memory (buffer, 0)));
+  GstMemory *memory = gst_buffer_n_memory (buffer) == 1 ? gst_buffer_peek_memory (buffer, 0) : NULL;
+  HfBlock *block = memory ? hf_memory_get_block (memory) : NULL;
+
+  /* Memory that was replaced or is shared lives on, and the pool drops the buffer. */
+  if (block && !GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_TAG_MEMORY) &&
+      gst_memory_is_writable (memory))
+    hf_block_forget (block);
   GST_BUFFER_POOL_CLASS (gst_hf_pool_parent_class)->reset_buffer (pool, buffer);
 }
 

@@ -135,13 +135,18 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_crop_within_the_caps_is_scaled_to_the_output)
 {
-  const char *line = "@scale add-borders=false ! video/x-raw,width=40,height=30";
+  const char *line = HF_TEST_CASE == 0
+                         ? "@scale add-borders=false ! video/x-raw,width=40,height=30"
+                         : "@scale add-borders=false ! video/x-raw,width=21,height=11";
   g_autoptr (HfTestPipe) pipe = hf_test_pipe_from_line (HF_TEST_TWIN, line);
   g_autoptr (GstSample) uncropped = hf_test_noise_new (0, "RGB", 40, 30);
   g_autoptr (GstSample) part = NULL;
 
+  gst_harness_add_propose_allocation_meta (pipe->harness, GST_VIDEO_META_API_TYPE, NULL);
+  gst_harness_add_propose_allocation_meta (pipe->harness, GST_VIDEO_CROP_META_API_TYPE, NULL);
   hf_test_pipe_give (pipe, hf_test_frame_wrap (cropped_surface_new ("RGB", &part), uncropped));
   g_autoptr (GstSample) out = hf_test_pipe_pull (pipe);
+  assert_default_layout (out);
   hf_test_assert_as_on_cpu (out, part, line);
 }
 GST_END_TEST;
@@ -231,7 +236,7 @@ layouts_suite (void)
   hf_test_add_twins (tcase, test_the_padding_of_new_frames_is_zero, 1);
   hf_test_add_twins (tcase, test_planes_may_lie_in_several_memories, n_modes);
   hf_test_add_twins (tcase, test_the_crop_meta_is_applied, n_modes);
-  hf_test_add_twins (tcase, test_a_crop_within_the_caps_is_scaled_to_the_output, 1);
+  hf_test_add_twins (tcase, test_a_crop_within_the_caps_is_scaled_to_the_output, 2);
   hf_test_add_twins (tcase, test_a_buffer_that_does_not_hold_its_picture_is_an_error, n_modes);
   hf_test_add_twins (tcase, test_caps_that_we_lack_fail_negotiation, 4);
   return suite;
