@@ -10,7 +10,7 @@ test('cpu-parity', cpu_parity, protocol: 'tap', suite: 'core', timeout: 600)
 test(
   'cpu-threads',
   cpu_parity,
-  args: '--run-prefix=/threads',
+  args: ['-r', '/threads'],
   protocol: 'tap',
   suite: 'threads',
   timeout: 600,
