@@ -34,11 +34,18 @@ look_up (const HfPositions *map, int x, int y, Spot *spot)
       padded[i] = positions[MIN (i, map->width - 1 - x)];
     positions = padded;
   }
-  prefetch (positions, map->width * sizeof *positions);
-  prefetch (positions + LANES / 2, map->width * sizeof *positions);
   Ints first = load (positions), second = load (positions + LANES / 2);
   spot->x = every_other (first, second, 0);
   spot->y = every_other (first, second, 1);
+}
+
+/* For the spot below this one. */
+HF_INLINE void
+prefetch_positions (const HfPositions *map, int x, int y)
+{
+  ptrdiff_t offset = ((ptrdiff_t) (y + 1) * map->width + x) * sizeof (HfPosition);
+  prefetch (map->positions, offset);
+  prefetch (map->positions, offset + VECTOR_BYTES);
 }
 
 /* Unless `anywhere`, a position that is far away or not finite is merely outside the source. */

@@ -86,6 +86,7 @@ pick_records (const HfPlane *src, const Spot *spot, HfSampleMethod method, int c
       records[j] = choose_equal (rows, splat (row), picked[j], records[j]);
     }
   }
+  prefetch (window, ROWS_AHEAD * src->stride);
   prefetch (window, ROWS_AHEAD * src->stride + WINDOW_BYTES);
   return true;
 }

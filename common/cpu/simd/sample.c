@@ -212,6 +212,8 @@ sample_run (const HfSampleJob *job, const HfSampleJob *shared_job, int x, int y,
       pixels = sample_inside (sampler, spot, method, channels);
     else
       pixels = sample_anywhere (shared_job, x + i * LANES, y);
+    if (job->map)
+      prefetch_positions (job->map, x + i * LANES, y);
     prefetch (out, job->dst.stride);
     store_pixels (out, pixels, MIN (width - i * LANES, LANES), channels);
   }
