@@ -5,7 +5,7 @@
 struct _GstHfCropPad {
   GstPad parent;
 
-  /* Under the pad's stream lock, which is held for all that is serialized. */
+  GMutex lock; /* held while pushing anything that is serialized */
   GstClockTime last_pts;
 };
 
@@ -43,7 +43,7 @@ hf_crop_pad_follow (GstHfCropPad *self, GstEvent *event)
     return;
   }
 
-  GST_PAD_STREAM_LOCK (pad);
+  g_mutex_lock (&self->lock);
   if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP ||
       GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START)
     self->last_pts = GST_CLOCK_TIME_NONE;
@@ -54,7 +54,7 @@ hf_crop_pad_follow (GstHfCropPad *self, GstEvent *event)
     gst_pad_push_event (pad, segment_new (event));
   else
     gst_pad_push_event (pad, gst_event_ref (event));
-  GST_PAD_STREAM_UNLOCK (pad);
+  g_mutex_unlock (&self->lock);
 }
 
 static GstCaps *
@@ -108,9 +108,9 @@ hf_crop_pad_negotiate (GstHfCropPad *self, const HfVideo *frames, int size, HfVi
   if (!hf_video_from_caps (crops, caps, error))
     return FALSE;
   if (!current || !gst_caps_is_equal (current, caps)) {
-    GST_PAD_STREAM_LOCK (pad);
+    g_mutex_lock (&self->lock);
     gst_pad_push_event (pad, gst_event_new_caps (caps));
-    GST_PAD_STREAM_UNLOCK (pad);
+    g_mutex_unlock (&self->lock);
   }
   return TRUE;
 }
@@ -131,7 +131,7 @@ hf_crop_pad_push (GstHfCropPad *self, GstBuffer **crops, int n_crops, GstClockTi
   GstPad *pad = GST_PAD (self);
   GstFlowReturn flow = GST_FLOW_OK;
 
-  GST_PAD_STREAM_LOCK (pad);
+  g_mutex_lock (&self->lock);
   self->last_pts = pts;
   if (n_crops == 0)
     gst_pad_push_event (pad, gst_event_new_gap (pts, duration));
@@ -146,7 +146,7 @@ hf_crop_pad_push (GstHfCropPad *self, GstBuffer **crops, int n_crops, GstClockTi
   /* An element that has had enough leaves it to upstream to tell those behind it. */
   if (flow == GST_FLOW_EOS)
     gst_pad_push_event (pad, gst_event_new_eos ());
-  GST_PAD_STREAM_UNLOCK (pad);
+  g_mutex_unlock (&self->lock);
   return flow;
 }
 
@@ -154,11 +154,11 @@ static void
 push_closing_gap (GstElement *element, gpointer pad)
 {
   GstHfCropPad *self = pad;
-  if (!GST_PAD_STREAM_TRYLOCK (pad))
+  if (!g_mutex_trylock (&self->lock))
     return;
   if (GST_CLOCK_TIME_IS_VALID (self->last_pts))
     gst_pad_push_event (pad, gst_event_new_gap (self->last_pts, 0));
-  GST_PAD_STREAM_UNLOCK (pad);
+  g_mutex_unlock (&self->lock);
 }
 
 /* On a thread of its own, because the frames' thread may be held up by the very caller. */
@@ -169,12 +169,21 @@ hf_crop_pad_close_frame (GstHfCropPad *self)
 }
 
 static void
+gst_hf_crop_pad_finalize (GObject *object)
+{
+  g_mutex_clear (&GST_HF_CROP_PAD (object)->lock);
+  G_OBJECT_CLASS (gst_hf_crop_pad_parent_class)->finalize (object);
+}
+
+static void
 gst_hf_crop_pad_class_init (GstHfCropPadClass *klass)
 {
+  G_OBJECT_CLASS (klass)->finalize = gst_hf_crop_pad_finalize;
 }
 
 static void
 gst_hf_crop_pad_init (GstHfCropPad *self)
 {
+  g_mutex_init (&self->lock);
   self->last_pts = GST_CLOCK_TIME_NONE;
 }

@@ -350,15 +350,15 @@ attach (HfSelector *self, const Pick *pick, GstBuffer *frame)
   GstHfLayer layer = { .picture = pick->picture->picture, .pad = pad->name };
   if (pick->mask)
     layer.mask = pick->mask->picture;
-  if (pad->for_crops) {
-    const HfNote *note = self->note;
+  const HfNote *note = pad->for_crops ? self->note : NULL;
+  if (note) {
     hf_place_resized (&layer, note->matrices[pick->face], note->crop_size, note->crop_size);
     layer.frame_width = note->frame_width;
     layer.frame_height = note->frame_height;
   }
 
   g_autoptr (GError) fault = NULL;
-  if ((pad->for_crops || hf_placement_apply (&placement, &layer, &fault)) &&
+  if ((note || hf_placement_apply (&placement, &layer, &fault)) &&
       hf_blending_apply (&blending, &layer, &fault))
     gst_hf_layer_attach (&layer, frame);
   else

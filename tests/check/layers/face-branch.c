@@ -58,6 +58,13 @@ run_rig (HfTestTwin twin, HfFaceSetup setup, int n_frames)
   return rig;
 }
 
+static void
+expect_all (HfFaceRig *rig)
+{
+  int first = g_atomic_int_get (&rig->first_frame);
+  hf_face_rig_expect (rig, first, first + N_FRAMES - 1);
+}
+
 static const HfFaceSetup sound_branches[] = {
   { .n_faces = none_to_all },
   { .n_faces = none_to_all, .strips_metas = TRUE },
@@ -82,7 +89,7 @@ static const HfFaceSetup sound_branches[] = {
 GST_START_TEST (test_every_returned_face_is_pasted)
 {
   g_autoptr (HfFaceRig) rig = run_rig (HF_TEST_TWIN, sound_branches[HF_TEST_CASE], N_FRAMES);
-  hf_face_rig_expect (rig, 0, N_FRAMES - 1);
+  expect_all (rig);
 }
 GST_END_TEST
 
@@ -157,7 +164,7 @@ GST_START_TEST (test_a_dead_branch_holds_frames_only_so_long)
                         .drops = drops_all,
                         .through_app = TRUE };
   g_autoptr (HfFaceRig) rig = run_rig (HF_TEST_TWIN, setup, N_FRAMES);
-  hf_face_rig_expect (rig, 0, N_FRAMES - 1);
+  expect_all (rig);
   fail_unless_equals_int (
       hf_test_pipe_take_warnings (rig->pipe, dead_branches[HF_TEST_CASE].warning), 1);
 }

@@ -32,8 +32,9 @@ byte_at (int frame, int offset)
 static GstPadProbeReturn
 detect (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
 {
-  const HfFaceRig *self = user_data;
+  HfFaceRig *self = user_data;
   GstBuffer *frame = info->data = gst_buffer_make_writable (info->data);
+  g_atomic_int_compare_and_exchange (&self->first_frame, -1, number_of (frame));
   guint8 bytes[SIDE * SIDE];
   for (int i = 0; i < SIDE * SIDE; i++)
     bytes[i] = byte_at (number_of (frame), i);
@@ -153,7 +154,7 @@ hf_face_rig_new (HfTestTwin twin, const HfFaceSetup *setup)
   g_string_replace (line, "@", twin == HF_TEST_HIP ? "hip" : "cpu", 0);
 
   HfFaceRig *self = g_new (HfFaceRig, 1);
-  *self = (HfFaceRig) { hf_test_pipeline_new (twin, "%s", line->str), *setup,
+  *self = (HfFaceRig) { hf_test_pipeline_new (twin, "%s", line->str), *setup, -1,
                         g_async_queue_new_full (g_free) };
   add_probe (self, "f", GST_PAD_PROBE_TYPE_BUFFER, detect);
   add_probe (self, "model", GST_PAD_PROBE_TYPE_BUFFER, run_model);

@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
   HfTestPipe *pipe; /* with elements named f, m and composite */
   HfFaceSetup setup;
+  int first_frame;      /* -1 until there is one; a live source starts at the time that it finds */
   GAsyncQueue *results; /* since the last flush */
 } HfFaceRig;
 
