@@ -55,6 +55,7 @@ count_pipeline (const char *line)
 
   g_signal_connect (hf_test_pipe_get (pipe, "sink"), "handoff", G_CALLBACK (read_frame), &watch);
   fail_unless (hf_test_pipeline_run (pipe));
+  gst_element_set_state (pipe->bin, GST_STATE_NULL);
   fail_unless_equals_int (watch.n_frames, WARM_UP + FRAMES);
   return watch.counts;
 }
