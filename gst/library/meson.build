@@ -32,7 +32,6 @@ library_dep = declare_dependency(
 meson.override_dependency(library_name, library_dep)
 
 # The scanner runs a program linked with the library, which a sanitized one does not allow.
-library_gir = []
 introspection = get_option('introspection').require(
   get_option('b_sanitize') == 'none' and not meson.is_cross_build(),
   error_message: 'introspection needs a native build without sanitizers',
