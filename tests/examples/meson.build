@@ -1,4 +1,4 @@
-moving_layer = executable('moving-layer', 'moving-layer.c', dependencies: library_dep)
+moving_layer = executable('moving-layer', 'moving-layer.c', dependencies: [library_dep, lsan_dep])
 
 if is_variable('library_gir')
   library_dir = meson.project_build_root() / 'gst' / 'library'

@@ -14,3 +14,15 @@ if get_option('b_sanitize') == 'thread'
     dependencies: order_deps,
   )
 endif
+
+# For every program that runs with check_env.
+lsan_dep = []
+if get_option('b_sanitize').contains('address')
+  lsan_dep = declare_dependency(
+    link_whole: static_library(
+      'hf-start-up-leaks',
+      'start-up-leaks.c',
+      dependencies: dependency('gstreamer-1.0'),
+    ),
+  )
+endif

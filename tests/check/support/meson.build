@@ -6,6 +6,7 @@ check_deps = [
   dependency('gstreamer-check-1.0'),
   dependency('gstreamer-video-1.0'),
   libm_dep,
+  lsan_dep,
   tsan_dep,
 ]
 check_dep = declare_dependency(
@@ -30,6 +31,8 @@ check_env = {
   'GST_PLUGIN_PATH_1_0': meson.project_build_root() / 'gst',
   'GST_REGISTRY_1_0': registry.full_path(),
   'GST_REGISTRY_FORK': 'no',
+  # As in .ci/run, but fast: see start-up-leaks.c. Set it to 0 to follow a leak through GLib.
+  'ASAN_OPTIONS': 'fast_unwind_on_malloc=1:intercept_tls_get_addr=0',
 }
 # The tracer fails a test that leaks, but its lock would hide races from ThreadSanitizer.
 if get_option('b_sanitize') != 'thread'
