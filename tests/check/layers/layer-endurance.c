@@ -93,9 +93,11 @@ visit_state (Trial *self)
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
 }
 
+/* A GstBin that is disturbed on its way to PLAYING may never get there, so that is awaited too. */
 static void
 wait_for_new_frames (HfFaceRig *rig, int count)
 {
+  gst_element_get_state (rig->pipe->bin, NULL, NULL, GST_CLOCK_TIME_NONE);
   for (gpointer old; (old = g_async_queue_try_pop (rig->results));)
     g_free (old);
   for (int i = 0; i < count; i++) {
