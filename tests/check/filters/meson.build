@@ -1,8 +1,11 @@
 filter_deps = [check_dep, dependency('gstreamer-base-1.0'), dependency('gstreamer-controller-1.0')]
 filter_cases = static_library('hf-filter-cases', 'cases.c', 'inputs.c', dependencies: filter_deps)
 
-# LeakSanitizer takes longer over each process than hundreds of cases do.
-filter_env = check_env + (get_option('b_sanitize').contains('address') ? {'CK_FORK': 'no'} : {})
+filter_env = check_env
+if get_option('b_sanitize').contains('address')
+  # These need no suppression, and so no slow unwinding; and one leak check serves all cases.
+  filter_env += {'ASAN_OPTIONS': 'intercept_tls_get_addr=0', 'CK_FORK': 'no'}
+endif
 
 foreach name, suites : {
   'blur': [],

@@ -34,8 +34,8 @@ check_env = {
   # As in .ci/run, but fast: see start-up-leaks.c. Set it to 0 to follow a leak through GLib.
   'ASAN_OPTIONS': 'fast_unwind_on_malloc=1:intercept_tls_get_addr=0',
 }
-# The tracer fails a test that leaks, but its lock would hide races from ThreadSanitizer.
-if get_option('b_sanitize') != 'thread'
+# The tracer fails a test that leaks, but its table and its lock would blind the sanitizers.
+if get_option('b_sanitize') == 'none'
   check_env += {'GST_TRACERS': 'leaks'}
 endif
 check_depends = [hipfilters_plugin, registry]

@@ -4,6 +4,16 @@ enum {
   HANG_SECONDS = 300
 };
 
+/* GLib drops a table that it makes as it loads. A suppression could name it only if every
+ * allocation's stack were unwound the slow way, so LeakSanitizer looks away while libraries load.
+ */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+__attribute__ ((used, section (".preinit_array"))) static void (*before) (void) = __lsan_disable;
+__attribute__ ((used, section (".init_array"))) static void (*after) (void) = __lsan_enable;
+#endif
+
 static guint32
 number_from_environment (const char *name, guint32 fallback)
 {
