@@ -263,6 +263,17 @@ GST_START_TEST (test_masks_and_scaled_frames_meet_their_crops)
 }
 GST_END_TEST
 
+GST_START_TEST (test_crops_need_no_frames_and_outlive_the_element)
+{
+  HfTestPipe *pipe = hf_test_pipe_new (HF_TEST_TWIN, "@facecrop name=f size=4  f.crops");
+  g_autoptr (GstSample) frame = hf_test_uniform_new ("RGB", 4, 4, 33);
+  add_box (frame, 0, 0, 4, 4);
+  g_autoptr (GstSample) crop = hf_test_pipe_process (pipe, frame);
+  hf_test_pipe_free (pipe);
+  hf_test_assert_frames_equal (crop, frame, "the crop");
+}
+GST_END_TEST
+
 static GstSample *
 random_faces (GRand *rand, const char *format)
 {
@@ -321,6 +332,7 @@ facecrop_suite (void)
                      G_N_ELEMENTS (bad_regions));
   hf_test_add_twins (tcase, test_overlapping_faces_go_back_unchanged, 1);
   hf_test_add_twins (tcase, test_masks_and_scaled_frames_meet_their_crops, G_N_ELEMENTS (returns));
+  hf_test_add_twins (tcase, test_crops_need_no_frames_and_outlive_the_element, 1);
   hf_test_add_gpu (tcase, test_the_twins_give_the_same_bytes, G_N_ELEMENTS (hf_test_formats));
   return suite;
 }

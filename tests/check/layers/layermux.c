@@ -213,6 +213,38 @@ GST_START_TEST (test_a_layer_without_caps_is_an_error)
 }
 GST_END_TEST
 
+GST_START_TEST (test_crops_for_frames_without_notes_are_reported)
+{
+  g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
+      HF_TEST_CPU,
+      BLACK_FRAMES " num-buffers=%d ! " FRAMES " ! tee name=t  t. ! m.crops  t. ! m.sink "
+                   "hiplayermux name=m ! " OUTPUT,
+      N_FRAMES);
+  gst_element_set_state (pipe->bin, GST_STATE_PLAYING);
+  expect_greys (pipe, (int[N_FRAMES]) { 0 }, "without notes");
+  fail_unless_equals_int (hf_test_pipe_take_warnings (pipe, "must come from hipfacecrop"), 1);
+}
+GST_END_TEST
+
+/* After some frames the compositor keeps such a picture, rather than reading it again. */
+GST_START_TEST (test_a_frozen_layer_looks_the_same_on_every_frame)
+{
+  g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
+      HF_TEST_TWIN,
+      BLACK_FRAMES " ! " FRAMES " ! hiplayermux name=m ! @composite ! "
+                   "appsink name=out sync=false max-buffers=1  videotestsrc pattern=colors ! "
+                   "video/x-raw,format=%s,width=7,height=5 ! imagefreeze ! m.layer_0",
+      HF_TEST_CASE ? "I420" : "RGBA");
+  gst_element_set_state (pipe->bin, GST_STATE_PLAYING);
+  g_autoptr (GstSample) first = pull (pipe);
+  fail_unless (hf_test_frame_at (first, 1, 1, 1) > 0);
+  for (int i = 0; i < 20; i++) {
+    g_autoptr (GstSample) frame = pull (pipe);
+    hf_test_assert_frames_equal (frame, first, "a later frame");
+  }
+}
+GST_END_TEST
+
 GST_START_TEST (test_a_silent_layer_holds_no_live_frame_back)
 {
   g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
@@ -359,6 +391,8 @@ layermux_suite (void)
   tcase_add_test (tcase, test_pad_properties_follow_controllers);
   tcase_add_test (tcase, test_frames_in_a_byte_segment_get_their_layers);
   tcase_add_test (tcase, test_a_layer_without_caps_is_an_error);
+  tcase_add_test (tcase, test_crops_for_frames_without_notes_are_reported);
+  hf_test_add_twins (tcase, test_a_frozen_layer_looks_the_same_on_every_frame, 2);
   tcase_add_test (tcase, test_a_silent_layer_holds_no_live_frame_back);
   tcase_add_test (tcase, test_releasing_a_silent_pad_lets_frames_go);
   tcase_add_test (tcase, test_pads_take_the_lowest_free_number);
