@@ -27,9 +27,11 @@
                                        "format=RGBA ! " HF_SINK " " PICTURE " ! cudaupload ! c." }
 
 enum {
-  LAPS = 8,
+  LAPS = 6,
   HOST_LAP_FRAMES = 32,
   DEVICE_LAP_FRAMES = 2000,
+  /* Where a frame takes so little that the 4K download at the end of a lap would count. */
+  LONG_LAP_FRAMES = 16000,
   BYTES_1080P = 1920 * 1080 * 4,
   BYTES_4K = 4 * BYTES_1080P,
 };
@@ -53,7 +55,8 @@ static const Case cases[] = {
               FOREIGN_4K "cudaupload ! cudascale ! cudadownload ! video/x-raw," HF_1080P " ! "
               HF_SINK } },
   { "4K RGBA to 1080p, host to host, the source using our pool",
-    .race = { .line = POOLED (HF_4K) HALVE " ! " HF_SINK, .mode = HF_REPLAY_REWRITTEN, .to_host = TRUE },
+    .race = { .line = POOLED (HF_4K) HALVE " ! " HF_SINK,
+              .mode = HF_REPLAY_REWRITTEN, .to_host = TRUE },
     .upload_bytes = BYTES_4K, .download_bytes = BYTES_1080P },
   { "4K RGBA scaled to 1080p, blurred and warped, host to host",
     .race = { .line = POOLED (HF_4K) HALVE " ! @blur sigma=2 ! @warp rotation=10 ! " HF_SINK,
@@ -72,27 +75,31 @@ static const Case cases[] = {
     .peer = { "cudaconvertscale",
               ON_CUDA ("NV12") "cudaconvertscale ! " CUDA HF_1080P ",format=RGB ! " HF_SINK } },
   { "one 512x512 layer on 4K RGBA, in place",
-    .race = { .line = ON_DEVICE ("RGBA", HF_4K) "@composite ! " HF_SINK, .add_metas = hf_add_layer },
+    .race = { .line = ON_DEVICE ("RGBA", HF_4K) "@composite ! " HF_SINK, .add_metas = hf_add_layer,
+              .lap_frames = LONG_LAP_FRAMES },
     .in_place = TRUE, .peer = CUDA_COMPOSITOR },
   { "one 512x512 layer on 4K RGBA, the frame shared",
     .race = { .line = ON_DEVICE ("RGBA", HF_4K) "@composite ! " HF_SINK, .mode = HF_REPLAY_SHARED,
               .add_metas = hf_add_layer },
     .peer = CUDA_COMPOSITOR },
   { "one 512x512 layer on 4K RGBA, in place, through hiplayermux",
-    .race = { .line = ON_DEVICE ("RGBA", HF_4K) "m.sink hiplayermux name=m layer_0::xpos=40 layer_0::ypos=40 ! "
+    .race = { .line = ON_DEVICE ("RGBA", HF_4K) "m.sink "
+                      "hiplayermux name=m layer_0::xpos=40 layer_0::ypos=40 ! "
                       "@composite ! " HF_SINK " " PICTURE ",framerate=0/1 ! m.layer_0" },
     .in_place = TRUE, .peer = CUDA_COMPOSITOR },
   { "16 rotated, masked 512x512 layers on 4K RGBA",
-    .race = { .line = ON_DEVICE ("RGBA", HF_4K) "@composite ! " HF_SINK, .add_metas = hf_add_16_layers },
+    .race = { .line = ON_DEVICE ("RGBA", HF_4K) "@composite ! " HF_SINK,
+              .add_metas = hf_add_16_layers },
     .in_place = TRUE },
   { "four 512x512 faces cut from 4K RGBA and pasted back",
     .race = { .line = ON_DEVICE ("RGBA", HF_4K) "@facecrop name=f size=512 f.src ! queue ! m.sink "
-                      "f.crops ! queue ! identity ! m.crops hiplayermux name=m crops::feather=0.3 ! "
-                      "@composite ! " HF_SINK, .add_metas = hf_add_4_faces, .lap_frames = 400 },
+                      "f.crops ! queue ! identity ! m.crops "
+                      "hiplayermux name=m crops::feather=0.3 ! @composite ! " HF_SINK,
+              .add_metas = hf_add_4_faces },
     .in_place = TRUE },
   { "32 pipelines blurring 1080p RGBA, host to host",
-    .race = { .line = POOLED (HF_1080P) "@blur sigma=2 ! " HF_SINK, .mode = HF_REPLAY_REWRITTEN, .to_host = TRUE,
-              .n_pipelines = 32 } },
+    .race = { .line = POOLED (HF_1080P) "@blur sigma=2 ! " HF_SINK, .mode = HF_REPLAY_REWRITTEN,
+              .to_host = TRUE, .n_pipelines = 32 } },
   { "32 pipelines blurring 1080p RGBA on the device",
     .race = { .line = ON_DEVICE ("RGBA", HF_1080P) "@blur sigma=2 ! " HF_SINK, .n_pipelines = 32,
               .lap_frames = 400 } },
@@ -156,8 +163,7 @@ time_peer (const Case *test, HfDevice *device)
     hf_race_run (&race, &outcome, &error);
   } else if (test->peer.line) {
     name = test->peer.name;
-    race.line = test->peer.line;
-    race.add_metas = NULL;
+    race = complete ((HfRace) { test->peer.line, .mode = race.mode, .to_host = race.to_host });
     hf_race_run (&race, &outcome, &error);
   } else {
     return g_strdup ("\t");

@@ -13,8 +13,8 @@
 #include <unistd.h>
 
 #define SMALL_CHAIN                          \
-  HF_SOURCE ("NV12", "width=384,height=216") \
-  HF_REPLAY HF_FIVE_FILTERS ("width=256,height=144") "queue max-size-buffers=3 ! " HF_SINK
+  HF_SOURCE ("RGBA", "width=256,height=144") \
+  HF_REPLAY HF_FIVE_FILTERS ("width=192,height=108") "queue max-size-buffers=3 ! " HF_SINK
 #define ENLARGE(n_frames)                                                                    \
   "videotestsrc num-buffers=" #n_frames " ! video/x-raw,format=RGBA,width=256,height=256 ! " \
   "@scale ! video/x-raw,width=16384,height=16384 ! "
