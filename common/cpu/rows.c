@@ -47,6 +47,7 @@ static void
 extend_margin (const HfFilter *filter, const uint8_t *row, int x, int count, uint8_t *pixels)
 {
   int channels = filter->channels;
+  g_assert (filter->src_width > 0);
   for (int i = 0; i < count; i++) {
     int column = hf_border_x (filter->border, x + i, filter->src_width);
     const uint8_t *pixel =

@@ -87,7 +87,8 @@ decode_text (const char *data, gsize size)
 {
   g_autofree char *converted = NULL;
   if (hf_starts_with (data, size, "\xff\xfe") || hf_starts_with (data, size, "\xfe\xff")) {
-    data = converted = g_convert (data, (gssize) size, "UTF-8", "UTF-16", NULL, &size, NULL);
+    converted = g_convert (data, (gssize) size, "UTF-8", "UTF-16", NULL, &size, NULL);
+    data = converted;
   } else if (hf_starts_with (data, size, HF_BYTE_ORDER_MARK)) {
     data += strlen (HF_BYTE_ORDER_MARK);
     size -= strlen (HF_BYTE_ORDER_MARK);
