@@ -156,21 +156,20 @@ act (HfTestPipe *pipe, Action action, GRand *rand)
     gst_pad_push_event (GST_BASE_SRC_PAD (target), gst_event_new_flush_start ());
     g_usleep (g_rand_int_range (rand, 0, 1000));
   }
+  /* Not far: until it has caps, videotestsrc gets there by making every frame on the way. */
   gst_element_seek_simple (target, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH,
-                           g_rand_int_range (rand, 0, 100) * GST_SECOND);
+                           g_rand_int_range (rand, 0, N_PICTURES) * GST_SECOND / RATE);
 }
 
-/* Sequences of three actions that begin with this case's, with random pauses. They hold every pair,
- * and with HF_TEST_ROUNDS of N_ACTIONS or more, every triple. */
+/* Every sequence of three actions that begins with this case's, with random pauses. */
 GST_START_TEST (test_seeks_flushes_and_states_in_every_order)
 {
   Arrivals arrivals = { 0 };
   g_autoptr (HfTestPipe) pipe = chain_new (HF_TEST_TWIN, -1, &arrivals);
   g_autoptr (GRand) rand = hf_test_rand_new (__i__);
 
-  for (int round = 0; round < hf_test_rounds (N_ACTIONS); round++) {
-    Action actions[] = { HF_TEST_CASE, round % N_ACTIONS,
-                         (HF_TEST_CASE + round + round / N_ACTIONS) % N_ACTIONS };
+  for (int round = 0; round < hf_test_rounds (N_ACTIONS * N_ACTIONS); round++) {
+    Action actions[] = { HF_TEST_CASE, round % N_ACTIONS, round / N_ACTIONS % N_ACTIONS };
     for (gsize i = 0; i < G_N_ELEMENTS (actions); i++) {
       act (pipe, actions[i], rand);
       if (g_rand_boolean (rand))
