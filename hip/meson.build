@@ -10,7 +10,7 @@ endif
 if vendors.length() > 0
   clang = find_program('clang-19', 'clang-20', 'clang-21', 'clang', version: '>= 19', required: false)
   if not clang.found()
-    error('The kernels need clang 19 or later (on Debian: clang-19 lld-19 clang-tools-19). ',
+    error('The kernels need clang 19 or later (on Debian: clang-19 lld-19 llvm-19 clang-tools-19). ',
       'For a CPU-only build, pass -Dvendors=[]')
   endif
 
