@@ -38,6 +38,10 @@ typedef struct {
   /* At most HF_MAX_PLANES jobs. */
   gboolean (*filter) (HfBackend *self, const HfFilterJob *jobs, int n_jobs, GError **error);
   gboolean (*convert) (HfBackend *self, const HfConvertJob *job, GError **error);
+  /* May be NULL. As `filter` and then `convert`, whose sources include every filter's output; those
+   * may be left unwritten. */
+  gboolean (*filter_and_convert) (HfBackend *self, const HfFilterJob *jobs, int n_jobs,
+                                  const HfConvertJob *job, GError **error);
   /* At most HF_MAX_PLANES jobs, alike in method and border and in having a map or not. */
   gboolean (*sample) (HfBackend *self, const HfSampleJob *jobs, int n_jobs, GError **error);
   gboolean (*paste) (HfBackend *self, const HfPasteJob *job, GError **error);

@@ -116,17 +116,12 @@ hf_load_values (const HfPlane *plane, int channels, bool is_float, int32_t x, in
   }
 }
 
-/* Bilinear, with edges replicated, and colour weighted by the channel `alpha`. */
+/* Bilinear, from the top left, top right, bottom left and bottom right taps, with colour weighted
+ * by the channel `alpha`. */
 HF_INLINE void
-hf_sample_values (const HfPlane *plane, int channels, bool is_float, int alpha, float x, float y,
-                  float values[HF_MAX_CHANNELS])
+hf_mix_taps (float taps[4][HF_MAX_CHANNELS], HfSpan across, HfSpan down, int alpha,
+             float values[HF_MAX_CHANNELS])
 {
-  HfSpan across = hf_span (x, plane->width), down = hf_span (y, plane->height);
-  float taps[4][HF_MAX_CHANNELS];
-  for (int i = 0; i < 4; i++)
-    hf_load_values (plane, channels, is_float, i % 2 ? across.high : across.low,
-                    i / 2 ? down.high : down.low, taps[i]);
-
   for (int c = 0; c < HF_MAX_CHANNELS; c++)
     values[c] = hf_lerp (hf_lerp (taps[0][c], taps[1][c], across.fraction),
                          hf_lerp (taps[2][c], taps[3][c], across.fraction), down.fraction);
@@ -151,6 +146,19 @@ hf_sample_values (const HfPlane *plane, int channels, bool is_float, int alpha, 
     if (c != alpha)
       values[c] = hf_lerp (hf_lerp (taps[0][c], taps[1][c], along_top),
                            hf_lerp (taps[2][c], taps[3][c], along_bottom), between);
+}
+
+/* With edges replicated. */
+HF_INLINE void
+hf_sample_values (const HfPlane *plane, int channels, bool is_float, int alpha, float x, float y,
+                  float values[HF_MAX_CHANNELS])
+{
+  HfSpan across = hf_span (x, plane->width), down = hf_span (y, plane->height);
+  float taps[4][HF_MAX_CHANNELS];
+  for (int i = 0; i < 4; i++)
+    hf_load_values (plane, channels, is_float, i % 2 ? across.high : across.low,
+                    i / 2 ? down.high : down.low, taps[i]);
+  hf_mix_taps (taps, across, down, alpha, values);
 }
 
 HF_INLINE void
@@ -253,6 +261,13 @@ hf_profile_sample (const float *profile, int32_t size, float position)
   return hf_lerp (profile[span.low], profile[span.high], span.fraction);
 }
 
+/* Where a coordinate of the picture lies on a mask that is `scale` times as large. */
+HF_INLINE float
+hf_mask_coordinate (float coordinate, float scale)
+{
+  return __builtin_fmaf (coordinate, scale, 0.5f * scale - 0.5f);
+}
+
 /* The lesser of mask and feather, 0 to 1, at a position within the picture's edges. */
 HF_INLINE float
 hf_layer_mask (const HfPasteLayer *layer, float u, float v)
@@ -260,8 +275,8 @@ hf_layer_mask (const HfPasteLayer *layer, float u, float v)
   int32_t width = layer->picture.planes[0].width, height = layer->picture.planes[0].height;
   float mask = 1.0f;
   if (layer->mask.data) {
-    float x = __builtin_fmaf (u, layer->mask_scale_x, 0.5f * layer->mask_scale_x - 0.5f);
-    float y = __builtin_fmaf (v, layer->mask_scale_y, 0.5f * layer->mask_scale_y - 0.5f);
+    float x = hf_mask_coordinate (u, layer->mask_scale_x);
+    float y = hf_mask_coordinate (v, layer->mask_scale_y);
     float values[HF_MAX_CHANNELS];
     if (layer->mask_is_float) {
       hf_sample_values (&layer->mask, 1, true, HF_NO_ALPHA, x, y, values);

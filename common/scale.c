@@ -239,6 +239,8 @@ hf_scale_run (HfScale *self, HfBackend *backend, const HfImage *src, const HfIma
 
   if (jobs.n_copies > 0 && !ops->copy (backend, jobs.copies, jobs.n_copies, error))
     return FALSE;
+  if (ops->filter_and_convert && self->n_grids == 1 && jobs.n_conversions == 1)
+    return ops->filter_and_convert (backend, jobs.filters, jobs.n_filters, jobs.conversions, error);
   for (int i = 0; i < jobs.n_filters; i += HF_MAX_PLANES)
     if (!ops->filter (backend, &jobs.filters[i], MIN (jobs.n_filters - i, HF_MAX_PLANES), error))
       return FALSE;

@@ -1,5 +1,6 @@
 /* Converts pixels one by one. A thread takes four side by side in each of two rows, gathers each
  * pixel's inputs into a word, and makes an output from it with two dot products. */
+#include "hip/kernels/conversion.h"
 #include "hip/kernels/quads.h"
 
 #include "hip/kernels/convert.h"
@@ -21,7 +22,6 @@ load_rows (const HfPlane &plane, int x, int y, Quads quads)
                          plane.width - x, quads[row]);
 }
 
-/* Puts a later plane's channels after the first FIRST. */
 template <int FIRST, int CHANNELS>
 HF_INLINE void
 append_rows (const HfPlane &plane, int x, int y, Quads quads)
@@ -30,8 +30,7 @@ append_rows (const HfPlane &plane, int x, int y, Quads quads)
   load_rows<CHANNELS> (plane, x, y, later);
   for (int row = 0; row < ROWS; row++)
     for (int i = 0; i < QUAD; i++)
-      quads[row][i] = FIRST == 1 ? pick_bytes (quads[row][i], later[row][i], 0, 4, 5, 6)
-                                 : pick_bytes (quads[row][i], later[row][i], 0, 1, 4, 5);
+      quads[row][i] = append_bytes<FIRST> (quads[row][i], later[row][i]);
 }
 
 HF_INLINE void
@@ -62,15 +61,8 @@ convert_rows (const HfConversion &conversion, const Quads quads, const HfPlane &
   HF_UNROLL
   for (int row = 0; row < ROWS; row++) {
     uint32_t pixels[QUAD];
-    for (int i = 0; i < QUAD; i++) {
-      int32_t values[HF_MAX_CHANNELS] = {};
-      for (int c = 0; c < CHANNELS; c++) {
-        const uint32_t *gains = (const uint32_t *) conversion.gain[FIRST + c];
-        int32_t sum = dot_pair_bytes (gains[0], quads[row][i], 0, conversion.offset[FIRST + c]);
-        values[c] = dot_pair_bytes (gains[1], quads[row][i], 1, sum) >> HF_CONVERT_BITS;
-      }
-      pixels[i] = pack_clamped (values);
-    }
+    for (int i = 0; i < QUAD; i++)
+      pixels[i] = convert_pixel<FIRST, CHANNELS> (conversion, quads[row][i]);
     if (y + row < plane.height)
       store_quad<CHANNELS> (hf_plane_at (&plane, x, y + row), plane.width - x, pixels);
   }

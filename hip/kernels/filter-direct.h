@@ -1,15 +1,16 @@
 #pragma once
 
+#include "common/convert-pixel.h"
 #include "hip/kernels/gather.h"
 
-/* One output column or row. */
+/* One output column or row. Both taps lie in the source. */
 typedef struct __attribute__ ((aligned (8))) {
   int32_t first;
   int16_t weights[2];
 } HfDirectTaps;
 
 typedef struct {
-  HfGather gather;
+  HfPlane src, dst;
   const HfDirectTaps *x, *y; /* the last repeated to the end of its tile */
 } HfDirectPlane;
 
@@ -17,3 +18,9 @@ typedef struct {
   HfStack stack;
   HfDirectPlane planes[HF_MAX_PLANES];
 } HfDirectArgs;
+
+typedef struct {
+  HfConversion conversion;
+  HfPlane dst;
+  HfDirectPlane planes[HF_MAX_PLANES]; /* `dst` is unused, and `x` is NULL for no filter */
+} HfDirectRgbArgs;

@@ -1,84 +1,81 @@
 /* Filters of at most two taps each way, in the tiles of gather.h. Neighbours share too little to be
  * worth staging, and a reduction never reads the rows that it skips. */
+#include "hip/kernels/conversion.h"
 #include "hip/kernels/taps.h"
 
 #include "hip/kernels/filter-direct.h"
 
 enum {
-  TAPS = 2,
-  BATCH = 4
+  TAPS = 2
 };
 
-struct Taps {
-  int32_t first;
-  uint32_t pair;
-};
-
-HF_INLINE Taps
-load_entry (const HfDirectTaps *entry)
+/* Pixels of two and four channels are aligned. */
+template <int CHANNELS>
+HF_INLINE Run<CHANNELS, TAPS>
+load_run (const uint8_t *address)
 {
-  Vector<2> words = *(const Vector<2> *) entry;
-  return { (int32_t) words.word[0], words.word[1] };
+  if (CHANNELS == 4)
+    return { { ((const uint32_t *) address)[0], ((const uint32_t *) address)[1] } };
+  if (CHANNELS == 2)
+    return { { pair_of (((const uint16_t *) address)[0], ((const uint16_t *) address)[1]) } };
+  if (CHANNELS == 1)
+    return { { load_pixel<2> (address) } };
+  return { { load_pixel<4> (address), load_pixel<2> (address + 4) } };
+}
+
+/* The six bytes of two RGB pixels, from the aligned words that hold them. */
+HF_INLINE Run<3, TAPS>
+load_run_by_words (const uint8_t *address)
+{
+  uint32_t lead = (uintptr_t) address % 4;
+  const uint32_t *words = (const uint32_t *) (address - lead);
+  return { { shift_bytes (words[0], words[1], lead), shift_bytes (words[1], words[2], lead) } };
 }
 
 template <int CHANNELS>
-HF_INLINE uint32_t
-filter_pixel (const Run<CHANNELS, TAPS> runs[TAPS], Taps x, Taps y)
+HF_INLINE void
+filter_column (const HfDirectPlane &plane, Place place, uint32_t pixels[HF_GATHER_ROWS])
 {
-  int32_t down[TAPS] = { (int16_t) y.pair, (int32_t) y.pair >> 16 };
-  return filter_taps (runs, &x.pair, down);
-}
+  constexpr int FIRST = 0, WEIGHTS = 1, RGB_WORDS_REACH = 4;
+  const HfPlane &src = plane.src;
+  Vector<2> x = *(const Vector<2> *) &plane.x[place.left + place.x], y[HF_GATHER_ROWS];
+  Run<CHANNELS, TAPS> runs[HF_GATHER_ROWS][TAPS];
 
-template <int CHANNELS>
-HF_INLINE uint32_t
-filter_anywhere (const HfSampler &sampler, Taps x, Taps y)
-{
-  Run<CHANNELS, TAPS> runs[TAPS] = {};
-  for (int j = 0; j < TAPS; j++) {
-    uint64_t both = 0;
-    for (int i = 0; i < TAPS; i++) {
-      HfPixel tap = hf_sample_extended (&sampler, CHANNELS, x.first + i, y.first + j);
-      both |= (uint64_t) load_pixel<CHANNELS> (tap.channel) << 8 * CHANNELS * i;
-    }
-    runs[j].word[0] = (uint32_t) both;
-    runs[j].word[1] = (uint32_t) (both >> 32);
+  HF_UNROLL
+  for (int i = 0; i < HF_GATHER_ROWS; i++)
+    y[i] = ((const Vector<2> *) &plane.y[place.top + place.y])[i];
+
+  bool by_words = false;
+  if constexpr (CHANNELS == 3) {
+    by_words = ((uintptr_t) src.data | src.stride) % 4 == 0 &&
+               (int) x.word[FIRST] + RGB_WORDS_REACH <= src.width;
+    HF_UNROLL
+    for (int i = 0; by_words && i < HF_GATHER_ROWS * TAPS; i++)
+      runs[i / TAPS][i % TAPS] =
+          load_run_by_words (hf_plane_at (&src, x.word[FIRST], y[i / TAPS].word[FIRST] + i % TAPS));
   }
-  return filter_pixel (runs, x, y);
+  if (!by_words) {
+    HF_UNROLL
+    for (int i = 0; i < HF_GATHER_ROWS * TAPS; i++)
+      runs[i / TAPS][i % TAPS] = load_run<CHANNELS> (
+          hf_plane_at (&src, x.word[FIRST], y[i / TAPS].word[FIRST] + i % TAPS));
+  }
+
+  HF_UNROLL
+  for (int i = 0; i < HF_GATHER_ROWS; i++) {
+    int32_t down[TAPS] = { (int16_t) y[i].word[WEIGHTS], (int32_t) y[i].word[WEIGHTS] >> 16 };
+    pixels[i] = filter_taps (runs[i], &x.word[WEIGHTS], down);
+  }
 }
 
 template <int CHANNELS>
 HF_INLINE void
 filter_tile (const HfDirectPlane &plane, Place place)
 {
-  const HfGather &gather = plane.gather;
-  Taps x = load_entry (plane.x + place.left + place.x);
-
-  HF_NO_UNROLL
-  for (int top = place.y; top < place.y + HF_GATHER_ROWS; top += BATCH) {
-    const HfDirectTaps *entries = plane.y + place.top + top;
-    Taps y[BATCH];
-    uint32_t pixels[BATCH];
-    for (int i = 0; i < BATCH; i++)
-      y[i] = load_entry (entries + i);
-
-    if (is_inner (gather, x.first, y[0].first) && is_inner (gather, x.first, y[BATCH - 1].first)) {
-      Run<CHANNELS, TAPS> runs[BATCH][TAPS];
-      HF_UNROLL
-      for (int i = 0; i < BATCH; i++)
-        load_taps (gather.sampler.src, x.first, y[i].first, runs[i]);
-      HF_UNROLL
-      for (int i = 0; i < BATCH; i++)
-        pixels[i] = filter_pixel (runs[i], x, y[i]);
-      put_pixels<CHANNELS, BATCH> (gather.dst, place, top, pixels);
-      continue;
-    }
-    HF_NO_UNROLL
-    for (int i = 0; i < BATCH; i++) {
-      uint32_t pixel = filter_anywhere<CHANNELS> (gather.sampler, x, load_entry (entries + i));
-      put_pixels<CHANNELS, 1> (gather.dst, place, top + i, &pixel);
-    }
-  }
-  finish_tile<CHANNELS> (gather.dst, place);
+  uint32_t pixels[HF_GATHER_ROWS];
+  filter_column<CHANNELS> (plane, place, pixels);
+  put_pixels<CHANNELS, HF_GATHER_ROWS> (plane.dst, place, place.y, pixels);
+  finish_tile<CHANNELS> (plane.dst, place);
 }
 
 HF_INLINE void
@@ -89,16 +86,73 @@ filter (const HfDirectArgs &args)
   const HfDirectPlane &plane = args.planes[index];
   Place place = find_place (block.x, block.y - args.stack.first_row[index]);
 
-  if (place.left >= plane.gather.dst.width)
+  if (place.left >= plane.dst.width)
     return;
-  if (plane.gather.dst.channels == 1)
+  if (plane.dst.channels == 1)
     filter_tile<1> (plane, place);
-  else if (plane.gather.dst.channels == 2)
+  else if (plane.dst.channels == 2)
     filter_tile<2> (plane, place);
-  else if (plane.gather.dst.channels == 3)
+  else if (plane.dst.channels == 3)
     filter_tile<3> (plane, place);
   else
     filter_tile<4> (plane, place);
 }
 
-HF_KERNEL (hf_filter_direct, HfDirectArgs, HF_GATHER_THREADS, 10, filter)
+/* Gathers a plane's channels, filtered or not, into the words from byte FIRST on. */
+template <int FIRST, int CHANNELS, bool SURELY_FILTERED = false>
+HF_INLINE void
+gather_plane (const HfDirectPlane &plane, Place place, uint32_t inputs[HF_GATHER_ROWS])
+{
+  const HfPlane &src = plane.src;
+  uint32_t pixels[HF_GATHER_ROWS];
+
+  if (SURELY_FILTERED || plane.x) {
+    filter_column<CHANNELS> (plane, place, pixels);
+  } else {
+    int x = hf_min (place.left + place.x, src.width - 1);
+    HF_UNROLL
+    for (int i = 0; i < HF_GATHER_ROWS; i++)
+      pixels[i] = load_pixel<CHANNELS> (
+          hf_plane_at (&src, x, hf_min (place.top + place.y + i, src.height - 1)));
+  }
+  HF_UNROLL
+  for (int i = 0; i < HF_GATHER_ROWS; i++)
+    inputs[i] = FIRST == 0 ? pixels[i] : append_bytes<FIRST> (inputs[i], pixels[i]);
+}
+
+template <int CHANNELS>
+HF_INLINE void
+convert_tile (const HfDirectRgbArgs &args, Place place, uint32_t pixels[HF_GATHER_ROWS])
+{
+  HF_UNROLL
+  for (int i = 0; i < HF_GATHER_ROWS; i++)
+    pixels[i] = convert_pixel<0, CHANNELS> (args.conversion, pixels[i]);
+  put_pixels<CHANNELS, HF_GATHER_ROWS> (args.dst, place, place.y, pixels);
+  finish_tile<CHANNELS> (args.dst, place);
+}
+
+/* Scales NV12 or I420 and converts it, with nothing written in between. The usual case, NV12
+ * with both planes filtered, has no branch to keep the two planes' loads apart. */
+template <bool USUAL>
+HF_INLINE void
+filter_to_rgb (const HfDirectRgbArgs &args)
+{
+  Place place = find_place (block_index ().x, block_index ().y);
+  uint32_t pixels[HF_GATHER_ROWS];
+
+  gather_plane<0, 1, USUAL> (args.planes[0], place, pixels);
+  if (USUAL || args.planes[1].src.channels == 2) {
+    gather_plane<1, 2, USUAL> (args.planes[1], place, pixels);
+  } else {
+    gather_plane<1, 1> (args.planes[1], place, pixels);
+    gather_plane<2, 1> (args.planes[2], place, pixels);
+  }
+  if (args.dst.channels == 3)
+    convert_tile<3> (args, place, pixels);
+  else
+    convert_tile<4> (args, place, pixels);
+}
+
+HF_KERNEL (hf_filter_direct, HfDirectArgs, HF_GATHER_THREADS, 8, filter)
+HF_KERNEL (hf_filter_direct_to_rgb, HfDirectRgbArgs, HF_GATHER_THREADS, 8, filter_to_rgb<false>)
+HF_KERNEL (hf_filter_direct_nv12_to_rgb, HfDirectRgbArgs, HF_GATHER_THREADS, 8, filter_to_rgb<true>)

@@ -195,6 +195,32 @@ pack_clamped (const int32_t values[4])
   return bytes;
 }
 
+/* One byte of a word. NVIDIA converts slowly, so there it becomes the low bits of 2^23. */
+HF_INLINE float
+byte_to_float (uint32_t bytes, int index)
+{
+#if defined(__NVPTX__)
+  constexpr float BASE = 0x1p23f;
+  return __builtin_bit_cast (
+             float, pick_bytes (bytes, __builtin_bit_cast (uint32_t, BASE), index, 5, 6, 7)) -
+         BASE;
+#else
+  return (float) (bytes >> 8 * index & 255);
+#endif
+}
+
+/* One over a value, correctly rounded where both are normal, and else zero or not finite. */
+HF_INLINE float
+reciprocal (float value)
+{
+#if defined(__NVPTX__)
+  float guess = __nvvm_rcp_approx_ftz_f (value);
+  return __builtin_fmaf (guess, -__builtin_fmaf (value, guess, -1.0f), guess);
+#else
+  return 1.0f / value;
+#endif
+}
+
 /* Rounds down. Huge values stay huge, and NaN gives nothing positive. */
 HF_INLINE int32_t
 floor_to_int (float value)
@@ -204,6 +230,31 @@ floor_to_int (float value)
 #else
   return (int32_t) __builtin_floorf (__builtin_fminf (__builtin_fmaxf (value, -0x1p30f), 0x1p30f));
 #endif
+}
+
+/* Tells the compiler where a pointer that it found in memory leads, for a faster load. */
+HF_INLINE const uint8_t *
+in_device_memory (const uint8_t *address)
+{
+#if defined(__AMDGCN__) || defined(__NVPTX__)
+  return (const uint8_t *) (__attribute__ ((address_space (1)))
+                            const uint8_t *) (uintptr_t) address;
+#else
+  return address;
+#endif
+}
+
+/* Hides where a value came from, so that the compiler leaves the work that uses it in its branch,
+ * and does not work the value out again in a loop. */
+HF_INLINE uint32_t
+opaque (uint32_t value)
+{
+#if defined(__AMDGCN__)
+  asm volatile ("" : "+v"(value));
+#else
+  asm volatile ("" : "+r"(value));
+#endif
+  return value;
 }
 
 HF_INLINE bool

@@ -34,6 +34,19 @@ pixel_word (HfPixel pixel)
   return load_pixel<HF_MAX_CHANNELS> (pixel.channel);
 }
 
+/* Writes the first `count` bytes of a word, or all four if it is more. */
+HF_INLINE void
+store_bytes (uint8_t *address, int count, uint32_t bytes)
+{
+  if (count >= 4 && is_aligned (address, 4)) {
+    *(uint32_t *) address = bytes;
+    return;
+  }
+  for (int i = 0; i < 4; i++)
+    if (i < count)
+      address[i] = (uint8_t) (bytes >> 8 * i);
+}
+
 /* Reads the first `count` pixels, or all four if it is more. */
 template <int CHANNELS>
 HF_INLINE void

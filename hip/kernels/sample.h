@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/sample-pixel.h"
 #include "hip/kernels/gather.h"
 
 /* A tile of a map, without loss: its positions are a plane, plus for each pixel an x and a y of as
@@ -16,7 +17,11 @@ enum {
 };
 
 typedef struct {
-  HfGather gather;
+  HfSampler sampler;
+  HfPlane dst;
+  /* Between these positions, taps are read as whole aligned words. That leaves a row above and
+   * below for the words to reach into, and is nowhere if the rows are not aligned alike. */
+  HfPosition inner_low, inner_high;
   HfProjection projection;
   const HfMapTile *map; /* NULL to use `projection` */
   int32_t tiles_across;

@@ -1,8 +1,9 @@
-/* Reading the taps of a pixel, and writing a tile of results, for the kernels of gather.h. */
+/* Weighing the taps of a pixel, and writing a tile of results, for the kernels of gather.h. */
 #pragma once
 
 #include "hip/kernels/quads.h"
 
+#include "common/filter-pixel.h"
 #include "hip/kernels/gather.h"
 
 /* The taps of one row, as they lie in memory, and a spare word. */
@@ -11,36 +12,8 @@ template <int CHANNELS, int TAPS> struct Run {
   uint32_t word[WORDS + 1];
 };
 
-HF_INLINE bool
-is_inner (const HfGather &gather, int32_t x, int32_t y)
-{
-  return ((uint32_t) (x - gather.inner.x) < (uint32_t) gather.inner.width) &
-         ((uint32_t) (y - gather.inner.y) < (uint32_t) gather.inner.height);
-}
-
-/* The square of taps from an inner position. */
-template <int CHANNELS, int TAPS>
-HF_INLINE void
-load_taps (const HfPlane &src, int32_t x, int32_t y, Run<CHANNELS, TAPS> runs[TAPS])
-{
-  constexpr int LOADS = (CHANNELS * TAPS + (CHANNELS == 4 ? 0 : 3) + 3) / 4;
-  uint32_t lead = CHANNELS == 4 ? 0 : (uintptr_t) src.data % 4;
-  uint32_t offset = y * src.stride + (x * CHANNELS + lead);
-  const uint8_t *row = src.data - lead + (CHANNELS == 4 ? offset : offset & ~3u);
-
-  HF_UNROLL
-  for (int j = 0; j < TAPS; j++, row += (uint32_t) src.stride) {
-    uint32_t words[LOADS + 1] = {};
-    for (int i = 0; i < LOADS; i++)
-      words[i] = ((const uint32_t *) row)[i];
-    runs[j] = {};
-    for (int i = 0; i < Run<CHANNELS, TAPS>::WORDS; i++)
-      runs[j].word[i] = CHANNELS == 4 ? words[i] : shift_bytes (words[i], words[i + 1], offset);
-  }
-}
-
 HF_INLINE uint32_t
-weight_pair (int32_t first, int32_t second)
+pair_of (int32_t first, int32_t second)
 {
   return pick_bytes (first, second, 0, 1, 4, 5);
 }
@@ -88,17 +61,51 @@ filter_taps (const Run<CHANNELS, TAPS> runs[TAPS], const uint32_t *across, const
   return pack_clamped (sums);
 }
 
-/* Where a thread works: its tile's corner in the plane, and its own first pixel in the tile. */
+/* Where a thread works: its tile's corner in the plane, its own first pixel in the tile, and the
+ * distance between its rows. */
 struct Place {
   int left, top;
-  int x, y;
+  int x, y, step;
 };
 
+/* With a step of 2, neighbouring threads cover two half rows, whose taps lie in fewer lines of the
+ * cache when the picture is turned. */
 HF_INLINE Place
-find_place (int block_x, int block_y)
+find_place (int block_x, int block_y, unsigned step = 1)
 {
-  return { block_x * HF_GATHER_TILE, block_y * HF_GATHER_TILE, thread_index () % HF_GATHER_TILE,
-           thread_index () / HF_GATHER_TILE * HF_GATHER_ROWS };
+  unsigned lane = (unsigned) thread_index () % HF_GATHER_TILE,
+           run = (unsigned) thread_index () / HF_GATHER_TILE;
+  unsigned across = HF_GATHER_TILE / step;
+  return { block_x * HF_GATHER_TILE, block_y * HF_GATHER_TILE,
+           (int) (lane % across + run % step * across),
+           (int) (lane / across + run / step * step * HF_GATHER_ROWS), (int) step };
+}
+
+HF_INLINE int
+row_of (Place place, int index)
+{
+  return place.y + index * place.step;
+}
+
+/* How many steps down from row `y` of the tile lie in the plane; perhaps less than none. */
+HF_INLINE int
+count_rows (const HfPlane &dst, Place place, int y)
+{
+  return place.left + place.x < dst.width
+             ? (dst.height - place.top - y + place.step - 1) / place.step
+             : 0;
+}
+
+template <int CHANNELS>
+HF_INLINE void
+store_aligned_pixel (uint8_t *address, uint32_t pixel)
+{
+  if (CHANNELS == 4)
+    *(uint32_t *) address = pixel;
+  else if (CHANNELS == 2)
+    *(uint16_t *) address = (uint16_t) pixel;
+  else
+    store_pixel<CHANNELS> (address, pixel);
 }
 
 /* Writes N pixels down from row `y` of the tile, as far as they lie in the plane. Those of three
@@ -109,27 +116,34 @@ put_pixels (const HfPlane &dst, Place place, int y, const uint32_t *pixels)
 {
   if (CHANNELS == 3) {
     for (int i = 0; i < N; i++)
-      store_pixel<3> (shared_memory () + ((y + i) * HF_GATHER_TILE + place.x) * 3, pixels[i]);
+      store_pixel<3> (shared_memory () + (y + i * place.step) * HF_GATHER_PITCH + place.x * 3,
+                      pixels[i]);
     return;
   }
 
-  int rows = place.left + place.x < dst.width ? dst.height - (place.top + y) : 0;
-  uint8_t *out = dst.data + (uint32_t) ((place.top + y) * (uint32_t) dst.stride +
-                                        (place.left + place.x) * CHANNELS);
-  if (rows >= N && ((uintptr_t) dst.data | dst.stride) % CHANNELS == 0) {
-    for (int i = 0; i < N; i++, out += (uint32_t) dst.stride) {
-      if (CHANNELS == 4)
-        *(uint32_t *) out = pixels[i];
-      else if (CHANNELS == 2)
-        *(uint16_t *) out = (uint16_t) pixels[i];
-      else
-        *out = (uint8_t) pixels[i];
-    }
+  uint32_t x = place.left + place.x, top = place.top + y, stride = dst.stride;
+  int rows = count_rows (dst, place, y);
+  uint8_t *out = dst.data + (top * stride + x * CHANNELS);
+  if (rows >= N && ((uint32_t) (uintptr_t) dst.data | stride) % CHANNELS == 0) {
+    for (int i = 0; i < N; i++)
+      store_aligned_pixel<CHANNELS> (out + (uint64_t) (i * place.step) * stride, pixels[i]);
   } else {
-    for (int i = 0; i < N; i++, out += (uint32_t) dst.stride)
+    for (int i = 0; i < N; i++)
       if (i < rows)
-        store_pixel<CHANNELS> (out, pixels[i]);
+        store_pixel<CHANNELS> (out + (uint64_t) (i * place.step) * stride, pixels[i]);
   }
+}
+
+template <typename Unit>
+HF_INLINE void
+flush_tile (uint8_t *corner, uint32_t stride, uint32_t row_bytes, uint32_t rows)
+{
+  constexpr uint32_t ACROSS = HF_GATHER_TILE * 3 / sizeof (Unit);
+  HF_NO_UNROLL
+  for (uint32_t i = thread_index (); i < rows * ACROSS; i += HF_GATHER_THREADS)
+    if (i % ACROSS * sizeof (Unit) < row_bytes)
+      ((Unit *) (corner + i / ACROSS * stride))[i % ACROSS] =
+          ((const Unit *) (shared_memory () + i / ACROSS * HF_GATHER_PITCH))[i % ACROSS];
 }
 
 /* All of the block's threads call this. */
@@ -137,7 +151,6 @@ template <int CHANNELS>
 HF_INLINE void
 finish_tile (const HfPlane &dst, Place place)
 {
-  constexpr int PITCH = HF_GATHER_TILE * CHANNELS;
   if (CHANNELS != 3)
     return;
 
@@ -145,17 +158,11 @@ finish_tile (const HfPlane &dst, Place place)
   int row_bytes = hf_min (dst.width - place.left, HF_GATHER_TILE) * CHANNELS;
   int rows = hf_min (dst.height - place.top, HF_GATHER_TILE);
   uint8_t *corner = hf_plane_at (&dst, place.left, place.top);
-  if (row_bytes == PITCH && ((uintptr_t) dst.data | dst.stride) % 4 == 0) {
-    if (place.x >= PITCH / 4)
-      return;
-    for (int y = place.y; y < place.y + HF_GATHER_ROWS; y++)
-      if (y < rows)
-        ((uint32_t *) (corner + (uint32_t) (y * dst.stride)))[place.x] =
-            ((const uint32_t *) (shared_memory () + y * PITCH))[place.x];
-  } else {
-    HF_NO_UNROLL
-    for (int i = thread_index (); i < rows * PITCH; i += HF_GATHER_THREADS)
-      if (i % PITCH < row_bytes)
-        corner[i / PITCH * dst.stride + i % PITCH] = shared_memory ()[i];
-  }
+  uint32_t bits = (uint32_t) (uintptr_t) dst.data | dst.stride | row_bytes;
+  if (bits % 16 == 0)
+    flush_tile<Vector<4>> (corner, dst.stride, row_bytes, rows);
+  else if (bits % 4 == 0)
+    flush_tile<uint32_t> (corner, dst.stride, row_bytes, rows);
+  else
+    flush_tile<uint8_t> (corner, dst.stride, row_bytes, rows);
 }

@@ -66,6 +66,7 @@ hf_gpu_backend_new (HfStream *stream)
     .copy = hf_gpu_copy,
     .filter = hf_gpu_filter,
     .convert = hf_gpu_convert,
+    .filter_and_convert = hf_gpu_filter_and_convert,
     .sample = hf_gpu_sample,
     .paste = hf_gpu_paste,
     .cut = hf_gpu_cut,

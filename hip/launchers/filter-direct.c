@@ -5,13 +5,38 @@
 extern const HfModule hf_module_filter_direct;
 
 enum {
-  TAPS = 2
+  TAPS = 2,
+  LONG_ROW_BYTES = 3072,
 };
+
+/* Whether the border keeps each output's taps side by side in the source. */
+static bool
+stays_inside (const HfAxis *axis, int src_size, HfBorder border)
+{
+  bool folds = border == HF_BORDER_REPLICATE || border == HF_BORDER_REFLECT;
+  return axis->taps <= TAPS && src_size >= TAPS &&
+         (folds || (axis->first[0] >= 0 && axis->first[axis->size - 1] + axis->taps <= src_size));
+}
 
 static bool
 direct_suits (HfBackend *backend, const HfFilterTask *task)
 {
-  return !task->filter->wide && task->filter->x.taps <= TAPS && task->filter->y.taps <= TAPS;
+  const HfFilter *filter = task->filter;
+  return !filter->wide && stays_inside (&filter->x, filter->src_width, filter->border) &&
+         stays_inside (&filter->y, filter->src_height, filter->border) &&
+         (filter->channels == 3 || hf_plane_alignment (&task->src) >= filter->channels);
+}
+
+/* The matrix kernel is the faster where neighbours share their taps, and on long rows of one or two
+ * channels, none of which can be skipped. */
+static bool
+reducing_suits (HfBackend *backend, const HfFilterTask *task)
+{
+  const HfPlane *src = &task->src, *dst = &task->dst;
+  bool is_dense = src->channels <= 2 && src->width * src->channels >= LONG_ROW_BYTES &&
+                  src->height <= TAPS * dst->height;
+  return dst->width <= src->width && dst->height <= src->height && !is_dense &&
+         direct_suits (backend, task);
 }
 
 static int
@@ -21,13 +46,15 @@ padded_size (const HfAxis *axis)
 }
 
 static void
-write_axis (const HfAxis *axis, HfDirectTaps *entries)
+write_axis (const HfAxis *axis, int src_size, HfBorder border, HfDirectTaps *entries)
 {
   for (int i = 0; i < padded_size (axis); i++) {
-    int output = MIN (i, axis->size - 1);
-    entries[i].first = axis->first[output];
-    for (int t = 0; t < axis->taps; t++)
-      entries[i].weights[t] = (int16_t) axis->weights[output * axis->taps + t];
+    int output = MIN (i, axis->size - 1), taps[TAPS];
+    for (int t = 0; t < TAPS; t++)
+      taps[t] = hf_border_x (border, axis->first[output] + MIN (t, axis->taps - 1), src_size);
+    entries[i].first = MIN (MIN (taps[0], taps[1]), src_size - TAPS);
+    for (int t = 0; t < MIN (axis->taps, TAPS); t++)
+      entries[i].weights[taps[t] - entries[i].first] += axis->weights[output * axis->taps + t];
   }
 }
 
@@ -40,9 +67,21 @@ share_taps (HfBackend *backend, const HfFilterTask *task, GError **error)
 
   int across = padded_size (&task->filter->x), count = across + padded_size (&task->filter->y);
   g_autofree HfDirectTaps *entries = g_new0 (HfDirectTaps, count);
-  write_axis (&task->filter->x, entries);
-  write_axis (&task->filter->y, entries + across);
+  write_axis (&task->filter->x, task->src.width, task->filter->border, entries);
+  write_axis (&task->filter->y, task->src.height, task->filter->border, entries + across);
   return hf_gpu_keep_table (backend, task->derived, entries, count * sizeof *entries, error);
+}
+
+static gboolean
+describe (HfBackend *backend, const HfFilterTask *task, HfDirectPlane *plane, GError **error)
+{
+  *plane = (HfDirectPlane) { .src = task->src, .dst = task->dst };
+  if (!task->filter)
+    return TRUE;
+  if (!(plane->x = share_taps (backend, task, error)))
+    return FALSE;
+  plane->y = plane->x + padded_size (&task->filter->x);
+  return TRUE;
 }
 
 static gboolean
@@ -52,17 +91,29 @@ direct_run (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError *
   HfDirectArgs args = { 0 };
 
   for (int i = 0; i < n_tasks; i++) {
-    HfSampler source = hf_filter_task_source (&tasks[i]);
-    const HfDirectTaps *entries = share_taps (backend, &tasks[i], error);
-    if (!entries)
+    if (!describe (backend, &tasks[i], &args.planes[i], error))
       return FALSE;
-    args.planes[i] = (HfDirectPlane) {
-      .gather = hf_gather_add (&args.stack, &launch, i, &source, &tasks[i].dst, TAPS),
-      .x = entries,
-      .y = entries + padded_size (&tasks[i].filter->x),
-    };
+    hf_gather_add (&args.stack, &launch, i, &tasks[i].dst);
   }
   return hf_stream_launch (hf_gpu_get_stream (backend), &launch, &args, error);
 }
 
+const HfFilterKernel hf_filter_reducing_kernel = { reducing_suits, direct_run };
 const HfFilterKernel hf_filter_direct_kernel = { direct_suits, direct_run };
+
+gboolean
+hf_filter_direct_to_rgb (HfBackend *backend, const HfFilterTask *tasks, const HfConvertJob *job,
+                         GError **error)
+{
+  HfLaunch launch = { .module = &hf_module_filter_direct };
+  HfDirectRgbArgs args = { .conversion = job->conversion, .dst = job->dst[0] };
+  HfStack stack;
+
+  for (int i = 0; i < job->n_src; i++)
+    if (!describe (backend, &tasks[i], &args.planes[i], error))
+      return FALSE;
+  bool scales_nv12 = job->n_src == 2 && tasks[0].filter && tasks[1].filter;
+  launch.kernel = scales_nv12 ? "hf_filter_direct_nv12_to_rgb" : "hf_filter_direct_to_rgb";
+  hf_gather_add (&stack, &launch, 0, &args.dst);
+  return hf_stream_launch (hf_gpu_get_stream (backend), &launch, &args, error);
+}

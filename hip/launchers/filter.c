@@ -1,14 +1,19 @@
 /* Gives each filter to the fastest kernel that suits it, with one launch for planes that agree. */
 #include "hip/launchers/filter.h"
 
-/* The last suits every filter. */
-static const HfFilterKernel *const kernels[] = {
-  &hf_filter_direct_kernel,
-  &hf_filter_general_kernel,
+enum {
+  REDUCING,
+  MATRIX,
+  DIRECT,
+  TILED,
+  GENERAL, /* suits every filter */
+  N_KERNELS
 };
 
-enum {
-  N_KERNELS = G_N_ELEMENTS (kernels)
+static const HfFilterKernel *const kernels[N_KERNELS] = {
+  [REDUCING] = &hf_filter_reducing_kernel, [MATRIX] = &hf_filter_matrix_kernel,
+  [DIRECT] = &hf_filter_direct_kernel,     [TILED] = &hf_filter_tiled_kernel,
+  [GENERAL] = &hf_filter_general_kernel,
 };
 
 static void
@@ -51,4 +56,23 @@ hf_gpu_filter (HfBackend *backend, const HfFilterJob *jobs, int n_jobs, GError *
       return FALSE;
   }
   return TRUE;
+}
+
+gboolean
+hf_gpu_filter_and_convert (HfBackend *backend, const HfFilterJob *jobs, int n_jobs,
+                           const HfConvertJob *job, GError **error)
+{
+  HfFilterTask tasks[HF_MAX_PLANES];
+  bool fuses = n_jobs > 0 && job->n_src > 1 && job->n_dst == 1 && job->dst[0].channels >= 3;
+
+  for (int plane = 0; fuses && plane < job->n_src; plane++) {
+    tasks[plane] = (HfFilterTask) { .src = job->src[plane] };
+    for (int i = 0; i < n_jobs; i++)
+      if (jobs[i].dst.data == job->src[plane].data)
+        tasks[plane] = task_for (backend, &jobs[i], DIRECT);
+    fuses = !tasks[plane].filter || kernels[DIRECT]->suits (backend, &tasks[plane]);
+  }
+  if (fuses)
+    return hf_filter_direct_to_rgb (backend, tasks, job, error);
+  return hf_gpu_filter (backend, jobs, n_jobs, error) && hf_gpu_convert (backend, job, error);
 }

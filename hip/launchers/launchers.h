@@ -13,6 +13,8 @@ HfStream *hf_gpu_get_stream (HfBackend *backend);
 gboolean hf_gpu_copy (HfBackend *backend, const HfCopyJob *jobs, int n_jobs, GError **error);
 gboolean hf_gpu_filter (HfBackend *backend, const HfFilterJob *jobs, int n_jobs, GError **error);
 gboolean hf_gpu_convert (HfBackend *backend, const HfConvertJob *job, GError **error);
+gboolean hf_gpu_filter_and_convert (HfBackend *backend, const HfFilterJob *jobs, int n_jobs,
+                                    const HfConvertJob *job, GError **error);
 gboolean hf_gpu_sample (HfBackend *backend, const HfSampleJob *jobs, int n_jobs, GError **error);
 gboolean hf_gpu_paste (HfBackend *backend, const HfPasteJob *job, GError **error);
 gboolean hf_gpu_cut (HfBackend *backend, const HfCutJob *job, GError **error);
@@ -29,9 +31,8 @@ int hf_plane_alignment (const HfPlane *plane);
 /* Puts the blocks of plane `index` below those that the launch has so far. */
 void hf_stack_add (HfStack *stack, HfLaunch *launch, int index, int across, int down);
 
-/* Describes one plane to a kernel of gather.h that reads `taps` each way, and stacks its tiles. */
-HfGather hf_gather_add (HfStack *stack, HfLaunch *launch, int index, const HfSampler *sampler,
-                        const HfPlane *dst, int taps);
+/* The same for a kernel of gather.h. */
+void hf_gather_add (HfStack *stack, HfLaunch *launch, int index, const HfPlane *dst);
 
 /* The map as the tiles of kernels/sample.h, followed by their rests. */
 GBytes *hf_map_pack (const HfPositions *map);

@@ -29,12 +29,20 @@ accuracy = executable('accuracy', 'accuracy.c', model_sources, dependencies: cas
 test('accuracy', accuracy, protocol: 'tap', suite: 'core', timeout: 600)
 
 if vendors.length() > 0
-  test(
-    'gpu-parity',
-    executable('gpu-parity', 'gpu-parity.c', dependencies: [cases_dep, hip_dep, stand_in_dep]),
-    env: stand_in_env,
-    depends: stand_in_lib,
-    suite: 'core',
-    timeout: 900,
-  )
+  gpu_parity = executable('gpu-parity', 'gpu-parity.c', dependencies: [cases_dep, hip_dep, stand_in_dep])
+  test('gpu-parity', gpu_parity, env: stand_in_env, depends: stand_in_lib, suite: 'core', timeout: 900)
+endif
+
+if 'nvidia' in vendors
+  foreach operation : ['scale', 'blur']
+    test(
+      'gpu-parity-matrix-' + operation,
+      gpu_parity,
+      args: ['-p', '/small/' + operation],
+      env: stand_in_env + {'HF_STAND_IN_VENDOR': 'ampere'},
+      depends: stand_in_lib,
+      suite: 'core',
+      timeout: 900,
+    )
+  endforeach
 endif

@@ -3,7 +3,6 @@
 
 enum {
   COMPUTE_UNITS = 4,
-  CAPABILITY_MAJOR = 7,
   STACK_DEPTH = 8,
 };
 
@@ -85,7 +84,7 @@ hipDeviceGetAttribute (int *value, unsigned attribute, int id)
   gboolean units = attribute == (amd ? HF_HIP_COMPUTE_UNITS : HF_CUDA_COMPUTE_UNITS);
 
   REQUIRE (exists (id) && (units || (!amd && attribute == HF_CUDA_CAPABILITY_MAJOR)));
-  *value = units ? COMPUTE_UNITS : CAPABILITY_MAJOR;
+  *value = units ? COMPUTE_UNITS : poses_as_ampere ? 8 : 7;
   return HF_RESULT_SUCCESS;
 }
 ALSO_NAMED (cuDeviceGetAttribute, hipDeviceGetAttribute);

@@ -5,6 +5,7 @@
 
 HfStandInCounts counts;
 HfVendor posing_as;
+gboolean poses_as_ampere;
 
 /* ThreadSanitizer cannot see into a GMutex. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -18,9 +19,10 @@ choose_vendor (void)
 
   if (!name)
     name = DEFAULT_VENDOR;
+  poses_as_ampere = g_ascii_strcasecmp (name, "ampere") == 0;
   if (g_ascii_strcasecmp (name, "amd") == 0)
     posing_as = HF_VENDOR_AMD;
-  else if (g_ascii_strcasecmp (name, "nvidia") == 0)
+  else if (g_ascii_strcasecmp (name, "nvidia") == 0 || poses_as_ampere)
     posing_as = HF_VENDOR_NVIDIA;
 }
 

@@ -15,7 +15,7 @@ endif
 add_languages('cpp', native: false)
 
 host_kernels = []
-foreach name : kernel_names
+foreach name : kernel_names + ampere_kernel_names
   host_kernels += configure_file(
     input: 'kernel.cpp.in',
     output: name + '.cpp',

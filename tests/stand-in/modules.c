@@ -63,7 +63,7 @@ hipModuleLoadData (HfModuleHandle *module, const void *code)
 
   REQUIRE (current_context ());
   if (amd ? strncmp (code, bundle_magic, strlen (bundle_magic)) != 0
-          : !strstr (code, ".target sm_70"))
+          : !strstr (code, poses_as_ampere ? ".target sm_" : ".target sm_70"))
     return HF_STAND_IN_NO_CODE;
 
   gsize size = amd ? bundle_size (code) : strlen (code);

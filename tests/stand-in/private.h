@@ -28,6 +28,7 @@ HF_NVIDIA_CALLS (DECLARE_VENDOR)
 
 extern HfStandInCounts counts;
 extern HfVendor posing_as;
+extern gboolean poses_as_ampere;
 
 /* Holds the lock for a call, and says whether the test wants that call to fail. */
 typedef struct {

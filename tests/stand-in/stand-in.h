@@ -55,7 +55,8 @@ typedef struct {
   /* The posing vendor's name for the first call that the current fault failed, or NULL. */
   const char *(*get_failed_call) (void);
   /* Whose GPUs there are; HF_VENDOR_ANY is nobody's. Only while no device is open. It starts as
-   * HF_STAND_IN_VENDOR says (amd, nvidia or none), or as the first that the build serves. */
+   * HF_STAND_IN_VENDOR says (amd, nvidia or none), or as the first that the build serves. The
+   * value ampere is an NVIDIA GPU with byte matrices, which are slow to imitate. */
   void (*set_vendor) (HfVendor vendor);
   /* A CUcontext that is not the primary one, such as a decoder brings. */
   gpointer (*context_new) (int id);

@@ -1,0 +1,89 @@
+/* How the source and the weights reach the shared memory of filter-matrix.hip. */
+#pragma once
+
+#include "hip/kernels/ampere.h"
+
+#include "hip/kernels/filter-matrix.h"
+
+enum {
+  THREADS = HF_MATRIX_THREADS,
+  ROW_THREADS = THREADS / HF_MATRIX_CHUNK,
+};
+
+/* Rows need only be aligned to words. Each is staged in whole units, so it lies this far into its
+ * place in the ring, and so does the same row of every chunk. */
+HF_INLINE uint32_t
+skew_of (const HfMatrixPlane &plane, int row)
+{
+  uint32_t y = plane.first_row + row;
+  return ((uint32_t) (uintptr_t) plane.src.data + y * plane.src.stride) % HF_MATRIX_UNIT;
+}
+
+/* One thread's part in staging chunks: every few units of one of their rows. */
+struct Stager {
+  int left, bytes; /* the block's source columns */
+  int top, end;    /* the next chunk's first row, and the row after the band's last chunk */
+  uintptr_t from;  /* its first unit in the next chunk, if that lies inside the source */
+  uint32_t to;     /* the same in a place of the ring */
+  int reach;       /* bytes from there that are wanted */
+};
+
+HF_INLINE Stager
+start_stager (const HfMatrixPlane &plane, int pitch, int left, int right, int top, int end)
+{
+  int row = thread_index () / ROW_THREADS, x = thread_index () % ROW_THREADS * HF_MATRIX_UNIT;
+  int bytes = hf_min (right, plane.src.width * plane.src.channels) - left,
+      skew = skew_of (plane, row);
+  uintptr_t from =
+      (uintptr_t) plane.src.data + (int64_t) (top + row) * plane.src.stride + (left + x - skew);
+  return { left, bytes, top, end, from, opaque (row * pitch + x), (int) opaque (skew + bytes - x) };
+}
+
+/* By words, through the border, and touching nothing outside the row. */
+HF_INLINE void
+stage_edge_chunk (const HfMatrixPlane &plane, int pitch, const Stager &stager, uint32_t place)
+{
+  uint32_t thread = opaque (thread_index ());
+  int row = thread / ROW_THREADS;
+  int y = hf_border_y (plane.border, stager.top + row, plane.src.height);
+  const uint8_t *from = hf_plane_at (&plane.src, 0, y) + stager.left;
+  uint32_t to = place + row * pitch + skew_of (plane, row);
+
+  HF_NO_UNROLL
+  for (int x = thread % ROW_THREADS * 4; x < stager.bytes; x += ROW_THREADS * 4)
+    start_partial_copy (to + x, from + x, hf_min (stager.bytes - x, 4));
+}
+
+/* Every call ends a batch of copies, so that they can be counted. Units may reach into the rows
+ * above and below, which the source's first and last do not have. */
+template <int UNITS>
+HF_INLINE void
+stage_chunk (const HfMatrixPlane &plane, int pitch, Stager &stager, uint32_t place)
+{
+  constexpr int JUMP = ROW_THREADS * HF_MATRIX_UNIT;
+  if (stager.top > 0 && stager.top < hf_min (stager.end, plane.src.height - HF_MATRIX_CHUNK)) {
+    HF_UNROLL
+    for (int i = 0; i < UNITS; i++)
+      if (i * JUMP < stager.reach)
+        start_copy (place + stager.to + i * JUMP, (const uint8_t *) stager.from + i * JUMP);
+  } else if (stager.top < stager.end) {
+    stage_edge_chunk (plane, pitch, stager, place);
+  }
+  end_copy_batch ();
+  stager.top += HF_MATRIX_CHUNK;
+  stager.from += (uint64_t) HF_MATRIX_CHUNK * (uint32_t) plane.src.stride;
+}
+
+/* Fetched one by one as they were needed, each would keep the block waiting for memory. */
+HF_INLINE void
+stage_groups (const HfMatrixArgs &args, const HfMatrixPlane &plane, int first, int count)
+{
+  int bytes = hf_matrix_chunk_pairs (plane.depth) * sizeof (HfChunkWeights);
+  HF_NO_UNROLL
+  for (int i = thread_index () * HF_MATRIX_UNIT; i < count * bytes; i += THREADS * HF_MATRIX_UNIT)
+    start_copy (args.down_offset + i, (const uint8_t *) plane.down + (first * bytes + i));
+  HF_NO_UNROLL
+  for (int i = thread_index (); i < count; i += THREADS)
+    start_partial_copy (args.advances_offset + 4 * i, (const uint8_t *) &plane.advances[first + i],
+                        4);
+}

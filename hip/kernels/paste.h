@@ -1,0 +1,30 @@
+#pragma once
+
+#include "common/layer-pixel.h"
+#include "hip/kernels/stack.h"
+
+enum {
+  HF_PASTE_THREADS = 128,
+  HF_PASTE_TILE_WIDTH = 32,
+  HF_PASTE_TILE_HEIGHT = 16,
+  HF_PASTE_FEW = 10,   /* so many layers travel with the launch; more go through a table */
+  HF_PASTE_ROUND = 32, /* layers to a mask */
+  HF_PASTE_ZONES = 32,
+};
+
+/* Which layers of a round may touch each column and each row of zones, on each grid. */
+typedef struct {
+  uint32_t columns[2][HF_PASTE_ZONES], rows[2][HF_PASTE_ZONES];
+} HfPasteMasks;
+
+typedef struct {
+  HfStack stack; /* of the frame's grids */
+  HfCanvas frame;
+  HfRect bounds[2];                            /* around those of all layers */
+  int32_t zone_width_shift, zone_height_shift; /* in tiles */
+  int32_t n_rounds;
+  const HfPasteMasks *many_masks;
+  const HfPasteLayer *many_layers;
+  HfPasteMasks few_masks;
+  HfPasteLayer few_layers[HF_PASTE_FEW];
+} HfPasteArgs;

@@ -1,0 +1,35 @@
+#include "hip/kernels/cut.h"
+
+#include "hip/launchers/launchers.h"
+
+#include <string.h>
+
+extern const HfModule hf_module_cut;
+
+G_STATIC_ASSERT (sizeof (HfCutArgs) <= HF_MAX_ARGUMENT_BYTES);
+
+gboolean
+hf_gpu_cut (HfBackend *backend, const HfCutJob *job, GError **error)
+{
+  HfStream *stream = hf_gpu_get_stream (backend);
+  HfCutArgs args = { .frame = job->frame, .color = job->color };
+  gsize size = job->n_crops * sizeof (HfCutCrop);
+  g_autoptr (HfTable) table = NULL;
+
+  if (size <= sizeof args.few)
+    memcpy (args.few, job->crops, size);
+  else if ((table = hf_table_new (stream, job->crops, size, error)))
+    args.many = (const HfCutCrop *) hf_table_get_address (table);
+  else
+    return FALSE;
+
+  const HfPlane *crop = &job->crops[0].canvas.planes[0];
+  HfLaunch launch = {
+    .module = &hf_module_cut,
+    .kernel = table ? "hf_cut_many" : "hf_cut_few",
+    .blocks = { hf_ceil_div (crop->width, HF_CUT_TILE_WIDTH),
+                hf_ceil_div (crop->height, HF_CUT_TILE_HEIGHT), job->n_crops },
+    .threads = HF_CUT_THREADS,
+  };
+  return hf_stream_launch (stream, &launch, &args, error);
+}
