@@ -1,3 +1,5 @@
+work_sources = files('work.c')
+
 subdir('kernels')
 subdir('cpu')
 subdir('pipelines')

@@ -3,7 +3,7 @@ has_opencv = opencv_dep.found() and add_languages('cpp', native: false, required
 
 executable(
   'bench-cpu',
-  ['routines.c', 'work.c', has_opencv ? 'opencv.cpp' : []],
+  ['routines.c', work_sources, has_opencv ? 'opencv.cpp' : []],
   c_args: has_opencv ? '-DHAVE_OPENCV' : [],
   # OpenCV may come with a newer C++ library than the compiler's.
   link_args: has_opencv ? '-Wl,--allow-shlib-undefined' : [],

@@ -1,5 +1,5 @@
 /* The same work through OpenCV 5. */
-#include "tests/benchmarks/cpu/work.h"
+#include "tests/benchmarks/work.h"
 
 #include <opencv2/imgproc.hpp>
 

@@ -6,7 +6,7 @@
  * modes. Our output must be that of plain C, and OpenCV's must be close to it. */
 #include "common/cpu/cpu.h"
 #include "tests/benchmarks/cpu/timing.h"
-#include "tests/benchmarks/cpu/work.h"
+#include "tests/benchmarks/work.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,33 +20,6 @@ enum {
 /* The mean difference in levels beyond which OpenCV is doing something else. Its cubic and Lanczos
  * kernels are not quite ours, and on noise that shows. */
 #define MAX_PEER_DIFFERENCE 6
-
-// clang-format off
-#define UHD { 3840, 2160 }
-#define FHD { 1920, 1080 }
-// clang-format on
-
-static const Work works[] = {
-  { "4K to 1080p, bilinear", WORK_SCALE, UHD, FHD, .scale_method = HF_SCALE_BILINEAR },
-  { "4K to 1080p, area", WORK_SCALE, UHD, FHD, .scale_method = HF_SCALE_AREA },
-  { "4K to 1080p, bicubic, ours antialiased", WORK_SCALE, UHD, FHD, HF_SCALE_BICUBIC,
-    .antialias = true },
-  { "4K to 1080p, Lanczos, ours antialiased", WORK_SCALE, UHD, FHD, HF_SCALE_LANCZOS,
-    .antialias = true },
-  { "1080p to 4K, bilinear", WORK_SCALE, FHD, UHD, .scale_method = HF_SCALE_BILINEAR },
-  { "1080p to 4K, Lanczos", WORK_SCALE, FHD, UHD, .scale_method = HF_SCALE_LANCZOS },
-  { "1080p to 720p, bilinear", WORK_SCALE, FHD, { 1280, 720 }, .scale_method = HF_SCALE_BILINEAR },
-  { "1080p to 854x480, area", WORK_SCALE, FHD, { 854, 480 }, .scale_method = HF_SCALE_AREA },
-  { "4K blur, radius 2", WORK_BLUR, UHD, UHD, .sigma = 2 / 3., .radius = 2 },
-  { "4K blur, radius 7", WORK_BLUR, UHD, UHD, .sigma = 7 / 3., .radius = 7 },
-  { "4K blur, radius 15", WORK_BLUR, UHD, UHD, .sigma = 5, .radius = 15 },
-  { "4K blur, sigma 20", WORK_BLUR, UHD, UHD, .sigma = 20 },
-  { "4K affine, bilinear", WORK_WARP, UHD, UHD, .sample_method = HF_SAMPLE_BILINEAR },
-  { "4K perspective, bilinear", WORK_WARP, UHD, UHD, .sample_method = HF_SAMPLE_BILINEAR,
-    .perspective = true },
-  { "4K affine, bicubic", WORK_WARP, UHD, UHD, .sample_method = HF_SAMPLE_BICUBIC },
-  { "4K remap, bilinear", WORK_REMAP, UHD, UHD, .sample_method = HF_SAMPLE_BILINEAR },
-};
 
 static struct {
   int level, n_threads;
@@ -199,7 +172,7 @@ main (int argc, char **argv)
 
   g_print ("# %s\n", hf_cpu_level_name (options.level));
   for (gsize f = 0; f < G_N_ELEMENTS (formats); f++) {
-    for (const Work *work = works; work < works + G_N_ELEMENTS (works); work++) {
+    for (const Work *work = works; work->name; work++) {
       g_autofree char *name = g_strjoin (" ", formats[f], work->name, NULL);
       if (!options.match || g_regex_match_simple (options.match, name, 0, 0))
         race (work, formats[f]);

@@ -1,4 +1,4 @@
-/* What is timed, in terms that both we and OpenCV understand. */
+/* What is timed, in terms that both we and the peers understand. */
 #pragma once
 
 #include "common/scale.h"
@@ -17,18 +17,26 @@ typedef struct {
   int width, height;
 } Size;
 
+// clang-format off
+#define UHD { 3840, 2160 }
+#define FHD { 1920, 1080 }
+// clang-format on
+
 /* Scales and blurs replicate the edges; warps and remaps have a black border. */
 typedef struct {
   const char *name;
   WorkKind kind;
   Size in, out;
   HfScaleMethod scale_method;
-  bool antialias; /* which OpenCV cannot do: it then does less work than we do */
+  bool antialias; /* which the peers cannot do: they then do less work than we do */
   double sigma;
   int radius;
   HfSampleMethod sample_method;
   bool perspective;
 } Work;
+
+/* What every back end is timed on; the last has no name. */
+extern const Work works[];
 
 /* From the output to the input. */
 HfMatrix work_get_matrix (const Work *self);

@@ -1,10 +1,33 @@
-#include "tests/benchmarks/cpu/work.h"
+#include "tests/benchmarks/work.h"
 
 #include "common/blur.h"
 #include "common/remap.h"
 #include "tests/core/npy.h"
 
 #include <math.h>
+
+const Work works[] = {
+  { "4K to 1080p, bilinear", WORK_SCALE, UHD, FHD, .scale_method = HF_SCALE_BILINEAR },
+  { "4K to 1080p, area", WORK_SCALE, UHD, FHD, .scale_method = HF_SCALE_AREA },
+  { "4K to 1080p, bicubic, ours antialiased", WORK_SCALE, UHD, FHD, HF_SCALE_BICUBIC,
+    .antialias = true },
+  { "4K to 1080p, Lanczos, ours antialiased", WORK_SCALE, UHD, FHD, HF_SCALE_LANCZOS,
+    .antialias = true },
+  { "1080p to 4K, bilinear", WORK_SCALE, FHD, UHD, .scale_method = HF_SCALE_BILINEAR },
+  { "1080p to 4K, Lanczos", WORK_SCALE, FHD, UHD, .scale_method = HF_SCALE_LANCZOS },
+  { "1080p to 720p, bilinear", WORK_SCALE, FHD, { 1280, 720 }, .scale_method = HF_SCALE_BILINEAR },
+  { "1080p to 854x480, area", WORK_SCALE, FHD, { 854, 480 }, .scale_method = HF_SCALE_AREA },
+  { "4K blur, radius 2", WORK_BLUR, UHD, UHD, .sigma = 2 / 3., .radius = 2 },
+  { "4K blur, radius 7", WORK_BLUR, UHD, UHD, .sigma = 7 / 3., .radius = 7 },
+  { "4K blur, radius 15", WORK_BLUR, UHD, UHD, .sigma = 5, .radius = 15 },
+  { "4K blur, sigma 20", WORK_BLUR, UHD, UHD, .sigma = 20 },
+  { "4K affine, bilinear", WORK_WARP, UHD, UHD, .sample_method = HF_SAMPLE_BILINEAR },
+  { "4K perspective, bilinear", WORK_WARP, UHD, UHD, .sample_method = HF_SAMPLE_BILINEAR,
+    .perspective = true },
+  { "4K affine, bicubic", WORK_WARP, UHD, UHD, .sample_method = HF_SAMPLE_BICUBIC },
+  { "4K remap, bilinear", WORK_REMAP, UHD, UHD, .sample_method = HF_SAMPLE_BILINEAR },
+  { NULL },
+};
 
 typedef struct {
   Worker parent;

@@ -1,0 +1,20 @@
+/* The contenders that only the GPU's benchmark has. */
+#pragma once
+
+#include "hip/launch.h"
+#include "tests/benchmarks/work.h"
+
+/* NPP is looked for when the benchmark runs. NULL where it is not there, or has no such routine.
+ * It has several for a Gaussian, which `variant` counts from 0. */
+Worker *npp_worker_new (const Work *work, const HfFormat *format, int variant, HfStream *stream);
+const char *npp_name (void);
+
+typedef enum {
+  LAYERS_ONE,     /* pixel on pixel */
+  LAYERS_SIXTEEN, /* turned and masked */
+  LAYERS_FACES,   /* four cut out, and pasted back through a feather */
+  LAYERS_NONE,    /* the source is copied instead */
+} LayersKind;
+
+/* Pastes 512x512 layers, made of the source's bytes, on a 4K destination. Takes the back end. */
+Worker *layers_worker_new (LayersKind kind, HfBackend *backend);
