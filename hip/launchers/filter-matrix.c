@@ -101,7 +101,7 @@ static Fit
 find_fit (const Needs *needs)
 {
   int least = G_MAXINT;
-  Fit best = { NULL };
+  Fit best = { 0 };
 
   for (const Kernel *kernel = kernels; kernel < kernels + G_N_ELEMENTS (kernels); kernel++) {
     int max_shift = HF_MATRIX_CAN_SPLIT (kernel->sample, kernel->steps) ? HF_MATRIX_WARP_SHIFT : 0;
