@@ -62,12 +62,10 @@ start_copy (uint32_t to, const uint8_t *from)
   asm volatile ("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address (to)), "l"(from));
 }
 
-/* The same for the first `count` bytes of a word, with zeros for the rest. */
 HF_INLINE void
-start_partial_copy (uint32_t to, const uint8_t *from, int count)
+start_word_copy (uint32_t to, const uint8_t *from)
 {
-  asm volatile ("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(shared_address (to)),
-                "l"(from), "r"(count));
+  asm volatile ("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(shared_address (to)), "l"(from));
 }
 
 HF_INLINE void
@@ -115,11 +113,9 @@ start_copy (uint32_t to, const uint8_t *from)
 }
 
 HF_INLINE void
-start_partial_copy (uint32_t to, const uint8_t *from, int count)
+start_word_copy (uint32_t to, const uint8_t *from)
 {
-  uint32_t word = 0;
-  memcpy (&word, __builtin_assume_aligned (from, 4), count);
-  *(uint32_t *) (shared_memory () + to) = word;
+  *(uint32_t *) (shared_memory () + to) = *(const uint32_t *) from;
 }
 
 HF_INLINE void

@@ -50,8 +50,11 @@ stage_edge_chunk (const HfMatrixPlane &plane, int pitch, const Stager &stager, u
   uint32_t to = place + row * pitch + skew_of (plane, row);
 
   HF_NO_UNROLL
-  for (int x = thread % ROW_THREADS * 4; x < stager.bytes; x += ROW_THREADS * 4)
-    start_partial_copy (to + x, from + x, hf_min (stager.bytes - x, 4));
+  for (int x = thread % ROW_THREADS * 4; x + 4 <= stager.bytes; x += ROW_THREADS * 4)
+    start_word_copy (to + x, from + x);
+  int spare = (stager.bytes & ~3) + thread % ROW_THREADS;
+  if (spare < stager.bytes)
+    shared_memory ()[to + spare] = from[spare];
 }
 
 /* Every call ends a batch of copies, so that they can be counted. Units may reach into the rows
@@ -84,6 +87,5 @@ stage_groups (const HfMatrixArgs &args, const HfMatrixPlane &plane, int first, i
     start_copy (args.down_offset + i, (const uint8_t *) plane.down + (first * bytes + i));
   HF_NO_UNROLL
   for (int i = thread_index (); i < count; i += THREADS)
-    start_partial_copy (args.advances_offset + 4 * i, (const uint8_t *) &plane.advances[first + i],
-                        4);
+    start_word_copy (args.advances_offset + 4 * i, (const uint8_t *) &plane.advances[first + i]);
 }

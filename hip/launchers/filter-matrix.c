@@ -249,7 +249,9 @@ matrix_run (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError *
     if (!describe (backend, &tasks[i], &args.planes[i], error))
       return FALSE;
 
-  int resident = MIN (fit.kernel->resident, UNIT_SHARED_BYTES / ring_bytes (&fit));
+  int resident = fit.kernel->resident;
+  while (resident * ring_bytes (&fit) > UNIT_SHARED_BYTES)
+    resident--;
   args.band_groups =
       choose_band (&args, n_tasks, &fit, resident * hf_stream_get_traits (stream)->compute_units);
   if (args.band_groups * (gint64) tasks[0].src.height / args.planes[0].n_groups >= LONG_BAND_ROWS)

@@ -8,7 +8,7 @@ enum {
   QUAD = 4,
   /* Tiles shrink to fit this, which lets a few blocks share a compute unit. */
   WANTED_SHARED_BYTES = 24 * 1024,
-  MAX_TILE_BYTES = 256,
+  MAX_WIDTH_SHIFT = 8, /* for one channel; more make tiles of about as many bytes */
   MAX_TILE_GROUPS = 16,
   MIN_WIDTH_SHIFT = 2, /* so that rows are whole words */
 };
@@ -64,7 +64,7 @@ choose_shape (Plan *plan, const HfFilter *filter)
   HfTiledShape shape = {
     .quads = count_cells (&filter->x, 1, 2, 0),
     .pairs = count_cells (&filter->y, HF_TILED_GROUP, 1, 0),
-    .width_shift = g_bit_nth_msf (MAX_TILE_BYTES / filter->channels, -1),
+    .width_shift = MAX_WIDTH_SHIFT - hf_clamp (filter->channels - 1, 0, 2),
     .groups = MAX_TILE_GROUPS,
   };
   gint64 bytes;

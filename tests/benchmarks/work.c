@@ -26,7 +26,7 @@ const Work works[] = {
     .perspective = true },
   { "4K affine, bicubic", WORK_WARP, UHD, UHD, .sample_method = HF_SAMPLE_BICUBIC },
   { "4K remap, bilinear", WORK_REMAP, UHD, UHD, .sample_method = HF_SAMPLE_BILINEAR },
-  { NULL },
+  { 0 },
 };
 
 typedef struct {

@@ -46,7 +46,7 @@ static const Work awkward_works[] = {
   { "3838 wide blur, radius 7", WORK_BLUR, ODD, ODD, .sigma = 7 / 3., .radius = 7 },
   { "3838 wide affine, bilinear", WORK_WARP, ODD, ODD, .sample_method = HF_SAMPLE_BILINEAR },
   { "4K blur, sigma 100", WORK_BLUR, UHD, UHD, .sigma = 100 },
-  { NULL },
+  { 0 },
 };
 
 static const Work conversion = { "4K NV12 to 1080p RGB, bilinear", WORK_SCALE, UHD, FHD,

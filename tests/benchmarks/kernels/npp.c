@@ -193,7 +193,7 @@ table_new (HfStream *stream, const void *contents, gsize size)
 static HfTable *
 gaussian_new (HfStream *stream, double sigma, int radius)
 {
-  g_autofree float *weights = g_new (float, 2 * radius + 1);
+  g_autofree float *weights = g_new0 (float, 2 * radius + 1);
   float total = 0;
   for (int t = -radius; t <= radius; t++)
     total += weights[t + radius] = (float) exp (-0.5 * t * t / (sigma * sigma));
