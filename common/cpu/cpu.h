@@ -28,4 +28,9 @@ int hf_parallel_threads (int n_threads);
 typedef void (*HfParallelFunc) (int index, gpointer user_data);
 void hf_parallel_for (int count, int n_threads, HfParallelFunc func, gpointer user_data);
 
+/* Copies rows that a device will read next, past the CPU's caches, out of which it would read them
+ * at half the speed. Each row of `dst` begins at a multiple of 16 bytes. */
+void hf_copy_uncached (uint8_t *dst, gsize dst_stride, const uint8_t *src, gsize src_stride,
+                       gsize bytes, gsize rows);
+
 G_END_DECLS

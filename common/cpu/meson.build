@@ -8,6 +8,7 @@ cpu_sources = files(
   'plain/sample.c',
   'rows.c',
   'strips.c',
+  'uncached.c',
 )
 
 # levels.c asks the processor for the same features.

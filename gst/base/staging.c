@@ -2,8 +2,6 @@
 
 #include "common/cpu/cpu.h"
 
-#include <string.h>
-
 enum {
   ROW_ALIGNMENT = 16,    /* what the kernels load at once */
   STRIP_BYTES = 1 << 20, /* enough to hide the cost of queueing its upload */
@@ -110,11 +108,8 @@ upload_strip (int index, gpointer data)
 
   if (rows == 0)
     return;
-  if (from->stride == to->stride)
-    memcpy (to->data + offset, from->data + offset, (rows - 1) * to->stride + bytes);
-  else
-    for (gsize y = first; y < first + rows; y++)
-      memcpy (to->data + y * to->stride, from->data + y * from->stride, bytes);
+  hf_copy_uncached (to->data + offset, to->stride, from->data + first * from->stride, from->stride,
+                    bytes, rows);
 
   HfTransfer transfer = { HF_UPLOAD, to->data + offset, upload->device.planes[plane].data + offset,
                           .bytes = rows * to->stride };
