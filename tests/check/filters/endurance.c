@@ -144,6 +144,9 @@ wait_for_state (HfTestPipe *pipe)
 static void
 act (HfTestPipe *pipe, Action action, GRand *rand)
 {
+  /* GstBin can lose one of these if it comes just as a preroll ends. The others may interrupt. */
+  if (action == TO_PAUSED || action == TO_PLAYING)
+    wait_for_state (pipe);
   if (action <= TO_PLAYING) {
     fail_if (gst_element_set_state (pipe->bin, GST_STATE_NULL + action) ==
              GST_STATE_CHANGE_FAILURE);
@@ -178,7 +181,6 @@ GST_START_TEST (test_seeks_flushes_and_states_in_every_order)
 
     int before = g_atomic_int_get (&arrivals.n_frames);
     act (pipe, TO_PLAYING, rand);
-    wait_for_state (pipe);
     while (g_atomic_int_get (&arrivals.n_frames) < before + 2) {
       fail_unless (g_async_queue_length (pipe->errors) == 0);
       g_usleep (1000);
