@@ -70,6 +70,11 @@ typedef struct __attribute__ ((aligned (8))) {
 } HfMatrixSpan;
 
 typedef struct {
+  int32_t last_chunk;
+  int32_t top, end; /* the source rows that it reads */
+} HfMatrixGroup;
+
+typedef struct {
   HfPlane src, dst;
   HfBorder border; /* down; the weights take care of it across */
 
@@ -82,7 +87,7 @@ typedef struct {
   int32_t period;             /* groups after which the two tables below repeat, or n_groups */
   const int32_t *advances;    /* from each group's last chunk to the next one's */
   const HfChunkWeights *down; /* for each group, enough for `depth` chunks back from its last */
-  const int32_t *last_chunks;
+  const HfMatrixGroup *groups;
 } HfMatrixPlane;
 
 /* Shared memory holds the ring of chunks, a band's `down`, its `advances`, and then the exchange.

@@ -271,10 +271,9 @@ filter_band (const HfMatrixArgs &args, const HfMatrixPlane &plane, int first_spa
 
   HfMatrixSpan own = plane.spans[hf_min (span, last_span)];
   int left = plane.spans[first_span].offset & -HF_MATRIX_SECTOR;
-  Stager stager = start_stager (
-      plane, args.pitch, left, plane.spans[last_span].offset + plane.steps * S::STEP_BYTES,
-      plane.first_row + (plane.last_chunks[first_group] - plane.depth + 1) * HF_MATRIX_CHUNK,
-      plane.first_row + (plane.last_chunks[first_group + groups - 1] + 1) * HF_MATRIX_CHUNK);
+  Stager stager = start_stager (plane, args.pitch, left,
+                                plane.spans[last_span].offset + plane.steps * S::STEP_BYTES,
+                                plane.groups[first_group], plane.groups[first_group + groups - 1]);
   uint32_t chunk_bytes = HF_MATRIX_CHUNK * args.pitch, oldest = 0, vacant = 0;
   stage_groups (args, plane, first_group, period);
   HF_NO_UNROLL

@@ -22,30 +22,39 @@ skew_of (const HfMatrixPlane &plane, int row)
 /* One thread's part in staging chunks: every few units of one of their rows. */
 struct Stager {
   int left, bytes; /* the block's source columns */
-  int top, end;    /* the next chunk's first row, and the row after the band's last chunk */
-  uintptr_t from;  /* its first unit in the next chunk, if that lies inside the source */
+  int y;           /* its row in the next chunk */
+  int top, end;    /* the rows that have any weight in the band */
+  uintptr_t from;  /* its first unit in the next chunk, if that row lies inside the source */
   uint32_t to;     /* the same in a place of the ring */
   int reach;       /* bytes from there that are wanted */
 };
 
 HF_INLINE Stager
-start_stager (const HfMatrixPlane &plane, int pitch, int left, int right, int top, int end)
+start_stager (const HfMatrixPlane &plane, int pitch, int left, int right, HfMatrixGroup first,
+              HfMatrixGroup last)
 {
   int row = thread_index () / ROW_THREADS, x = thread_index () % ROW_THREADS * HF_MATRIX_UNIT;
-  int bytes = hf_min (right, plane.src.width * plane.src.channels) - left,
-      skew = skew_of (plane, row);
-  uintptr_t from =
-      (uintptr_t) plane.src.data + (int64_t) (top + row) * plane.src.stride + (left + x - skew);
-  return { left, bytes, top, end, from, opaque (row * pitch + x), (int) opaque (skew + bytes - x) };
+  int y = plane.first_row + (first.last_chunk - plane.depth + 1) * HF_MATRIX_CHUNK + row;
+  int bytes = hf_min (right, plane.src.width * plane.src.channels) - left;
+  int skew = skew_of (plane, row);
+  uintptr_t from = (uintptr_t) plane.src.data + (int64_t) y * plane.src.stride + (left + x - skew);
+  return { left,
+           bytes,
+           y,
+           first.top,
+           last.end,
+           from,
+           opaque (row * pitch + x),
+           (int) opaque (skew + bytes - x) };
 }
 
 /* By words, through the border, and touching nothing outside the row. */
 HF_INLINE void
-stage_edge_chunk (const HfMatrixPlane &plane, int pitch, const Stager &stager, uint32_t place)
+stage_edge_row (const HfMatrixPlane &plane, int pitch, const Stager &stager, uint32_t place)
 {
   uint32_t thread = opaque (thread_index ());
   int row = thread / ROW_THREADS;
-  int y = hf_border_y (plane.border, stager.top + row, plane.src.height);
+  int y = hf_border_y (plane.border, stager.y, plane.src.height);
   const uint8_t *from = hf_plane_at (&plane.src, 0, y) + stager.left;
   uint32_t to = place + row * pitch + skew_of (plane, row);
 
@@ -64,16 +73,16 @@ HF_INLINE void
 stage_chunk (const HfMatrixPlane &plane, int pitch, Stager &stager, uint32_t place)
 {
   constexpr int JUMP = ROW_THREADS * HF_MATRIX_UNIT;
-  if (stager.top > 0 && stager.top < hf_min (stager.end, plane.src.height - HF_MATRIX_CHUNK)) {
+  if (stager.y >= hf_max (stager.top, 1) && stager.y < hf_min (stager.end, plane.src.height - 1)) {
     HF_UNROLL
     for (int i = 0; i < UNITS; i++)
       if (i * JUMP < stager.reach)
         start_copy (place + stager.to + i * JUMP, (const uint8_t *) stager.from + i * JUMP);
-  } else if (stager.top < stager.end) {
-    stage_edge_chunk (plane, pitch, stager, place);
+  } else if (stager.y >= stager.top && stager.y < stager.end) {
+    stage_edge_row (plane, pitch, stager, place);
   }
   end_copy_batch ();
-  stager.top += HF_MATRIX_CHUNK;
+  stager.y += HF_MATRIX_CHUNK;
   stager.from += (uint64_t) HF_MATRIX_CHUNK * (uint32_t) plane.src.stride;
 }
 

@@ -159,8 +159,10 @@ finish_tile (const HfPlane &dst, Place place)
   int rows = hf_min (dst.height - place.top, HF_GATHER_TILE);
   uint8_t *corner = hf_plane_at (&dst, place.left, place.top);
   uint32_t bits = (uint32_t) (uintptr_t) dst.data | dst.stride | row_bytes;
+  /* From shared memory, the compiler would copy a struct in halves. */
+  typedef uint32_t Widest __attribute__ ((vector_size (16)));
   if (bits % 16 == 0)
-    flush_tile<Vector<4>> (corner, dst.stride, row_bytes, rows);
+    flush_tile<Widest> (corner, dst.stride, row_bytes, rows);
   else if (bits % 4 == 0)
     flush_tile<uint32_t> (corner, dst.stride, row_bytes, rows);
   else

@@ -6,9 +6,8 @@ extern const HfModule hf_module_filter_matrix;
 enum {
   /* Only an estimate of how many blocks run at once rests on this. */
   UNIT_SHARED_BYTES = 200 * 1024,
-  /* From this many source rows a band is worth halving, for the GPU to share the work out evenly.
-   */
-  LONG_BAND_ROWS = 256,
+  /* Unless it enlarges, a band this long is worth halving, to share the work out more evenly. */
+  LONG_BAND_GROUPS = 32,
 };
 
 typedef struct {
@@ -198,7 +197,7 @@ describe (HfBackend *backend, const HfFilterTask *task, HfMatrixPlane *plane, GE
     .period = plan->layout.period,
     .advances = (const int32_t *) (table + plan->offsets.advances),
     .down = (const HfChunkWeights *) (table + plan->offsets.down),
-    .last_chunks = (const int32_t *) (table + plan->offsets.last_chunks),
+    .groups = (const HfMatrixGroup *) (table + plan->offsets.groups),
   };
   return TRUE;
 }
@@ -254,7 +253,7 @@ matrix_run (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError *
     resident--;
   args.band_groups =
       choose_band (&args, n_tasks, &fit, resident * hf_stream_get_traits (stream)->compute_units);
-  if (args.band_groups * (gint64) tasks[0].src.height / args.planes[0].n_groups >= LONG_BAND_ROWS)
+  if (args.band_groups >= LONG_BAND_GROUPS && tasks[0].dst.height <= tasks[0].src.height)
     args.band_groups = hf_ceil_div (args.band_groups, 2);
   if (needs.period > fit.max_groups)
     args.band_groups = MIN (args.band_groups, fit.max_groups);

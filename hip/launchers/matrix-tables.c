@@ -95,16 +95,17 @@ lay_out_down (HfMatrixLayout *self, const HfAxis *axis)
   self->group_rows = rows > 1 ? rows & ~1 : rows; /* a thread writes two */
   self->n_groups = hf_ceil_div (axis->size, self->group_rows);
   self->period = find_period (self, axis);
-  self->last_chunks = g_new (int32_t, self->n_groups);
-  for (int group = 0; group < self->n_groups; group++) {
-    int top = group * self->group_rows;
+  self->groups = g_new (HfMatrixGroup, self->n_groups);
+  for (int i = 0; i < self->n_groups; i++) {
+    int first = i * self->group_rows, last = MIN (first + self->group_rows, axis->size) - 1;
+    HfMatrixGroup *group = &self->groups[i];
+    *group = (HfMatrixGroup) { chunk_of (axis, last, axis->taps - 1), axis->first[first],
+                               axis->first[last] + axis->taps };
     /* A last group that is cut short still keeps the period. */
-    self->last_chunks[group] =
-        group < self->period
-            ? chunk_of (axis, MIN (top + self->group_rows, axis->size) - 1, axis->taps - 1)
-            : self->last_chunks[group - self->period] +
-                  chunk_of (axis, self->period * self->group_rows, 0);
-    self->depth = MAX (self->depth, self->last_chunks[group] - chunk_of (axis, top, 0) + 1);
+    if (i >= self->period)
+      group->last_chunk =
+          group[-self->period].last_chunk + chunk_of (axis, self->period * self->group_rows, 0);
+    self->depth = MAX (self->depth, group->last_chunk - chunk_of (axis, first, 0) + 1);
   }
 }
 
@@ -131,7 +132,7 @@ void
 hf_matrix_layout_clear (HfMatrixLayout *self)
 {
   g_clear_pointer (&self->spans, g_free);
-  g_clear_pointer (&self->last_chunks, g_free);
+  g_clear_pointer (&self->groups, g_free);
 }
 
 /* Taps that the border folds onto one sample add up. */
@@ -199,7 +200,7 @@ append_down (GByteArray *tables, const HfMatrixLayout *layout, const HfAxis *axi
   HfChunkWeights *groups = append_zeros (tables, layout->n_groups * count * sizeof *groups);
 
   for (int y = 0; y < axis->size; y++) {
-    int group = y / layout->group_rows, last_chunk = layout->last_chunks[group];
+    int group = y / layout->group_rows, last_chunk = layout->groups[group].last_chunk;
     for (int t = 0; t < axis->taps; t++) {
       int age = last_chunk - chunk_of (axis, y, t);
       int row = (axis->first[y] + t - axis->first[0]) % HF_MATRIX_CHUNK;
@@ -223,12 +224,12 @@ hf_matrix_tables_build (HfMatrixLayout *layout, const HfFilter *filter, HfMatrix
   offsets->spans = tables->len;
   g_byte_array_append (tables, (const guint8 *) layout->spans,
                        layout->n_spans * sizeof (HfMatrixSpan));
-  offsets->last_chunks = tables->len;
-  g_byte_array_append (tables, (const guint8 *) layout->last_chunks,
-                       layout->n_groups * sizeof (int32_t));
+  offsets->groups = tables->len;
+  g_byte_array_append (tables, (const guint8 *) layout->groups,
+                       layout->n_groups * sizeof (HfMatrixGroup));
   offsets->advances = tables->len;
   int32_t *advances = append_zeros (tables, layout->n_groups * sizeof *advances);
   for (int group = 0; group + 1 < layout->n_groups; group++)
-    advances[group] = layout->last_chunks[group + 1] - layout->last_chunks[group];
+    advances[group] = layout->groups[group + 1].last_chunk - layout->groups[group].last_chunk;
   return tables;
 }

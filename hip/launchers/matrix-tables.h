@@ -11,7 +11,7 @@ typedef struct {
   int n_spans, steps;
   HfMatrixSpan *spans; /* their weights are known only once the tables are built */
   int n_groups, group_rows, depth, period;
-  int32_t *last_chunks;
+  HfMatrixGroup *groups;
 } HfMatrixLayout;
 
 void hf_matrix_layout_init (HfMatrixLayout *self, const HfFilter *filter, int sample);
@@ -19,7 +19,7 @@ void hf_matrix_layout_clear (HfMatrixLayout *self);
 
 /* Where each table begins; the weights across come first. */
 typedef struct {
-  gsize down, spans, last_chunks, advances;
+  gsize down, spans, groups, advances;
 } HfMatrixOffsets;
 
 GByteArray *hf_matrix_tables_build (HfMatrixLayout *layout, const HfFilter *filter,
