@@ -23,21 +23,11 @@ load_run (const uint8_t *address)
   return { { load_pixel<4> (address), load_pixel<2> (address + 4) } };
 }
 
-/* The six bytes of two RGB pixels, from the aligned words that hold them. */
-HF_INLINE Run<3, TAPS>
-load_run_by_words (const uint8_t *address)
-{
-  uint32_t lead = (uintptr_t) address % 4;
-  const uint32_t *words = (const uint32_t *) (address - lead);
-  return { { shift_bytes (words[0], words[1], lead), shift_bytes (words[1], words[2], lead) } };
-}
-
 template <int CHANNELS>
 HF_INLINE void
 filter_column (const HfDirectPlane &plane, Place place, uint32_t pixels[HF_GATHER_ROWS])
 {
-  constexpr int FIRST = 0, WEIGHTS = 1, RGB_WORDS_REACH = 4;
-  const HfPlane &src = plane.src;
+  constexpr int FIRST = 0, WEIGHTS = 1;
   Vector<2> x = *(const Vector<2> *) &plane.x[place.left + place.x], y[HF_GATHER_ROWS];
   Run<CHANNELS, TAPS> runs[HF_GATHER_ROWS][TAPS];
 
@@ -45,21 +35,11 @@ filter_column (const HfDirectPlane &plane, Place place, uint32_t pixels[HF_GATHE
   for (int i = 0; i < HF_GATHER_ROWS; i++)
     y[i] = ((const Vector<2> *) &plane.y[place.top + place.y])[i];
 
-  bool by_words = false;
-  if constexpr (CHANNELS == 3) {
-    by_words = ((uintptr_t) src.data | src.stride) % 4 == 0 &&
-               (int) x.word[FIRST] + RGB_WORDS_REACH <= src.width;
-    HF_UNROLL
-    for (int i = 0; by_words && i < HF_GATHER_ROWS * TAPS; i++)
-      runs[i / TAPS][i % TAPS] =
-          load_run_by_words (hf_plane_at (&src, x.word[FIRST], y[i / TAPS].word[FIRST] + i % TAPS));
-  }
-  if (!by_words) {
-    HF_UNROLL
-    for (int i = 0; i < HF_GATHER_ROWS * TAPS; i++)
-      runs[i / TAPS][i % TAPS] = load_run<CHANNELS> (
-          hf_plane_at (&src, x.word[FIRST], y[i / TAPS].word[FIRST] + i % TAPS));
-  }
+  HF_UNROLL
+  for (int i = 0; i < HF_GATHER_ROWS; i++)
+    for (int j = 0; j < TAPS; j++)
+      runs[i][j] =
+          load_run<CHANNELS> (hf_plane_at (&plane.src, x.word[FIRST], y[i].word[FIRST] + j));
 
   HF_UNROLL
   for (int i = 0; i < HF_GATHER_ROWS; i++) {
@@ -153,6 +133,6 @@ filter_to_rgb (const HfDirectRgbArgs &args)
     convert_tile<4> (args, place, pixels);
 }
 
-HF_KERNEL (hf_filter_direct, HfDirectArgs, HF_GATHER_THREADS, 8, filter)
-HF_KERNEL (hf_filter_direct_to_rgb, HfDirectRgbArgs, HF_GATHER_THREADS, 8, filter_to_rgb<false>)
-HF_KERNEL (hf_filter_direct_nv12_to_rgb, HfDirectRgbArgs, HF_GATHER_THREADS, 8, filter_to_rgb<true>)
+HF_KERNEL (hf_filter_direct, HfDirectArgs, HF_GATHER_THREADS, 6, filter)
+HF_KERNEL (hf_filter_direct_to_rgb, HfDirectRgbArgs, HF_GATHER_THREADS, 6, filter_to_rgb<false>)
+HF_KERNEL (hf_filter_direct_nv12_to_rgb, HfDirectRgbArgs, HF_GATHER_THREADS, 6, filter_to_rgb<true>)

@@ -42,8 +42,8 @@ enum {
   KERNEL (1, 2, 5, 3, 3)          \
   KERNEL (1, 2, 4, 5, 3)          \
   KERNEL (1, 2, 5, 9, 2)          \
-  KERNEL (4, 1, 1, 2, 4)          \
-  KERNEL (4, 2, 1, 2, 4)          \
+  KERNEL (4, 1, 1, 2, 5)          \
+  KERNEL (4, 2, 1, 2, 3)          \
   KERNEL (4, 2, 2, 2, 4)          \
   KERNEL (4, 2, 2, 3, 3)          \
   KERNEL (4, 2, 2, 4, 3)

@@ -27,13 +27,13 @@ direct_suits (HfBackend *backend, const HfFilterTask *task)
          (filter->channels == 3 || hf_plane_alignment (&task->src) >= filter->channels);
 }
 
-/* The matrix kernel is the faster where neighbours share their taps, and on long rows of one or two
- * channels, none of which can be skipped. */
+/* The matrix kernel is the faster where neighbours share their taps, and on long rows that would be
+ * read here in less than words, unless some of them can be skipped. */
 static bool
 reducing_suits (HfBackend *backend, const HfFilterTask *task)
 {
   const HfPlane *src = &task->src, *dst = &task->dst;
-  bool is_dense = src->channels <= 2 && src->width * src->channels >= LONG_ROW_BYTES &&
+  bool is_dense = src->channels < HF_MAX_CHANNELS && src->width * src->channels >= LONG_ROW_BYTES &&
                   src->height <= TAPS * dst->height;
   return dst->width <= src->width && dst->height <= src->height && !is_dense &&
          direct_suits (backend, task);

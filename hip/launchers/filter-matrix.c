@@ -7,7 +7,7 @@ enum {
   /* Only an estimate of how many blocks run at once rests on this. */
   UNIT_SHARED_BYTES = 200 * 1024,
   /* Unless it enlarges, a band this long is worth halving, to share the work out more evenly. */
-  LONG_BAND_GROUPS = 32,
+  LONG_BAND_GROUPS = 48,
 };
 
 typedef struct {
