@@ -7,6 +7,7 @@ struct _GstHfCropPad {
 
   GMutex lock; /* held while pushing anything that is serialized */
   GstClockTime last_pts;
+  gboolean is_closing; /* atomic: a thread is on its way to push a closing gap */
 };
 
 G_DEFINE_TYPE (GstHfCropPad, gst_hf_crop_pad, GST_TYPE_PAD)
@@ -154,8 +155,8 @@ static void
 push_closing_gap (GstElement *element, gpointer pad)
 {
   GstHfCropPad *self = pad;
-  if (!g_mutex_trylock (&self->lock))
-    return;
+  g_mutex_lock (&self->lock);
+  g_atomic_int_set (&self->is_closing, FALSE);
   if (GST_CLOCK_TIME_IS_VALID (self->last_pts))
     gst_pad_push_event (pad, gst_event_new_gap (self->last_pts, 0));
   g_mutex_unlock (&self->lock);
@@ -165,7 +166,8 @@ push_closing_gap (GstElement *element, gpointer pad)
 void
 hf_crop_pad_close_frame (GstHfCropPad *self)
 {
-  gst_element_call_async (GST_PAD_PARENT (self), push_closing_gap, self, NULL);
+  if (g_atomic_int_compare_and_exchange (&self->is_closing, FALSE, TRUE))
+    gst_element_call_async (GST_PAD_PARENT (self), push_closing_gap, self, NULL);
 }
 
 static void

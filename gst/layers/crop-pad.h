@@ -23,8 +23,7 @@ gboolean hf_crop_pad_is_wanted (GstHfCropPad *self);
 GstFlowReturn hf_crop_pad_push (GstHfCropPad *self, GstBuffer **crops, int n_crops,
                                 GstClockTime pts, GstClockTime duration);
 
-/* Soon sends a gap that says "that was all" behind the latest crops, unless more are just being
- * pushed. Any thread may call. */
+/* Soon sends a gap that says "that was all" behind the latest crops. Any thread may call. */
 void hf_crop_pad_close_frame (GstHfCropPad *self);
 
 G_END_DECLS

@@ -88,8 +88,11 @@ visit_state (Trial *self)
   static const GstState states[] = { GST_STATE_NULL, GST_STATE_READY, GST_STATE_PAUSED };
   GstElement *pipeline = self->rig->pipe->bin;
   gst_element_set_state (pipeline, HF_TEST_PICK (self->rand, states));
-  if (g_rand_boolean (self->rand))
+  gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+  if (g_rand_boolean (self->rand)) {
     gst_element_set_state (pipeline, GST_STATE_PAUSED);
+    gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+  }
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
 }
 
