@@ -5,6 +5,7 @@
 
 #include <glib.h>
 
+#undef g_free
 #undef g_once_init_enter
 #undef g_once_init_leave
 
@@ -93,4 +94,17 @@ g_atomic_rc_box_release_full (gpointer mem_block, GDestroyNotify clear_func)
   __tsan_release (mem_block);
   clear_box = clear_func;
   REAL (g_atomic_rc_box_release_full) (mem_block, clear_after_all_owners);
+}
+
+void AnnotateIgnoreWritesBegin (const char *file, int line);
+void AnnotateIgnoreWritesEnd (const char *file, int line);
+
+/* GLib's calls of free are suppressed, but this one is a jump, and so seems to be the caller's. An
+ * object's last reference may be dropped inside GStreamer, where no order can be reported. */
+void
+g_free (gpointer mem)
+{
+  AnnotateIgnoreWritesBegin (__FILE__, __LINE__);
+  REAL (g_free) (mem);
+  AnnotateIgnoreWritesEnd (__FILE__, __LINE__);
 }
