@@ -185,13 +185,19 @@ sample_inner (const HfSampler &sampler, const HfPosition positions[N], uint32_t 
   constexpr int TAPS = taps_of<METHOD>;
   Run<CHANNELS, TAPS> runs[N][TAPS];
 
+  /* Registers do not hold every load at once. In this order the first few already ask memory for
+   * most of the rows, and the rest find them in the cache. */
   HF_UNROLL
-  for (int i = 0; i < N; i++)
+  for (int turn = 0; turn < N; turn++) {
+    int i = turn * 3 % N;
     load_taps (sampler.src, hf_sample_first (METHOD, positions[i].x),
                hf_sample_first (METHOD, positions[i].y), runs[i]);
+  }
   HF_UNROLL
-  for (int i = 0; i < N; i++)
+  for (int turn = 0; turn < N; turn++) {
+    int i = turn * 3 % N;
     pixels[i] = interpolate (sampler, runs[i], positions[i]);
+  }
 }
 
 /* Whether no tap, of any method, reaches the picture. */
