@@ -135,6 +135,8 @@ axis_build (HfAxis *axis, const HfRealAxis *real, int src_size, bool renormalize
         quantize (weights, from, to, bits, real->uniform, axis->weights + (gsize) i * real->taps);
   }
   trim (axis, n_outputs);
+  for (gsize i = 0; i < (gsize) n_outputs * axis->taps; i++)
+    axis->has_negative_weights |= axis->weights[i] < 0;
 
   for (int i = n_outputs; i < axis->size; i++) {
     axis->first[i] = axis->first[0] + i;

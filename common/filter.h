@@ -18,6 +18,7 @@ typedef struct {
   int32_t *weights; /* those of a narrow filter fit 16 bits */
   /* A plain convolution: first[i] is first[0] + i, and all outputs have the same weights. */
   bool uniform;
+  bool has_negative_weights;
 } HfAxis;
 
 /* Immutable but for `derived`, and for planes of one shape only. */

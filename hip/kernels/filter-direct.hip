@@ -23,6 +23,29 @@ load_run (const uint8_t *address)
   return { { load_pixel<4> (address), load_pixel<2> (address + 4) } };
 }
 
+/* No weight is negative, so nothing needs clamping, and the sums can be scaled to end with the
+ * result in their top byte. */
+template <int CHANNELS>
+HF_INLINE uint32_t
+filter_pixel (const Run<CHANNELS, TAPS> runs[TAPS], uint32_t across, uint32_t down)
+{
+  constexpr int TO_TOP = 24 - HF_RESULT_SHIFT;
+  constexpr uint32_t HALF = HF_RESULT_HALF << TO_TOP;
+  uint32_t sums[HF_MAX_CHANNELS] = { HALF, HALF, HALF, HALF };
+
+  for (int j = 0; j < TAPS; j++) {
+    int32_t row[HF_MAX_CHANNELS] = { HF_BETWEEN_HALF, HF_BETWEEN_HALF, HF_BETWEEN_HALF,
+                                     HF_BETWEEN_HALF };
+    uint32_t weight = (down >> 16 * j & 0xffff) << TO_TOP;
+    add_run (runs[j], &across, row);
+    for (int c = 0; c < CHANNELS; c++)
+      sums[c] += weight * (row[c] >> HF_BETWEEN_SHIFT);
+  }
+  uint32_t low = pick_bytes (sums[0], sums[1], 3, 7, 0, 0);
+  return CHANNELS <= 2 ? low
+                       : pick_bytes (low, pick_bytes (sums[2], sums[3], 3, 7, 0, 0), 0, 1, 4, 5);
+}
+
 template <int CHANNELS>
 HF_INLINE void
 filter_column (const HfDirectPlane &plane, Place place, uint32_t pixels[HF_GATHER_ROWS])
@@ -42,10 +65,8 @@ filter_column (const HfDirectPlane &plane, Place place, uint32_t pixels[HF_GATHE
           load_run<CHANNELS> (hf_plane_at (&plane.src, x.word[FIRST], y[i].word[FIRST] + j));
 
   HF_UNROLL
-  for (int i = 0; i < HF_GATHER_ROWS; i++) {
-    int32_t down[TAPS] = { (int16_t) y[i].word[WEIGHTS], (int32_t) y[i].word[WEIGHTS] >> 16 };
-    pixels[i] = filter_taps (runs[i], &x.word[WEIGHTS], down);
-  }
+  for (int i = 0; i < HF_GATHER_ROWS; i++)
+    pixels[i] = filter_pixel (runs[i], x.word[WEIGHTS], y[i].word[WEIGHTS]);
 }
 
 template <int CHANNELS>

@@ -8,6 +8,6 @@ enum {
   HF_GATHER_THREADS = 128,
   HF_GATHER_TILE = 32,
   HF_GATHER_ROWS = HF_GATHER_TILE * HF_GATHER_TILE / HF_GATHER_THREADS,
-  HF_GATHER_PITCH = 192, /* of a tile of RGB in shared memory: two half rows meet in no bank */
+  HF_GATHER_PITCH = HF_GATHER_TILE * 3, /* of a tile of RGB in shared memory */
   HF_GATHER_SHARED_BYTES = HF_GATHER_TILE * HF_GATHER_PITCH,
 };

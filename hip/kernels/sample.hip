@@ -154,6 +154,26 @@ interpolate (const HfSampler &, const Run<CHANNELS, 2> runs[2], HfPosition posit
                      pick_bytes (sums[2], sums[3], 1, 2, 5, 6) << TO_TOP, 1, 3, 5, 7);
 }
 
+/* A narrow separable filter over a square of taps. */
+template <int CHANNELS, int TAPS>
+HF_INLINE uint32_t
+filter_taps (const Run<CHANNELS, TAPS> runs[TAPS], const uint32_t *across, const int32_t *down)
+{
+  int32_t sums[HF_MAX_CHANNELS] = { HF_RESULT_HALF, HF_RESULT_HALF, HF_RESULT_HALF,
+                                    HF_RESULT_HALF };
+  HF_UNROLL
+  for (int j = 0; j < TAPS; j++) {
+    int32_t row[HF_MAX_CHANNELS] = { HF_BETWEEN_HALF, HF_BETWEEN_HALF, HF_BETWEEN_HALF,
+                                     HF_BETWEEN_HALF };
+    add_run (runs[j], across, row);
+    for (int c = 0; c < CHANNELS; c++)
+      sums[c] += down[j] * (row[c] >> HF_BETWEEN_SHIFT);
+  }
+  for (int c = 0; c < HF_MAX_CHANNELS; c++)
+    sums[c] >>= HF_RESULT_SHIFT;
+  return pack_clamped (sums);
+}
+
 template <int CHANNELS>
 HF_INLINE uint32_t
 interpolate (const HfSampler &, const Run<CHANNELS, 4> runs[4], HfPosition position)
@@ -276,7 +296,7 @@ HF_INLINE void
 sample_packed (const HfSampleArgs &args)
 {
   sample_tile<METHOD, CHANNELS> (
-      args.planes[0], find_place (block_index ().x, block_index ().y, CHANNELS >= 3 ? 2 : 1));
+      args.planes[0], find_place (block_index ().x, block_index ().y, CHANNELS == 4 ? 2 : 1));
 }
 
 /* Planes of one or two channels. */

@@ -41,26 +41,6 @@ add_run (const Run<CHANNELS, TAPS> &run, const uint32_t *pairs, int32_t sums[HF_
   }
 }
 
-/* A narrow separable filter over a square of taps. */
-template <int CHANNELS, int TAPS>
-HF_INLINE uint32_t
-filter_taps (const Run<CHANNELS, TAPS> runs[TAPS], const uint32_t *across, const int32_t *down)
-{
-  int32_t sums[HF_MAX_CHANNELS] = { HF_RESULT_HALF, HF_RESULT_HALF, HF_RESULT_HALF,
-                                    HF_RESULT_HALF };
-  HF_UNROLL
-  for (int j = 0; j < TAPS; j++) {
-    int32_t row[HF_MAX_CHANNELS] = { HF_BETWEEN_HALF, HF_BETWEEN_HALF, HF_BETWEEN_HALF,
-                                     HF_BETWEEN_HALF };
-    add_run (runs[j], across, row);
-    for (int c = 0; c < CHANNELS; c++)
-      sums[c] += down[j] * (row[c] >> HF_BETWEEN_SHIFT);
-  }
-  for (int c = 0; c < HF_MAX_CHANNELS; c++)
-    sums[c] >>= HF_RESULT_SHIFT;
-  return pack_clamped (sums);
-}
-
 /* Where a thread works: its tile's corner in the plane, its own first pixel in the tile, and the
  * distance between its rows. */
 struct Place {
@@ -138,12 +118,11 @@ template <typename Unit>
 HF_INLINE void
 flush_tile (uint8_t *corner, uint32_t stride, uint32_t row_bytes, uint32_t rows)
 {
-  constexpr uint32_t ACROSS = HF_GATHER_TILE * 3 / sizeof (Unit);
+  constexpr uint32_t ACROSS = HF_GATHER_PITCH / sizeof (Unit);
   HF_NO_UNROLL
   for (uint32_t i = thread_index (); i < rows * ACROSS; i += HF_GATHER_THREADS)
     if (i % ACROSS * sizeof (Unit) < row_bytes)
-      ((Unit *) (corner + i / ACROSS * stride))[i % ACROSS] =
-          ((const Unit *) (shared_memory () + i / ACROSS * HF_GATHER_PITCH))[i % ACROSS];
+      ((Unit *) (corner + i / ACROSS * stride))[i % ACROSS] = ((const Unit *) shared_memory ())[i];
 }
 
 /* All of the block's threads call this. */

@@ -9,12 +9,12 @@ enum {
   LONG_ROW_BYTES = 3072,
 };
 
-/* Whether the border keeps each output's taps side by side in the source. */
+/* The border must keep each output's taps side by side in the source. */
 static bool
-stays_inside (const HfAxis *axis, int src_size, HfBorder border)
+axis_suits (const HfAxis *axis, int src_size, HfBorder border)
 {
   bool folds = border == HF_BORDER_REPLICATE || border == HF_BORDER_REFLECT;
-  return axis->taps <= TAPS && src_size >= TAPS &&
+  return axis->taps <= TAPS && !axis->has_negative_weights && src_size >= TAPS &&
          (folds || (axis->first[0] >= 0 && axis->first[axis->size - 1] + axis->taps <= src_size));
 }
 
@@ -22,18 +22,18 @@ static bool
 direct_suits (HfBackend *backend, const HfFilterTask *task)
 {
   const HfFilter *filter = task->filter;
-  return !filter->wide && stays_inside (&filter->x, filter->src_width, filter->border) &&
-         stays_inside (&filter->y, filter->src_height, filter->border) &&
+  return !filter->wide && axis_suits (&filter->x, filter->src_width, filter->border) &&
+         axis_suits (&filter->y, filter->src_height, filter->border) &&
          (filter->channels == 3 || hf_plane_alignment (&task->src) >= filter->channels);
 }
 
-/* The matrix kernel is the faster where neighbours share their taps, and on long rows that would be
- * read here in less than words, unless some of them can be skipped. */
+/* The matrix kernel is the faster where neighbours share their taps, and on long rows of one or two
+ * channels, unless some of them can be skipped. */
 static bool
 reducing_suits (HfBackend *backend, const HfFilterTask *task)
 {
   const HfPlane *src = &task->src, *dst = &task->dst;
-  bool is_dense = src->channels < HF_MAX_CHANNELS && src->width * src->channels >= LONG_ROW_BYTES &&
+  bool is_dense = src->channels <= 2 && src->width * src->channels >= LONG_ROW_BYTES &&
                   src->height <= TAPS * dst->height;
   return dst->width <= src->width && dst->height <= src->height && !is_dense &&
          direct_suits (backend, task);
