@@ -105,7 +105,7 @@ def find_faults(instance: Any, spec: Any, row: Row) -> Iterator[str]:
         yield f"the default of {row.name} is {default[0]}, not {row.default}"
 
     for maximum in re.findall(r"\b(?:from [-.\d]+|up) to (-?\d+)", row.meaning):
-        if float(maximum) != spec.maximum:
+        if hasattr(spec, "maximum") and float(maximum) != spec.maximum:
             yield f"{row.name} goes up to {spec.maximum}, not {maximum}"
 
     if choices := CHOICES.get(spec.value_type.name):
