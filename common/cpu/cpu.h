@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/backend.h"
+#include "common/cpu/parallel.h"
 
 G_BEGIN_DECLS
 
@@ -19,14 +20,6 @@ const char *hf_cpu_level_name (HfCpuLevel level);
 HfBackend *hf_cpu_backend_new (HfCpuLevel level);
 /* 0, the default, is every core. */
 void hf_cpu_backend_set_threads (HfBackend *backend, int n_threads);
-
-/* How many threads a request for `n_threads` gets: no more than the cores, and all of them for 0.
- */
-int hf_parallel_threads (int n_threads);
-/* Calls `func` once for each index below `count`, on the caller's thread and on up to
- * n_threads - 1 of the process's one pool, and returns when all are done. Any thread may call. */
-typedef void (*HfParallelFunc) (int index, gpointer user_data);
-void hf_parallel_for (int count, int n_threads, HfParallelFunc func, gpointer user_data);
 
 /* Copies rows that a device will read next, past the CPU's caches, out of which it would read them
  * at half the speed. Each row of `dst` begins at a multiple of 16 bytes. */

@@ -1,7 +1,9 @@
-/* The process's one pool of threads. A caller queues a batch that lives on its own stack and works
- * on it too, so it finishes even while the pool serves others. GThreadPool would allocate for each
- * push, and cannot take back a push that is no longer needed. */
-#include "common/cpu/cpu.h"
+/* A caller queues a batch that lives on its own stack and works on it too, so it finishes even
+ * while the pool serves others. GThreadPool would allocate for each push, and cannot take back a
+ * push that is no longer needed. */
+#include "common/cpu/parallel.h"
+
+#include "common/plane.h"
 
 #include <stdatomic.h>
 

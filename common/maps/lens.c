@@ -1,6 +1,6 @@
 #include "common/maps/lens.h"
 
-#include "common/cpu/cpu.h"
+#include "common/cpu/parallel.h"
 
 #include <stdlib.h>
 

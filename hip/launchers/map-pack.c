@@ -1,5 +1,5 @@
 /* Packs a map for the GPU, where reading it would otherwise cost as much as both frames. */
-#include "common/cpu/cpu.h"
+#include "common/cpu/parallel.h"
 #include "hip/kernels/sample.h"
 #include "hip/launchers/launchers.h"
 
