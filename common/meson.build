@@ -14,6 +14,7 @@ common_sources = files(
   'image.c',
   'layer.c',
   'matrix.c',
+  'remap.c',
   'sample.c',
   'scale-axis.c',
   'scale.c',

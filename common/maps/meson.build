@@ -1,5 +1,4 @@
 maps_sources = files(
-  '../remap.c',
   'calibration.c',
   'document.c',
   'lens.c',
