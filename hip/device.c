@@ -114,8 +114,11 @@ check_code (HfDevice *self, GError **error)
   if (check_hip5_target (self, &cause) &&
       hf_kernel_cache_get (self->kernels, &hf_module_probe, "hf_probe", &cause))
     return TRUE;
-  g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE, "%s does not take our code (%s): %s",
-               self->name, vendors[self->runtime->vendor].supported, cause->message);
+  if (g_error_matches (cause, HF_ERROR, HF_ERROR_NO_MEMORY))
+    g_propagate_error (error, g_steal_pointer (&cause));
+  else
+    g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE, "%s does not take our code (%s): %s",
+                 self->name, vendors[self->runtime->vendor].supported, cause->message);
   return FALSE;
 }
 

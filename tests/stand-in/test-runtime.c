@@ -82,6 +82,17 @@ device_without_code_is_refused (Fixture *self)
 }
 
 static void
+full_device_is_not_blamed_on_the_build (Fixture *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  stand_in->set_fault (
+      &(HfStandInFault) { "hipModuleLoadData", .result = HF_STAND_IN_OUT_OF_MEMORY });
+  g_assert_null (hf_device_open (self->vendor, 1, &error));
+  assert_message (error, HF_ERROR_NO_DEVICE, "*GPU 1: Cannot load the kernel *out of memory*");
+}
+
+static void
 too_much_memory_is_refused (Fixture *self)
 {
   g_autoptr (GError) error = NULL;
@@ -310,6 +321,7 @@ static const Case cases[] = {
   ANYWHERE (devices_are_shared),
   ANYWHERE (missing_device_is_named),
   ON_STAND_IN (device_without_code_is_refused),
+  ON_STAND_IN (full_device_is_not_blamed_on_the_build),
   ANYWHERE (too_much_memory_is_refused),
   ANYWHERE (missing_kernel_is_named),
   ANYWHERE (rows_keep_their_strides),
