@@ -42,7 +42,7 @@ typedef struct {
    * may be left unwritten. */
   gboolean (*filter_and_convert) (HfBackend *self, const HfFilterJob *jobs, int n_jobs,
                                   const HfConvertJob *job, GError **error);
-  /* At most HF_MAX_PLANES jobs, alike in method and border and in having a map or not. */
+  /* The planes of one frame, alike in method and border and in having a map or not. */
   gboolean (*sample) (HfBackend *self, const HfSampleJob *jobs, int n_jobs, GError **error);
   gboolean (*paste) (HfBackend *self, const HfPasteJob *job, GError **error);
   gboolean (*cut) (HfBackend *self, const HfCutJob *job, GError **error);
