@@ -72,7 +72,7 @@ get_module (HfKernelCache *self, const HfModule *module, const char *name, GErro
   if (handle)
     return handle;
 
-  const char *code = self->device->runtime->vendor == HF_VENDOR_AMD ? module->amd : module->nvidia;
+  const char *code = is_ptx ? module->nvidia : module->amd;
   if (!code) {
     g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE, "The %s kernels were not built for %s",
                  module->name, self->device->name);
