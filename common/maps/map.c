@@ -15,13 +15,13 @@ typedef struct {
   GBytes *bytes;
   const char *data;
   gsize size;
-  HfTable table;
+  HfMapTable table;
 } File;
 
 static void
 file_clear (File *file)
 {
-  hf_table_clear (&file->table);
+  hf_map_table_clear (&file->table);
   g_clear_pointer (&file->bytes, g_bytes_unref);
   g_free (file->name);
 }
@@ -77,7 +77,7 @@ file_is_table (const File *file)
 static gboolean
 file_read_table (File *file, bool is_half, GError **error)
 {
-  HfTable *table = &file->table;
+  HfMapTable *table = &file->table;
   bool is_npy = hf_npy_detect (file->data, file->size);
 
   if (!file_is_table (file))
@@ -135,7 +135,7 @@ load_table (HfMap *self, File *x, const HfMapSource *source, GError **error)
   self->positions = positions_new (self, self->width, self->height, &positions, error);
   if (!self->positions)
     return FALSE;
-  hf_table_fill (&x->table, is_pair ? &y.table : &x->table, source->fraction_bits, positions);
+  hf_map_table_fill (&x->table, is_pair ? &y.table : &x->table, source->fraction_bits, positions);
   return TRUE;
 }
 

@@ -27,7 +27,7 @@ find_value (const char *header, const char *key, const char *pattern)
 }
 
 static gboolean
-read_type (HfTable *table, const char *type, GError **error)
+read_type (HfMapTable *table, const char *type, GError **error)
 {
   if (!g_regex_match_simple ("^[<>=|]([ui][1248]|f[48])$", type, 0, 0))
     return HF_REFUSE (error,
@@ -44,7 +44,7 @@ read_type (HfTable *table, const char *type, GError **error)
 }
 
 static gboolean
-read_shape (HfTable *table, const char *shape, GError **error)
+read_shape (HfMapTable *table, const char *shape, GError **error)
 {
   g_auto (GStrv) words = g_strsplit (shape, ",", -1);
   guint64 sides[3] = { 0, 0, 1 };
@@ -64,11 +64,11 @@ read_shape (HfTable *table, const char *shape, GError **error)
                       shape);
 
   table->channels = (int) sides[2];
-  return hf_table_set_size (table, sides[1], sides[0], error);
+  return hf_map_table_set_size (table, sides[1], sides[0], error);
 }
 
 static gboolean
-read_header (HfTable *table, const char *header, GError **error)
+read_header (HfMapTable *table, const char *header, GError **error)
 {
   g_autofree char *type = find_value (header, "descr", "['\"]([ -~]{1,16}?)['\"]");
   g_autofree char *fortran = find_value (header, "fortran_order", "(True|False)");
@@ -96,7 +96,7 @@ read_header (HfTable *table, const char *header, GError **error)
 }
 
 gboolean
-hf_npy_read (HfTable *table, const char *data, gsize size, GError **error)
+hf_npy_read (HfMapTable *table, const char *data, gsize size, GError **error)
 {
   guint32 length = 0;
   if (size < LENGTH_OFFSET + sizeof length)
@@ -117,5 +117,5 @@ hf_npy_read (HfTable *table, const char *data, gsize size, GError **error)
 
   g_autofree char *header = g_strndup (data + start, length);
   return read_header (table, header, error) &&
-         hf_table_set_data (table, data + start + length, size - start - length, error);
+         hf_map_table_set_data (table, data + start + length, size - start - length, error);
 }

@@ -57,7 +57,7 @@ read_number (Cursor *cursor, guint64 *number)
 }
 
 static gboolean
-read_plain (HfTable *table, Cursor cursor, guint maximum, GError **error)
+read_plain (HfMapTable *table, Cursor cursor, guint maximum, GError **error)
 {
   int count = table->width * table->height;
   if ((cursor.end - cursor.at) / 2 < count)
@@ -89,7 +89,7 @@ read_plain (HfTable *table, Cursor cursor, guint maximum, GError **error)
 }
 
 static gboolean
-read_binary (HfTable *table, Cursor cursor, guint maximum, GError **error)
+read_binary (HfMapTable *table, Cursor cursor, guint maximum, GError **error)
 {
   table->number_size = maximum > G_MAXUINT8 ? 2 : 1;
   table->big_endian = true;
@@ -99,11 +99,11 @@ read_binary (HfTable *table, Cursor cursor, guint maximum, GError **error)
   gsize rest = cursor.end - cursor.at;
   gsize needed = (gsize) table->width * table->height * table->number_size;
   gsize blank = hf_starts_with (cursor.at, rest, "\r\n") && rest >= needed + 2 ? 2 : MIN (rest, 1);
-  return hf_table_set_data (table, cursor.at + blank, rest - blank, error);
+  return hf_map_table_set_data (table, cursor.at + blank, rest - blank, error);
 }
 
 gboolean
-hf_pgm_read (HfTable *table, const char *data, gsize size, GError **error)
+hf_pgm_read (HfMapTable *table, const char *data, gsize size, GError **error)
 {
   Cursor cursor = open_cursor (data, size);
   bool plain = cursor.at[1] == '2';
@@ -120,7 +120,7 @@ hf_pgm_read (HfTable *table, const char *data, gsize size, GError **error)
 
   table->channels = 1;
   table->kind = HF_NUMBER_UNSIGNED;
-  if (!hf_table_set_size (table, width, height, error) ||
+  if (!hf_map_table_set_size (table, width, height, error) ||
       !(plain ? read_plain : read_binary) (table, cursor, (guint) maximum, error))
     return FALSE;
 

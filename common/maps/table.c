@@ -6,13 +6,13 @@ enum {
 };
 
 void
-hf_table_clear (HfTable *self)
+hf_map_table_clear (HfMapTable *self)
 {
   g_clear_pointer (&self->decoded, g_free);
 }
 
 gboolean
-hf_table_set_size (HfTable *self, guint64 width, guint64 height, GError **error)
+hf_map_table_set_size (HfMapTable *self, guint64 width, guint64 height, GError **error)
 {
   if (width < 1 || width > HF_MAX_SIZE || height < 1 || height > HF_MAX_SIZE)
     return HF_REFUSE (error,
@@ -25,7 +25,7 @@ hf_table_set_size (HfTable *self, guint64 width, guint64 height, GError **error)
 }
 
 gboolean
-hf_table_set_data (HfTable *self, const char *data, gsize size, GError **error)
+hf_map_table_set_data (HfMapTable *self, const char *data, gsize size, GError **error)
 {
   guint64 needed = (guint64) self->width * self->height * self->channels * self->number_size;
   if (size < needed)
@@ -47,7 +47,7 @@ typedef union {
 } Number;
 
 HF_INLINE double
-read_number (const HfTable *table, const char *at, double integer_unit)
+read_number (const HfMapTable *table, const char *at, double integer_unit)
 {
   bool swap = table->big_endian != (G_BYTE_ORDER == G_BIG_ENDIAN);
   bool is_signed = table->kind == HF_NUMBER_SIGNED;
@@ -77,7 +77,7 @@ read_number (const HfTable *table, const char *at, double integer_unit)
 }
 
 static void
-fill_line (const HfTable *x, const HfTable *y, int column, int row, int length, bool down,
+fill_line (const HfMapTable *x, const HfMapTable *y, int column, int row, int length, bool down,
            double integer_unit, HfPosition *restrict positions)
 {
   const char *at_x = x->data + column * x->column_stride + row * x->row_stride;
@@ -94,7 +94,8 @@ fill_line (const HfTable *x, const HfTable *y, int column, int row, int length, 
 }
 
 void
-hf_table_fill (const HfTable *x, const HfTable *y, int fraction_bits, HfPosition *positions)
+hf_map_table_fill (const HfMapTable *x, const HfMapTable *y, int fraction_bits,
+                   HfPosition *positions)
 {
   double unit = ldexp (1, -fraction_bits);
 

@@ -19,20 +19,21 @@ typedef struct {
   HfNumberKind kind;
   int number_size; /* 1, 2, 4 or 8 bytes; floats have 4 or 8 */
   bool big_endian;
-} HfTable;
+} HfMapTable;
 
-void hf_table_clear (HfTable *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HfTable, hf_table_clear)
+void hf_map_table_clear (HfMapTable *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HfMapTable, hf_map_table_clear)
 
 /* For readers, which check what a header claims before they act on it. */
-gboolean hf_table_set_size (HfTable *self, guint64 width, guint64 height, GError **error);
-gboolean hf_table_set_data (HfTable *self, const char *data, gsize size, GError **error);
+gboolean hf_map_table_set_size (HfMapTable *self, guint64 width, guint64 height, GError **error);
+gboolean hf_map_table_set_data (HfMapTable *self, const char *data, gsize size, GError **error);
 
 /* Takes x from the first channel of one table, and y from the last of another of its size. */
-void hf_table_fill (const HfTable *x, const HfTable *y, int fraction_bits, HfPosition *positions);
+void hf_map_table_fill (const HfMapTable *x, const HfMapTable *y, int fraction_bits,
+                        HfPosition *positions);
 
 bool hf_npy_detect (const char *data, gsize size);
-gboolean hf_npy_read (HfTable *table, const char *data, gsize size, GError **error);
+gboolean hf_npy_read (HfMapTable *table, const char *data, gsize size, GError **error);
 
 bool hf_pgm_detect (const char *data, gsize size);
-gboolean hf_pgm_read (HfTable *table, const char *data, gsize size, GError **error);
+gboolean hf_pgm_read (HfMapTable *table, const char *data, gsize size, GError **error);

@@ -37,11 +37,11 @@ check_positions (GBytes *bytes, int width, int height)
 static void
 read_half (const char *data, gsize size)
 {
-  g_auto (HfTable) table = { 0 };
+  g_auto (HfMapTable) table = { 0 };
   if ((hf_pgm_detect (data, size) && hf_pgm_read (&table, data, size, NULL)) ||
       (hf_npy_detect (data, size) && hf_npy_read (&table, data, size, NULL))) {
     g_autofree HfPosition *positions = g_new (HfPosition, (gsize) table.width * table.height);
-    hf_table_fill (&table, &table, 0, positions);
+    hf_map_table_fill (&table, &table, 0, positions);
   }
 }
 
