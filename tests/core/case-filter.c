@@ -83,6 +83,57 @@ run_scale (const Case *self, HfBackend *backend, const HfImage *images, GError *
 const Operation scale_operation = { "scale", draw_scale, run_scale };
 const Operation convert_operation = { "convert", draw_convert, run_scale };
 
+typedef struct {
+  HfScaleMethod method;
+  struct {
+    const char *format;
+    int width, height;
+  } in, out;
+} Scaling;
+
+static const Scaling rare_scalings[] = {
+  /* The direct kernel as it converts, and the general one on two and three channels. */
+  { HF_SCALE_BILINEAR, { "NV12", 50, 30 }, { "RGB", 77, 41 } },
+  { HF_SCALE_BILINEAR, { "NV12", 50, 30 }, { "BGRA", 77, 41 } },
+  { HF_SCALE_LANCZOS, { "NV12", 3000, 12 }, { "NV12", 6, 9 } },
+  { HF_SCALE_LANCZOS, { "RGB", 12, 3000 }, { "RGB", 9, 6 } },
+  /* Each of HF_MATRIX_KERNELS in turn, some with their spans split. */
+  { HF_SCALE_BILINEAR, { "GRAY8", 72, 10 }, { "GRAY8", 144, 20 } },
+  { HF_SCALE_BILINEAR, { "GRAY8", 288, 40 }, { "GRAY8", 144, 20 } },
+  { HF_SCALE_AREA, { "GRAY8", 1152, 160 }, { "GRAY8", 144, 20 } },
+  { HF_SCALE_BICUBIC, { "GRAY8", 72, 10 }, { "GRAY8", 144, 20 } },
+  { HF_SCALE_LANCZOS, { "RGB", 26, 10 }, { "RGB", 52, 20 } },
+  { HF_SCALE_BICUBIC, { "RGB", 208, 80 }, { "RGB", 52, 20 } },
+  { HF_SCALE_LANCZOS, { "RGB", 104, 40 }, { "RGB", 52, 20 } },
+  { HF_SCALE_BICUBIC, { "GRAY8", 72, 50 }, { "GRAY8", 144, 20 } },
+  { HF_SCALE_LANCZOS, { "RGB", 312, 120 }, { "RGB", 52, 20 } },
+  { HF_SCALE_BICUBIC, { "RGB", 130, 50 }, { "RGB", 52, 20 } },
+  { HF_SCALE_LANCZOS, { "GRAY8", 864, 120 }, { "GRAY8", 144, 20 } },
+  { HF_SCALE_LANCZOS, { "RGB", 208, 240 }, { "RGB", 52, 20 } },
+  { HF_SCALE_BILINEAR, { "RGBA", 38, 10 }, { "RGBA", 76, 20 } },
+  { HF_SCALE_BICUBIC, { "RGBA", 38, 10 }, { "RGBA", 76, 20 } },
+  { HF_SCALE_LANCZOS, { "RGBA", 140, 30 }, { "RGBA", 76, 20 } },
+  { HF_SCALE_BICUBIC, { "RGBA", 38, 50 }, { "RGBA", 76, 20 } },
+  { HF_SCALE_LANCZOS, { "RGBA", 38, 120 }, { "RGBA", 76, 20 } },
+};
+const int n_rare_scalings = G_N_ELEMENTS (rare_scalings);
+
+static void
+draw_rare_scale (Case *self)
+{
+  const Scaling *row = &rare_scalings[self->number % n_rare_scalings];
+  HfFormat in = hf_format_make (row->in.format, row->in.width, row->in.height);
+  HfFormat out = hf_format_make (row->out.format, row->out.width, row->out.height);
+
+  self->scale = (HfScaleParams) { .method = row->method, .antialias = true, .cubic_a = -0.5 };
+  self->alignment = MAX (self->alignment, 4); /* as the matrix kernels need */
+  case_add_picture (self, "source", &in);
+  case_add_picture (self, "output", &out);
+  case_note (self, "method %d", row->method);
+}
+
+const Operation rare_scale_operation = { "rare", draw_rare_scale, run_scale };
+
 static void
 draw_blur_params (Case *self, const HfFormat *format)
 {

@@ -2,10 +2,23 @@
 #include "tests/core/case.h"
 #include "tests/core/dice.h"
 
+enum {
+  FEW_PARTS = 5
+};
+
+/* Now and then there are more than a GPU takes in the arguments of a launch. */
+static int
+draw_count (Case *self, int usual)
+{
+  bool crowded = self->flags & CASE_WILD && !(self->flags & CASE_LARGE) && one_in (self->dice, 12);
+  return crowded ? roll (self->dice, FEW_PARTS + 1, MAX_PARTS) : usual;
+}
+
 static int
 draw_side (Case *self)
 {
-  return roll (self->dice, 1, one_in (self->dice, 5) ? 6 : self->flags & CASE_LARGE ? 700 : 150);
+  int longest = self->flags & CASE_LARGE ? 700 : self->n_parts > FEW_PARTS ? 40 : 150;
+  return roll (self->dice, 1, one_in (self->dice, 5) ? 6 : longest);
 }
 
 static HfFormat
@@ -67,7 +80,7 @@ draw_composite (Case *self)
 {
   HfFormat frame = case_draw_format (self);
   case_add_picture (self, "frame", &frame);
-  self->n_parts = one_in (self->dice, 2) ? 1 : roll (self->dice, 2, MAX_PARTS);
+  self->n_parts = draw_count (self, one_in (self->dice, 2) ? 1 : roll (self->dice, 2, FEW_PARTS));
   for (int i = 0; i < self->n_parts; i++)
     draw_layer (self, &frame, &self->layers[i]);
 }
@@ -94,9 +107,10 @@ const Operation composite_operation = { "composite", draw_composite, run_composi
 static void
 draw_cut (Case *self)
 {
-  HfFormat frame = case_draw_format (self), crop = draw_part_format (self);
+  HfFormat frame = case_draw_format (self);
   case_add_picture (self, "frame", &frame);
-  self->n_parts = roll (self->dice, 1, 3);
+  self->n_parts = draw_count (self, roll (self->dice, 1, 3));
+  HfFormat crop = draw_part_format (self);
   for (int i = 0; i < self->n_parts; i++) {
     case_add_picture (self, "output", &crop);
     HfMatrix back;

@@ -55,6 +55,7 @@ case_new (const Operation *operation, int number, CaseFlags flags)
 
   Case *self = g_new0 (Case, 1);
   self->operation = operation;
+  self->number = number;
   self->flags = flags;
   self->dice = g_rand_new_with_seed_array (seed, G_N_ELEMENTS (seed));
   self->description = g_string_new (NULL);

@@ -15,13 +15,13 @@
 #include "tests/core/picture.h"
 
 enum {
-  MAX_PARTS = 5, /* regions, layers or crops */
+  MAX_PARTS = 40, /* regions, layers or crops */
   MAX_PICTURES = 1 + 2 * MAX_PARTS,
 };
 
 typedef enum {
   CASE_LARGE = 1 << 0, /* frames are video-sized */
-  CASE_WILD = 1 << 1, /* some geometry and some floats are too extreme to have an accurate answer */
+  CASE_WILD = 1 << 1,  /* some geometry, floats and counts are too extreme for an accurate answer */
 } CaseFlags;
 
 typedef struct Case Case;
@@ -35,6 +35,7 @@ typedef struct {
 
 struct Case {
   const Operation *operation;
+  int number;
   CaseFlags flags;
   GRand *dice;
   GString *description;
@@ -55,6 +56,10 @@ struct Case {
 
 extern const Operation scale_operation, convert_operation, blur_operation, blur_inside_operation,
     warp_operation, remap_operation, composite_operation, cut_operation;
+
+/* Takes its cases in turn from a list, for the GPU kernels that random ones seldom reach. */
+extern const Operation rare_scale_operation;
+extern const int n_rare_scalings;
 
 /* Adds the test /GROUP/NAME for each operation. */
 typedef void (*OperationTest) (const Operation *operation, gconstpointer data);

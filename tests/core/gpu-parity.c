@@ -1,6 +1,7 @@
 /* The GPU back end gives the bytes of plain C, on the stand-in and on a real GPU. Each plane has an
  * allocation to itself, and many end with it, so that a memory checker sees any stray access. */
 #include "hip/launch.h"
+#include "hip/module.h"
 #include "tests/core/target.h"
 #include "tests/stand-in/stand-in.h"
 
@@ -46,6 +47,49 @@ large_frames_match (const Operation *operation, gconstpointer count)
   target_check_parity (&gpu, operation, GPOINTER_TO_INT (count), CASE_LARGE);
 }
 
+/* meson.build defines each as a list of modules. */
+extern const HfModule COMMON_MODULES, AMPERE_MODULES;
+
+/* Only the stand-in knows what was launched, and the kernels' names are read from their PTX. */
+static bool
+can_list_launches (void)
+{
+  return hf_stand_in_get () && hf_module_copy.nvidia && !g_getenv ("HF_TEST_CASE");
+}
+
+static void
+assert_all_launched (const HfModule *modules, gsize n_modules)
+{
+  for (gsize i = 0; i < n_modules; i++) {
+    g_auto (GStrv) entries = g_strsplit (modules[i].nvidia, ".entry ", -1);
+    g_assert_nonnull (entries[1]);
+    for (char **entry = entries + 1; *entry; entry++) {
+      g_autofree char *name = g_strndup (*entry, strcspn (*entry, "("));
+      if (!hf_stand_in_get ()->has_launched (name)) {
+        g_test_message ("No case launched %s", name);
+        g_test_fail ();
+      }
+    }
+  }
+}
+
+/* Judges the tests that ran before it. */
+static void
+cases_reached_every_kernel (void)
+{
+  const HfModule modules[] = { COMMON_MODULES };
+  assert_all_launched (modules, G_N_ELEMENTS (modules));
+}
+
+static void
+rare_scalings_match (void)
+{
+  const HfModule modules[] = { AMPERE_MODULES };
+  target_check_parity (&gpu, &rare_scale_operation, n_rare_scalings, 0);
+  if (can_list_launches () && hf_stream_get_traits (gpu.stream)->byte_matrices)
+    assert_all_launched (modules, G_N_ELEMENTS (modules));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -67,5 +111,8 @@ main (int argc, char **argv)
   case_add_tests ("small", small_frames_match, GINT_TO_POINTER (is_real ? 300 : 60));
   if (is_real || case_rounds () > 1)
     case_add_tests ("large", large_frames_match, GINT_TO_POINTER (is_real ? 24 : 1));
+  g_test_add_func ("/small/rare", rare_scalings_match);
+  if (can_list_launches () && !g_getenv ("HF_TEST_SEED"))
+    g_test_add_func ("/coverage/every-kernel", cases_reached_every_kernel);
   return g_test_run ();
 }

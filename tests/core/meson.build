@@ -29,12 +29,22 @@ accuracy = executable('accuracy', 'accuracy.c', model_sources, dependencies: cas
 test('accuracy', accuracy, protocol: 'tap', suite: 'core', timeout: 600)
 
 if vendors.length() > 0
-  gpu_parity = executable('gpu-parity', 'gpu-parity.c', dependencies: [cases_dep, hip_dep, stand_in_dep])
+  module_lists = []
+  foreach list, names : {'COMMON': kernel_names, 'AMPERE': ampere_kernel_names}
+    symbols = 'hf_module_' + ',hf_module_'.join(names).replace('-', '_')
+    module_lists += f'-D@list@_MODULES=@symbols@'
+  endforeach
+  gpu_parity = executable(
+    'gpu-parity',
+    'gpu-parity.c',
+    c_args: module_lists,
+    dependencies: [cases_dep, hip_dep, stand_in_dep],
+  )
   test('gpu-parity', gpu_parity, env: stand_in_env, depends: stand_in_lib, suite: 'core', timeout: 900)
 endif
 
 if 'nvidia' in vendors
-  foreach operation : ['scale', 'blur']
+  foreach operation : ['scale', 'blur', 'rare']
     test(
       'gpu-parity-matrix-' + operation,
       gpu_parity,

@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 HfStandInCounts counts;
+GSList *launched;
 HfVendor posing_as;
 gboolean poses_as_ampere;
 
@@ -103,6 +104,15 @@ get_counts (void)
   return now;
 }
 
+static gboolean
+has_launched (const char *kernel)
+{
+  pthread_mutex_lock (&lock);
+  gboolean found = g_slist_find (launched, g_intern_string (kernel)) != NULL;
+  pthread_mutex_unlock (&lock);
+  return found;
+}
+
 static void
 set_fault (const HfStandInFault *wanted)
 {
@@ -131,6 +141,7 @@ set_vendor (HfVendor vendor)
 
 EXPORT const HfStandIn hf_stand_in = {
   .get_counts = get_counts,
+  .has_launched = has_launched,
   .set_fault = set_fault,
   .get_failed_call = get_failed_call,
   .set_vendor = set_vendor,

@@ -26,6 +26,7 @@ struct ihipModule_t {
 
 struct ihipModuleSymbol_t {
   Context *context;
+  const char *name; /* interned */
   HfHostKernel function;
   unsigned argument_bytes;
 };
@@ -98,7 +99,8 @@ hipModuleGetFunction (HfKernelHandle *kernel, HfModuleHandle module, const char 
   gpointer library = dlopen ("libamdhip64.so.7", RTLD_LAZY | RTLD_NOLOAD);
   g_autofree char *size_name = g_strconcat (name, "_argument_bytes", NULL);
   const unsigned *size = dlsym (library, size_name);
-  Kernel found = { module->context, (HfHostKernel) dlsym (library, name), size ? *size : 0 };
+  Kernel found = { module->context, g_intern_string (name), (HfHostKernel) dlsym (library, name),
+                   size ? *size : 0 };
   dlclose (library);
 
   *kernel = g_memdup2 (&found, sizeof found);
@@ -134,6 +136,8 @@ hipModuleLaunchKernel (HfKernelHandle kernel, unsigned blocks_x, unsigned blocks
   memcpy (launch->args, arguments[0], kernel->argument_bytes);
   stream_queue (stream, run_launch, launch);
   counts.launches++;
+  if (!g_slist_find (launched, kernel->name))
+    launched = g_slist_prepend (launched, (gpointer) kernel->name);
   return HF_RESULT_SUCCESS;
 }
 ALSO_NAMED (cuLaunchKernel, hipModuleLaunchKernel);

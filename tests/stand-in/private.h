@@ -27,6 +27,7 @@ HF_NVIDIA_CALLS (DECLARE_VENDOR)
 /* control.c */
 
 extern HfStandInCounts counts;
+extern GSList *launched; /* the kernels' interned names */
 extern HfVendor posing_as;
 extern gboolean poses_as_ampere;
 

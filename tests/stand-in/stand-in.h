@@ -50,6 +50,8 @@ typedef struct {
 
 typedef struct {
   HfStandInCounts (*get_counts) (void);
+  /* Whether this process has ever launched the kernel of that name. */
+  gboolean (*has_launched) (const char *kernel);
   /* Replaces the fault; NULL is none. A call that gives something back does so even as it fails. */
   void (*set_fault) (const HfStandInFault *fault);
   /* The posing vendor's name for the first call that the current fault failed, or NULL. */
