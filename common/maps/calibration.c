@@ -58,7 +58,8 @@ check_unique (const HfNode *parent, const HfNode *node, GError **error)
     const HfNode *other = parent->children->pdata[i];
     if (!g_str_equal (other->key, node->key))
       continue;
-    bool same = values_of (other)->n_numbers == values->n_numbers;
+    bool same = values_of (other)->n_numbers == values->n_numbers &&
+                g_strcmp0 (values_of (other)->word, values->word) == 0;
     for (int n = 0; same && n < HF_NODE_MAX_NUMBERS; n++)
       same = values_of (other)->numbers[n] == values->numbers[n];
     if (!same)
@@ -168,6 +169,8 @@ read_model (const HfNode *camera, HfLensModel *model, GError **error)
     *model = flag->numbers[0] != 0 ? HF_LENS_FISHEYE : HF_LENS_PINHOLE;
   if (!named || !named->word)
     return TRUE;
+  if (!check_unique (camera, named, error))
+    return FALSE;
 
   for (guint i = 0; i < G_N_ELEMENTS (named_models); i++) {
     if (hf_name_equal (named->word, named_models[i].name)) {
@@ -218,6 +221,14 @@ set_size (HfLens *lens, double width, double height, GError **error)
       height != floor (height))
     return HF_REFUSE (error, "gives a picture size of %gx%g; each side must be whole, 1 to %d",
                       width, height, HF_MAX_SIZE);
+
+  /* A plain width and height may be those of the chessboard. */
+  HfPoint centre = { lens->camera.m[2], lens->camera.m[5] };
+  if (centre.x > 2 * width && centre.y > 2 * height)
+    return HF_REFUSE (error,
+                      "gives a picture size of %gx%g, far too small for a camera centred on "
+                      "(%g, %g); give the true one as image_width and image_height",
+                      width, height, centre.x, centre.y);
   lens->width = (int) width;
   lens->height = (int) height;
   return TRUE;

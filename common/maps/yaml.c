@@ -63,7 +63,10 @@ read_value (HfDocument *document, yaml_parser_t *parser, const yaml_event_t *eve
   if (!hf_document_enter (document, key, error))
     return FALSE;
 
-  if (event->type == YAML_SCALAR_EVENT)
+  /* Passing over a list's empty item would move the later ones up. */
+  if (event->type == YAML_SCALAR_EVENT && event->data.scalar.length == 0 && !key)
+    hf_document_add_text (document, "null");
+  else if (event->type == YAML_SCALAR_EVENT)
     hf_document_add_text (document, (const char *) event->data.scalar.value);
   else if (event->type == YAML_ALIAS_EVENT)
     hf_document_add_text (document, "*alias");
