@@ -23,6 +23,23 @@ load_run (const uint8_t *address)
   return { { load_pixel<4> (address), load_pixel<2> (address + 4) } };
 }
 
+/* Whether the aligned words that hold a run of RGB lie within the row, in every row. */
+HF_INLINE bool
+words_cover_run (const HfPlane &src, int x)
+{
+  return is_aligned (src.data, 4) && src.stride % 4 == 0 && ((3 * x + 5) | 3) < 3 * src.width;
+}
+
+/* Half the loads of load_run, so that all of a thread's fit in its registers at once. */
+HF_INLINE Run<3, TAPS>
+load_run_in_words (const uint8_t *row, uint32_t x)
+{
+  uint32_t byte = 3 * x;
+  const uint32_t *words = (const uint32_t *) row;
+  uint32_t first = words[byte / 4], second = words[byte / 4 + 1], last = words[(byte + 5) / 4];
+  return { { shift_bytes (first, second, byte), shift_bytes (second, last, byte) } };
+}
+
 /* No weight is negative, so nothing needs clamping, and the sums can be scaled to end with the
  * result in their top byte. */
 template <int CHANNELS>
@@ -46,7 +63,7 @@ filter_pixel (const Run<CHANNELS, TAPS> runs[TAPS], uint32_t across, uint32_t do
                        : pick_bytes (low, pick_bytes (sums[2], sums[3], 3, 7, 0, 0), 0, 1, 4, 5);
 }
 
-template <int CHANNELS>
+template <int CHANNELS, bool IN_WORDS = false>
 HF_INLINE void
 filter_column (const HfDirectPlane &plane, Place place, uint32_t pixels[HF_GATHER_ROWS])
 {
@@ -61,8 +78,12 @@ filter_column (const HfDirectPlane &plane, Place place, uint32_t pixels[HF_GATHE
   HF_UNROLL
   for (int i = 0; i < HF_GATHER_ROWS; i++)
     for (int j = 0; j < TAPS; j++)
-      runs[i][j] =
-          load_run<CHANNELS> (hf_plane_at (&plane.src, x.word[FIRST], y[i].word[FIRST] + j));
+      if constexpr (IN_WORDS)
+        runs[i][j] =
+            load_run_in_words (hf_plane_at (&plane.src, 0, y[i].word[FIRST] + j), x.word[FIRST]);
+      else
+        runs[i][j] =
+            load_run<CHANNELS> (hf_plane_at (&plane.src, x.word[FIRST], y[i].word[FIRST] + j));
 
   HF_UNROLL
   for (int i = 0; i < HF_GATHER_ROWS; i++)
@@ -74,7 +95,10 @@ HF_INLINE void
 filter_tile (const HfDirectPlane &plane, Place place)
 {
   uint32_t pixels[HF_GATHER_ROWS];
-  filter_column<CHANNELS> (plane, place, pixels);
+  if (CHANNELS == 3 && words_cover_run (plane.src, plane.x[place.left + place.x].first))
+    filter_column<3, true> (plane, place, pixels);
+  else
+    filter_column<CHANNELS> (plane, place, pixels);
   put_pixels<CHANNELS, HF_GATHER_ROWS> (plane.dst, place, place.y, pixels);
   finish_tile<CHANNELS> (plane.dst, place);
 }
@@ -154,6 +178,6 @@ filter_to_rgb (const HfDirectRgbArgs &args)
     convert_tile<4> (args, place, pixels);
 }
 
-HF_KERNEL (hf_filter_direct, HfDirectArgs, HF_GATHER_THREADS, 6, filter)
+HF_KERNEL (hf_filter_direct, HfDirectArgs, HF_GATHER_THREADS, 8, filter)
 HF_KERNEL (hf_filter_direct_to_rgb, HfDirectRgbArgs, HF_GATHER_THREADS, 6, filter_to_rgb<false>)
 HF_KERNEL (hf_filter_direct_nv12_to_rgb, HfDirectRgbArgs, HF_GATHER_THREADS, 6, filter_to_rgb<true>)
