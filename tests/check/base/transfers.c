@@ -22,6 +22,7 @@ static const struct {
     FRAME_BYTES },
   { "tee name=t ! hipblur ! fakesink async=false t. ! hipblur", 2 * FRAME_BYTES, FRAME_BYTES },
   { "hipblur ! cpublur ! hipblur", 2 * FRAME_BYTES, 2 * FRAME_BYTES },
+  { "hipremap name=lens", FRAME_BYTES, FRAME_BYTES },
   { "hipblur sigma=0", 0, 0 },
 };
 
@@ -51,8 +52,13 @@ count_pipeline (const char *line)
       "videotestsrc pattern=snow num-buffers=%d ! video/x-raw,format=RGBA,width=%d,height=%d ! %s "
       "! fakesink name=sink signal-handoffs=true async=false",
       WARM_UP + FRAMES, WIDTH, HEIGHT, line);
+  static const char camera[] = "K: [50, 0, 20, 0, 50, 20, 0, 0, 1]\nD: [0.1, 0, 0, 0, 0]";
+  g_autoptr (GBytes) map = g_bytes_new_static (camera, strlen (camera));
+  g_autoptr (GstElement) lens = gst_bin_get_by_name (GST_BIN (pipe->bin), "lens");
   Watch watch = { 0 };
 
+  if (lens)
+    g_object_set (lens, "data", map, NULL);
   g_signal_connect (hf_test_pipe_get (pipe, "sink"), "handoff", G_CALLBACK (read_frame), &watch);
   fail_unless (hf_test_pipeline_run (pipe));
   gst_element_set_state (pipe->bin, GST_STATE_NULL);
@@ -68,23 +74,6 @@ GST_START_TEST (test_a_chain_moves_each_frame_once_and_allocates_nothing)
   fail_unless_equals_uint64 (counts.download_bytes, FRAMES * chains[__i__].n_out);
   fail_unless_equals_uint64 (counts.device_allocations + counts.pinned_allocations, 0);
   fail_unless_equals_uint64 (counts.pageable_transfers + counts.device_copies, 0);
-}
-GST_END_TEST;
-
-GST_START_TEST (test_a_map_is_uploaded_once)
-{
-  static const char camera[] = "K: [50, 0, 20, 0, 50, 20, 0, 0, 1]\nD: [0.1, 0, 0, 0, 0]";
-  g_autoptr (GBytes) data = g_bytes_new_static (camera, strlen (camera));
-  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_HIP, "hipremap name=lens");
-  g_autoptr (GstSample) in = hf_test_noise_new (0, "RGBA", WIDTH, HEIGHT);
-
-  g_object_set (hf_test_pipe_get (pipe, "lens"), "data", data, NULL);
-  for (int i = 0; i < 3; i++) {
-    hf_test_take_counts ();
-    g_autoptr (GstSample) out = hf_test_pipe_process (pipe, in);
-    g_bytes_unref (hf_test_frame_bytes (out));
-    fail_unless_equals_int (hf_test_take_counts ().upload_bytes > FRAME_BYTES, i == 0);
-  }
 }
 GST_END_TEST;
 
@@ -198,7 +187,6 @@ transfers_suite (void)
 
   hf_test_add_stand_in (tcase, test_a_chain_moves_each_frame_once_and_allocates_nothing,
                         G_N_ELEMENTS (chains));
-  hf_test_add_stand_in (tcase, test_a_map_is_uploaded_once, 1);
   hf_test_add_stand_in (tcase, test_a_queue_keeps_frames_on_the_device, 1);
   hf_test_add_stand_in (tcase, test_downloads_start_early_while_frames_are_mapped, 1);
   hf_test_add_stand_in (tcase, test_only_the_last_writer_of_a_frame_downloads_it, 1);
