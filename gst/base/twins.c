@@ -161,20 +161,32 @@ hip_init (GTypeInstance *instance, gpointer klass)
   settings->wish.require_gpu = g_strcmp0 (g_getenv ("HIPFILTERS_REQUIRE_GPU"), "1") == 0;
 }
 
-/* Every name has a type of its own, since a class points to its one factory. */
+/* Every name has a type of its own, since a class points to its one factory. The type has the
+ * factory's name, because GStreamer names new elements after their type. */
+static gboolean
+register_subtype (GstPlugin *plugin, const char *name, GType parent, GClassInitFunc class_init,
+                  GInstanceInitFunc init)
+{
+  GTypeQuery sizes;
+
+  g_type_query (parent, &sizes);
+  GType type = g_type_register_static_simple (parent, name, sizes.class_size, class_init,
+                                              sizes.instance_size, init, G_TYPE_FLAG_FINAL);
+  return gst_element_register (plugin, name, GST_RANK_NONE, type);
+}
+
+gboolean
+hf_register_single (GstPlugin *plugin, const char *name, GType type)
+{
+  return register_subtype (plugin, name, type, NULL, NULL);
+}
+
 static gboolean
 register_twin (GstPlugin *plugin, const char *name, GType parent, gboolean is_hip)
 {
   g_autofree char *element_name = g_strconcat (is_hip ? "hip" : "cpu", name, NULL);
-  g_autofree char *type_name =
-      g_strdup_printf ("GstHf%s%c%s", is_hip ? "Hip" : "Cpu", g_ascii_toupper (name[0]), name + 1);
-  GTypeQuery sizes;
-
-  g_type_query (parent, &sizes);
-  GType type = g_type_register_static_simple (
-      parent, type_name, sizes.class_size, is_hip ? hip_class_init : cpu_class_init,
-      sizes.instance_size, is_hip ? hip_init : NULL, G_TYPE_FLAG_FINAL);
-  return gst_element_register (plugin, element_name, GST_RANK_NONE, type);
+  return is_hip ? register_subtype (plugin, element_name, parent, hip_class_init, hip_init)
+                : register_subtype (plugin, element_name, parent, cpu_class_init, NULL);
 }
 
 gboolean

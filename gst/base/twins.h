@@ -2,8 +2,8 @@
  *
  * The element's type is abstract, and its instance_init calls hf_engine_new. Its class_init sets
  * the element's metadata with a bare long name such as "Blur", and adds pad templates with
- * hf_video_caps_new (formats, FALSE). The twins derive from it and add the engine's properties,
- * context handling and, on the GPU twin, device memory to the pad templates. */
+ * hf_video_caps_new (formats, FALSE). The twins derive from it and add the engine's properties
+ * and, on the GPU twin, device memory to the pad templates. */
 #pragma once
 
 #include <gst/gst.h>
@@ -13,5 +13,7 @@ G_BEGIN_DECLS
 /* `name` is as "blur". "scale" also gives hipresize, and leaves the name hipscale to GStreamer's
  * hip plugin where that provides it. */
 gboolean hf_register_twins (GstPlugin *plugin, const char *name, GType type);
+/* For an abstract type that needs no engine, and so has no twin. `name` is the whole name. */
+gboolean hf_register_single (GstPlugin *plugin, const char *name, GType type);
 
 G_END_DECLS

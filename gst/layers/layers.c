@@ -7,5 +7,5 @@ hf_register_layers (GstPlugin *plugin)
 {
   return hf_register_twins (plugin, "composite", gst_hf_composite_get_type ()) &&
          hf_register_twins (plugin, "facecrop", gst_hf_face_crop_get_type ()) &&
-         gst_element_register (plugin, "hiplayermux", GST_RANK_NONE, gst_hf_layer_mux_get_type ());
+         hf_register_single (plugin, "hiplayermux", gst_hf_layer_mux_get_type ());
 }

@@ -1,4 +1,4 @@
-/* The elements that deal in layers and faces. */
+/* The elements that deal in layers and faces. Each type is abstract: see gst/base/twins.h. */
 #pragma once
 
 #include "gst/base/filter.h"

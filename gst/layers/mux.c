@@ -32,8 +32,8 @@ struct _GstHfLayerMux {
 
 static void child_proxy_init (GstChildProxyInterface *iface);
 
-G_DEFINE_TYPE_WITH_CODE (GstHfLayerMux, gst_hf_layer_mux, GST_TYPE_AGGREGATOR,
-                         G_IMPLEMENT_INTERFACE (GST_TYPE_CHILD_PROXY, child_proxy_init))
+G_DEFINE_ABSTRACT_TYPE_WITH_CODE (GstHfLayerMux, gst_hf_layer_mux, GST_TYPE_AGGREGATOR,
+                                  G_IMPLEMENT_INTERFACE (GST_TYPE_CHILD_PROXY, child_proxy_init))
 
 #define PARENT_CLASS GST_AGGREGATOR_CLASS (gst_hf_layer_mux_parent_class)
 

@@ -186,6 +186,16 @@ GST_START_TEST (test_properties_read_back)
 }
 GST_END_TEST;
 
+static const char *const factories[] = { "hipblur", "hipresize", "cpufacecrop", "hiplayermux" };
+
+GST_START_TEST (test_a_default_name_is_the_factorys)
+{
+  g_autoptr (GstElement) element = gst_element_factory_make (factories[__i__], NULL);
+  fail_unless (g_str_has_prefix (GST_OBJECT_NAME (element), factories[__i__]), "the name is %s",
+               GST_OBJECT_NAME (element));
+}
+GST_END_TEST;
+
 static Suite *
 filter_suite (void)
 {
@@ -199,6 +209,7 @@ filter_suite (void)
   hf_test_add_twins (tcase, test_a_region_keeps_its_identity_and_its_landmarks_move, 1);
   hf_test_add_twins (tcase, test_a_range_stated_without_a_matrix_holds, 4);
   tcase_add_test (tcase, test_properties_read_back);
+  tcase_add_loop_test (tcase, test_a_default_name_is_the_factorys, 0, G_N_ELEMENTS (factories));
   return suite;
 }
 

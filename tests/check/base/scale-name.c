@@ -26,7 +26,7 @@ look (gboolean ours_first)
   }
   g_assert_cmpstr (G_OBJECT_TYPE_NAME (again), ==, G_OBJECT_TYPE_NAME (scale));
   if (late)
-    g_assert_cmpstr (G_OBJECT_TYPE_NAME (late), ==, "GstHfHipResize");
+    g_assert_cmpstr (G_OBJECT_TYPE_NAME (late), ==, "hipresize");
   g_print ("%s", gst_plugin_feature_get_plugin_name (
                      GST_PLUGIN_FEATURE (gst_element_get_factory (scale))));
   return 0;
