@@ -10,10 +10,53 @@ typedef struct {
   int width, height;
 } Size;
 
+/* With GStreamer's defaults for what is missing and, unless `stated`, for the colours in any
+ * case. */
+static GstVideoInfo
+read_info (const GstStructure *structure, bool stated)
+{
+  GstStructure *copy = gst_structure_copy (structure);
+  if (!stated)
+    gst_structure_remove_fields (copy, "colorimetry", "chroma-site", NULL);
+  g_autoptr (GstCaps) caps = gst_caps_fixate (gst_caps_new_full (copy, NULL));
+  HfVideo video;
+  gst_video_info_init (&video.info);
+  hf_video_from_caps (&video, caps, NULL);
+  return video.info;
+}
+
+/* YUV that states a colorimetry without a matrix has the one that its height implies, and would
+ * change colour with its size. This gives that colorimetry with the matrix in it; otherwise NULL.
+ */
+static char *
+complete_colorimetry (const GstStructure *structure)
+{
+  const char *stated = gst_structure_get_string (structure, "colorimetry");
+  GstVideoColorimetry colors = { 0 };
+  if (!stated || !gst_video_colorimetry_from_string (&colors, stated) ||
+      colors.matrix != GST_VIDEO_COLOR_MATRIX_UNKNOWN)
+    return NULL;
+
+  GstVideoInfo implied = read_info (structure, false);
+  colors.matrix = implied.colorimetry.matrix;
+  return GST_VIDEO_INFO_IS_YUV (&implied) ? gst_video_colorimetry_to_string (&colors) : NULL;
+}
+
 GstCaps *
-hf_caps_with_any_size (const GstCaps *caps)
+hf_caps_with_any_size (const GstCaps *caps, GstPadDirection direction)
 {
   GstCaps *result = gst_caps_copy (caps);
+  g_autofree char *completed = direction == GST_PAD_SINK && gst_caps_is_fixed (caps)
+                                   ? complete_colorimetry (gst_caps_get_structure (caps, 0))
+                                   : NULL;
+  if (completed) {
+    GstStructure *structure = gst_caps_get_structure (result, 0);
+    g_auto (GValue) other = G_VALUE_INIT;
+    GValue either = G_VALUE_INIT;
+    g_value_set_string (g_value_init (&other, G_TYPE_STRING), completed);
+    gst_value_list_concat (&either, gst_structure_get_value (structure, "colorimetry"), &other);
+    gst_structure_take_value (structure, "colorimetry", &either);
+  }
   gst_caps_set_simple (result, "width", GST_TYPE_INT_RANGE, 1, HF_MAX_SIZE, "height",
                        GST_TYPE_INT_RANGE, 1, HF_MAX_SIZE, NULL);
   return result;
@@ -90,21 +133,6 @@ set_size (GstStructure *structure, Size size)
 {
   gst_structure_set (structure, "width", G_TYPE_INT, size.width, "height", G_TYPE_INT, size.height,
                      NULL);
-}
-
-/* With GStreamer's defaults for what is missing and, unless `stated`, for the colours in any
- * case. */
-static GstVideoInfo
-read_info (const GstStructure *structure, bool stated)
-{
-  GstStructure *copy = gst_structure_copy (structure);
-  if (!stated)
-    gst_structure_remove_fields (copy, "colorimetry", "chroma-site", NULL);
-  g_autoptr (GstCaps) caps = gst_caps_fixate (gst_caps_new_full (copy, NULL));
-  HfVideo video;
-  gst_video_info_init (&video.info);
-  hf_video_from_caps (&video, caps, NULL);
-  return video.info;
 }
 
 /* Returns whether a picture of this size then has exactly the shape of `from`. */
@@ -198,7 +226,10 @@ hf_fixate_colors (const GstStructure *from, GstStructure *to)
   }
   /* The caps' own words, since GstVideoInfo replaces a colorimetry that lacks a matrix. */
   const char *stated = same_model ? gst_structure_get_string (from, "colorimetry") : NULL;
-  g_autofree char *wanted = stated ? g_strdup (stated) : gst_video_colorimetry_to_string (&colors);
+  g_autofree char *wanted =
+      colors.matrix != out.colorimetry.matrix ? complete_colorimetry (from) : NULL;
+  if (!wanted)
+    wanted = stated ? g_strdup (stated) : gst_video_colorimetry_to_string (&colors);
   g_autofree char *implied = gst_video_colorimetry_to_string (&out.colorimetry);
   prefer (from, to, "colorimetry", wanted, implied);
 

@@ -6,8 +6,9 @@
 
 G_BEGIN_DECLS
 
-/* A copy of `caps` that allows any size. */
-GstCaps *hf_caps_with_any_size (const GstCaps *caps);
+/* For transform_caps: a copy of `caps` that allows any size, and lets the output state a matrix
+ * that the input's size only implies. */
+GstCaps *hf_caps_with_any_size (const GstCaps *caps, GstPadDirection direction);
 
 /* Takes `to`, and returns its one structure whose format loses least of `from`, with that format
  * fixed. */

@@ -83,7 +83,7 @@ gst_hf_remap_transform_caps (GstBaseTransform *transform, GstPadDirection direct
 
   if (has_map && !has_size)
     return gst_caps_ref (caps);
-  GstCaps *result = hf_caps_with_any_size (caps);
+  GstCaps *result = hf_caps_with_any_size (caps, direction);
   if (has_size && direction == GST_PAD_SINK)
     gst_caps_set_simple (result, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, NULL);
   return result;

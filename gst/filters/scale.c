@@ -28,7 +28,7 @@ static GstCaps *
 gst_hf_scale_transform_caps (GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
                              GstCaps *filter)
 {
-  GstCaps *scaled = hf_caps_with_any_size (caps);
+  GstCaps *scaled = hf_caps_with_any_size (caps, direction);
   GstCaps *converted = gst_caps_copy (scaled);
   for (guint i = 0; i < gst_caps_get_size (scaled); i++) {
     gst_structure_remove_field (gst_caps_get_structure (scaled, i), "pixel-aspect-ratio");

@@ -31,7 +31,7 @@ static GstCaps *
 gst_hf_warp_transform_caps (GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
                             GstCaps *filter)
 {
-  return hf_caps_with_any_size (caps);
+  return hf_caps_with_any_size (caps, direction);
 }
 
 static GstCaps *
