@@ -116,11 +116,10 @@ move_landmarks (GstStructure *landmarks, GstHfFilter *filter)
 
 static void
 move_region (GstBuffer *to, const GstVideoRegionOfInterestMeta *region, GstHfFilter *filter,
-             const HfVideo *out)
+             const HfVideo *in, const HfVideo *out)
 {
   GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (filter);
-  /* The meta's fields are unsigned, but detectors do store negative positions in them. */
-  HfRect rect = { (gint32) region->x, (gint32) region->y, (gint32) region->w, (gint32) region->h };
+  HfRect rect = hf_rect_intersect (hf_region_get_rect (region), whole (in));
 
   if (hf_rect_is_empty (rect))
     return;
@@ -176,7 +175,7 @@ hf_metas_transform (GstBuffer *to, GstBuffer *from, GstHfFilter *filter, const H
     if (!(ties & TIED_TO_GEOMETRY) || !GST_HF_FILTER_GET_CLASS (filter)->to_output) {
       copy_meta (to, meta, from);
     } else if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
-      move_region (to, (GstVideoRegionOfInterestMeta *) meta, filter, out);
+      move_region (to, (GstVideoRegionOfInterestMeta *) meta, filter, in, out);
     } else if (meta->info->transform_func && is_stretch (filter, in, out)) {
       GstVideoMetaTransform sizes = { (GstVideoInfo *) &in->info, (GstVideoInfo *) &out->info };
       meta->info->transform_func (to, meta, from, gst_video_meta_transform_scale_get_quark (),

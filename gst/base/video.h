@@ -35,4 +35,12 @@ gboolean hf_video_from_format (HfVideo *self, GstVideoFormat format, int width, 
  * the device memory of those GStreamer libraries that are installed. The caller owns them. */
 GstCaps *hf_video_caps_new (const char *formats, gboolean gpu);
 
+/* The meta's fields are unsigned, but detectors store boxes that begin off the frame in them. */
+static inline HfRect
+hf_region_get_rect (const GstVideoRegionOfInterestMeta *region)
+{
+  return (HfRect) { (gint32) region->x, (gint32) region->y, (gint32) region->w,
+                    (gint32) region->h };
+}
+
 G_END_DECLS

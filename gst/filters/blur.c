@@ -52,14 +52,12 @@ gst_hf_blur_unplan (GstHfFilter *filter)
   g_clear_pointer (&GST_HF_BLUR (filter)->plan, hf_blur_free);
 }
 
-/* The meta's fields are unsigned, but detectors do store negative positions in them. */
 static HfRect
-rect_of_region (const GstVideoRegionOfInterestMeta *region)
+within_reach (HfRect rect)
 {
-  return (HfRect) { hf_clamp ((gint32) region->x, -MAX_REACH, MAX_REACH),
-                    hf_clamp ((gint32) region->y, -MAX_REACH, MAX_REACH),
-                    hf_min ((gint32) region->w, MAX_REACH),
-                    hf_min ((gint32) region->h, MAX_REACH) };
+  return (HfRect) { hf_clamp (rect.x, -MAX_REACH, MAX_REACH),
+                    hf_clamp (rect.y, -MAX_REACH, MAX_REACH), hf_min (rect.width, MAX_REACH),
+                    hf_min (rect.height, MAX_REACH) };
 }
 
 static void
@@ -77,7 +75,7 @@ collect_regions (GstHfBlur *self, GstBuffer *buffer)
     if (self->planned->roi_type && region->roi_type != self->planned->roi_type)
       continue;
 
-    HfRect rect = rect_of_region (region);
+    HfRect rect = within_reach (hf_region_get_rect (region));
     if (!hf_rect_is_empty (rect)) {
       g_array_append_val (self->rects, rect);
       continue;

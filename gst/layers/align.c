@@ -2,6 +2,7 @@
 
 #include "common/error.h"
 #include "gst/base/property.h"
+#include "gst/base/video.h"
 
 #include <math.h>
 
@@ -116,8 +117,5 @@ hf_align (const HfAlignment *self, GstVideoRegionOfInterestMeta *region, HfMatri
   const GstStructure *landmarks = gst_video_region_of_interest_meta_get_param (region, "landmarks");
   if (landmarks)
     return align_landmarks (self, landmarks, matrix, error);
-
-  /* The meta's fields are unsigned, but detectors store boxes that begin off the frame in them. */
-  HfRect box = { (int) region->x, (int) region->y, (int) region->w, (int) region->h };
-  return align_box (self, box, matrix, error);
+  return align_box (self, hf_region_get_rect (region), matrix, error);
 }

@@ -46,6 +46,8 @@ static const struct {
     { 5, 6, 7, 8 } },
   { "stretched", "scale ! video/x-raw,width=384,height=54", { 5, 6, 7, 8 }, { 10, 3, 14, 4 } },
   { "letterboxed", LETTERBOX, { 30, 78, 60, 30 }, { 10, 40, 20, 10 } },
+  { "cut at the bars", LETTERBOX, { 30, 78, 60, 60 }, { 10, 40, 20, 10 } },
+  { "above the frame", LETTERBOX, { 30, -30, 60, 30 }, { 0 } },
   { "a small one is not lost", LETTERBOX, { 31, 31, 1, 1 }, { 10, 24, 1, 1 } },
   { "shifted", "warp matrix=<1,0,-10,0,1,4>", { 5, 6, 7, 8 }, { 15, 2, 7, 8 } },
   { "turned", "warp rotation=90", { 96, 54, 20, 10 }, { 86, 54, 10, 20 } },
