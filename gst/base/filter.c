@@ -129,18 +129,6 @@ gst_hf_filter_src_event (GstBaseTransform *transform, GstEvent *event)
   return !event || PARENT_CLASS->src_event (transform, event);
 }
 
-static void
-run_controllers (GstHfFilter *self, GstBuffer *input)
-{
-  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
-
-  if (segment->format != GST_FORMAT_TIME)
-    return;
-  GstClockTime time = gst_segment_to_stream_time (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (input));
-  if (GST_CLOCK_TIME_IS_VALID (time))
-    gst_object_sync_values (GST_OBJECT (self), time);
-}
-
 /* The input's format at the size that its crop meta leaves. */
 static gboolean
 find_visible_format (GstHfFilter *self, GstBuffer *input, HfFormat *format, GError **error)
@@ -293,7 +281,7 @@ gst_hf_filter_generate_output (GstBaseTransform *transform, GstBuffer **output)
   if (g_atomic_int_compare_and_exchange (&priv->is_reconfigured, TRUE, FALSE))
     hf_outlet_reset (priv->outlet);
 
-  run_controllers (self, input);
+  hf_run_controllers (GST_OBJECT (self), &transform->segment, input);
   GstFlowReturn flow = update_plan (self, input, &error)
                            ? run_frame (self, g_steal_pointer (&input), output, &error)
                            : GST_FLOW_ERROR;

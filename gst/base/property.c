@@ -93,6 +93,16 @@ hf_property_get (GObject *object, guint id, GValue *value, GParamSpec *pspec)
   GST_OBJECT_UNLOCK (object);
 }
 
+void
+hf_run_controllers (GstObject *object, const GstSegment *segment, GstBuffer *frame)
+{
+  if (segment->format != GST_FORMAT_TIME)
+    return;
+  GstClockTime time = gst_segment_to_stream_time (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (frame));
+  if (GST_CLOCK_TIME_IS_VALID (time))
+    gst_object_sync_values (object, time);
+}
+
 /* Registers the type unless another element's class has. */
 static GType
 shared_enum (const char *name, const GEnumValue *values)

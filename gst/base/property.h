@@ -38,6 +38,9 @@ void hf_property_install (GObjectClass *klass, HfField field, GParamSpec *pspec)
 void hf_property_set (GObject *object, guint id, const GValue *value, GParamSpec *pspec);
 void hf_property_get (GObject *object, guint id, GValue *value, GParamSpec *pspec);
 
+/* Sets the controlled properties for the frame's stream time, if it has one. */
+void hf_run_controllers (GstObject *object, const GstSegment *segment, GstBuffer *frame);
+
 /* For an HfBorder; `renormalize` adds the value that only scaling has. */
 GParamSpec *hf_param_spec_border (HfBorder default_value, gboolean renormalize);
 /* For a guint32. */

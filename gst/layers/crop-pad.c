@@ -110,7 +110,9 @@ hf_crop_pad_negotiate (GstHfCropPad *self, const HfVideo *frames, int size, HfVi
     return FALSE;
   if (!current || !gst_caps_is_equal (current, caps)) {
     g_mutex_lock (&self->lock);
-    gst_pad_push_event (pad, gst_event_new_caps (caps));
+    /* A pad that has ended does not keep them, and a seek may start it again. */
+    if (!gst_pad_push_event (pad, gst_event_new_caps (caps)))
+      gst_pad_mark_reconfigure (pad);
     g_mutex_unlock (&self->lock);
   }
   return TRUE;

@@ -165,9 +165,7 @@ gst_hf_face_crop_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   if (!gst_pad_has_current_caps (pad))
     return GST_FLOW_NOT_NEGOTIATED;
 
-  if (self->segment.format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID (frame))
-    gst_object_sync_values (parent, gst_segment_to_stream_time (&self->segment, GST_FORMAT_TIME,
-                                                                GST_BUFFER_PTS (frame)));
+  hf_run_controllers (parent, &self->segment, frame);
   Settings settings = get_settings (self);
   int size = settings.alignment.size;
   if (gst_pad_check_reconfigure (self->src))

@@ -129,6 +129,25 @@ GST_START_TEST (test_a_frame_without_faces_gives_a_gap)
 }
 GST_END_TEST
 
+GST_START_TEST (test_a_frame_before_its_segment_is_cut)
+{
+  g_autoptr (GstSample) frame = hf_test_uniform_new ("RGB", 4, 4, 33);
+  add_box (frame, 0, 0, 4, 4);
+  GST_BUFFER_PTS (hf_test_frame_buffer (frame)) = 0;
+  GST_BUFFER_DURATION (hf_test_frame_buffer (frame)) = GST_SECOND;
+  g_autoptr (HfTestPipe) pipe = cut (HF_TEST_TWIN, frame, "size=4", "identity");
+  gst_sample_unref (pull_crop (pipe));
+
+  GstSegment segment;
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  segment.start = 1;
+  gst_harness_push_event (pipe->harness, gst_event_new_segment (&segment));
+  gst_sample_unref (hf_test_pipe_process (pipe, frame));
+  g_autoptr (GstSample) crop = pull_crop (pipe);
+  hf_test_assert_frames_equal (crop, frame, "the crop");
+}
+GST_END_TEST
+
 GST_START_TEST (test_the_size_changes_while_playing)
 {
   g_autoptr (GstSample) frame = hf_test_uniform_new ("I420", 9, 9, 128);
@@ -141,6 +160,29 @@ GST_START_TEST (test_the_size_changes_while_playing)
     g_autoptr (GstSample) expected = hf_test_uniform_new ("RGB", size, size, 130);
     hf_test_assert_frames_equal (crop, expected, "the crop");
   }
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_size_set_after_the_branch_has_ended_holds_after_a_seek)
+{
+  g_autoptr (GstSample) frame = hf_test_uniform_new ("RGB", 9, 9, 33);
+  add_box (frame, 0, 0, 4, 4);
+  g_autoptr (HfTestPipe) pipe = cut (HF_TEST_TWIN, frame, "size=5", "identity");
+  g_autoptr (GstPad) crops = gst_element_get_static_pad (hf_test_pipe_get (pipe, "f"), "crops");
+
+  gst_pad_push_event (crops, gst_event_new_eos ());
+  hf_test_pipe_set (pipe, "f", "size", "11");
+  gst_sample_unref (hf_test_pipe_process (pipe, frame));
+
+  GstSegment segment;
+  gst_segment_init (&segment, GST_FORMAT_TIME);
+  gst_harness_push_event (pipe->harness, gst_event_new_flush_start ());
+  gst_harness_push_event (pipe->harness, gst_event_new_flush_stop (TRUE));
+  gst_harness_push_event (pipe->harness, gst_event_new_segment (&segment));
+  gst_sample_unref (hf_test_pipe_process (pipe, frame));
+  g_autoptr (GstSample) crop = pull_crop (pipe);
+  g_autoptr (GstSample) expected = hf_test_uniform_new ("RGB", 11, 11, 33);
+  hf_test_assert_frames_equal (crop, expected, "the crop");
 }
 GST_END_TEST
 
@@ -326,7 +368,9 @@ facecrop_suite (void)
                        G_N_ELEMENTS (templates));
   hf_test_add_twins (tcase, test_boxes_become_squares_with_edges_replicated, 1);
   hf_test_add_twins (tcase, test_a_frame_without_faces_gives_a_gap, 1);
+  hf_test_add_twins (tcase, test_a_frame_before_its_segment_is_cut, 1);
   hf_test_add_twins (tcase, test_the_size_changes_while_playing, 1);
+  hf_test_add_twins (tcase, test_a_size_set_after_the_branch_has_ended_holds_after_a_seek, 1);
   hf_test_add_twins (tcase, test_a_branch_of_another_size_is_an_error, 1);
   hf_test_add_twins (tcase, test_a_malformed_region_is_skipped_with_a_warning,
                      G_N_ELEMENTS (bad_regions));
