@@ -5,9 +5,9 @@ subdir('layers')
 
 hipfilters_plugin = shared_library(
   'gsthipfilters',
-  files('plugin.c') + base_sources + filter_sources + get_variable('layer_sources', []),
+  files('plugin.c') + base_sources + filter_sources + layer_sources,
   c_args: ['-DPACKAGE="@0@"'.format(meson.project_name()), '-DVERSION="@0@"'.format(meson.project_version())],
-  dependencies: [base_deps, get_variable('layer_deps', [])],
+  dependencies: [base_deps, library_dep],
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0',

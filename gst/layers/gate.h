@@ -40,8 +40,7 @@ void hf_gate_unref (HfGate *self);
   }                                     \
   G_STMT_END
 
-/* Says how soon the next frame should come, before frames count as having stopped. Takes the lock.
- */
+/* Says how soon the next frame must come, or frames count as having stopped. Takes the lock. */
 void hf_gate_expect_frame (HfGate *self, GTimeSpan within);
 
 /* The rest need the lock. A wait lets go of it until a wake or the time given. */

@@ -18,4 +18,3 @@ layer_sources = files(
   'timeline.c',
   'warnings.c',
 )
-layer_deps = library_dep

@@ -125,8 +125,7 @@ hf_pairing_advance (HfPairing *self, GstHfSidePad *pad, const HfNote *note, GTim
   self->closed |= pad->ended || (complete && !is_ambiguous (self, note));
   if (self->closed)
     return 0;
-  /* A gap stands for one dropped crop if it is from identity, and for all if from an application.
-   */
+  /* A gap from identity stands for one dropped crop, and one from an application for all. */
   return self->heard_at + (self->n_gaps > 0 ? MIN (HF_GRACE, timeout) : timeout);
 }
 

@@ -35,8 +35,7 @@ gboolean hf_pairing_close (HfPairing *self, const HfNote *note);
 /* What came back for a face, borrowed; NULL for nothing. */
 HfItem *hf_pairing_get (const HfPairing *self, GstHfSidePad *pad, const HfNote *note, int face);
 
-/* For a frame without a note: drops what has come up to its timestamp, and says if any was a crop.
- */
+/* For a frame without a note: drops what has come up to its timestamp; true if any was a crop. */
 gboolean hf_pairing_skip (GstHfSidePad *pad, GstClockTime pts);
 /* For a flush of the frames, which does not pass through an appsink and appsrc. */
 void hf_pairing_flush (HfPairing *self, GstHfSidePad *pad);

@@ -39,9 +39,8 @@ typedef struct {
   GstCaps *caps;
 
   /* Under the gate's lock. */
-  GQueue queue; /* of HfItem */
-  HfItem
-      *sole; /* the stream's first item, while that is a still and the only one; outlasts a flush */
+  GQueue queue;       /* of HfItem */
+  HfItem *sole;       /* the stream's only item so far, if that is a still; outlasts a flush */
   guint64 n_received; /* since the last flush */
   guint n_flushes;    /* counts up whenever what was received becomes void */
   gboolean flushing, ended, released;
