@@ -170,6 +170,7 @@ GST_START_TEST (test_a_size_set_after_the_branch_has_ended_holds_after_a_seek)
   g_autoptr (HfTestPipe) pipe = cut (HF_TEST_TWIN, frame, "size=5", "identity");
   g_autoptr (GstPad) crops = gst_element_get_static_pad (hf_test_pipe_get (pipe, "f"), "crops");
 
+  gst_sample_unref (pull_crop (pipe));
   gst_pad_push_event (crops, gst_event_new_eos ());
   hf_test_pipe_set (pipe, "f", "size", "11");
   gst_sample_unref (hf_test_pipe_process (pipe, frame));
