@@ -1,4 +1,5 @@
-/* Any bytes must give either a map or an error that names its source. To fuzz:
+/* Any bytes must give either a map or an error that names its source. To fuzz, with
+ * libclang-rt-19-dev installed:
  *
  *   CC=clang-19 meson setup build-fuzz -Dvendors= -Db_sanitize=address,undefined -Db_lundef=false \
  *     -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
