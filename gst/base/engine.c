@@ -230,11 +230,16 @@ hf_engine_create_pool (HfEngine *self, GstCaps *caps, const HfVideo *video, GErr
 }
 
 gboolean
-hf_engine_propose_allocation (HfEngine *self, GstQuery *query)
+hf_engine_propose_allocation (HfEngine *self, GstPad *pad, GstQuery *query)
 {
   GstCaps *caps;
   gboolean needs_pool;
   HfVideo video;
+
+  /* Unlike buffers, queries reach a pad that is shut. While it is open, the stream lock that the
+   * query holds keeps the element from stopping. */
+  if (!gst_pad_is_active (pad))
+    return FALSE;
 
   gst_query_parse_allocation (query, &caps, &needs_pool);
   if (!caps || !hf_video_from_caps (&video, caps, NULL))

@@ -23,8 +23,8 @@ void hf_engine_stop (HfEngine *self);
 
 /* For the query function of every pad, on any thread: true if it has answered a context query. */
 gboolean hf_engine_answer_query (HfEngine *self, GstQuery *query);
-/* Answers upstream's allocation query with our pool and the video and crop metas. */
-gboolean hf_engine_propose_allocation (HfEngine *self, GstQuery *query);
+/* Answers upstream's allocation query on `pad` with our pool and the video and crop metas. */
+gboolean hf_engine_propose_allocation (HfEngine *self, GstPad *pad, GstQuery *query);
 
 /* Moves to the device that holds `frame` if the properties allow, and gives the back end for this
  * frame. Plans may be kept from one back end to the next. */

@@ -91,7 +91,7 @@ gst_hf_filter_query (GstBaseTransform *transform, GstPadDirection direction, Gst
 static gboolean
 gst_hf_filter_propose_allocation (GstBaseTransform *transform, GstQuery *decided, GstQuery *query)
 {
-  return hf_engine_propose_allocation (private_of (transform)->engine, query);
+  return hf_engine_propose_allocation (private_of (transform)->engine, transform->sinkpad, query);
 }
 
 /* Takes the event, and returns NULL if it points at nothing in the input. */

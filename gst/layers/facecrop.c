@@ -265,7 +265,7 @@ gst_hf_face_crop_query (GstPad *pad, GstObject *parent, GstQuery *query)
   if (hf_engine_answer_query (self->engine, query))
     return TRUE;
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
-    return pad == self->sink && hf_engine_propose_allocation (self->engine, query);
+    return pad == self->sink && hf_engine_propose_allocation (self->engine, pad, query);
   if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS && pad != GST_PAD (self->crops))
     return hf_answer_caps_from (pad, pad == self->sink ? self->src : self->sink, query);
   return gst_pad_query_default (pad, parent, query);

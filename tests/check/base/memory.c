@@ -114,6 +114,25 @@ GST_START_TEST (test_upstream_writes_into_the_proposed_pool)
 }
 GST_END_TEST;
 
+/* A pipeline stops from its sink upwards, so a query can be on its way to a stopped element. */
+GST_START_TEST (test_a_stopped_element_proposes_nothing)
+{
+  GstHarness *harness = gst_harness_new (__i__ ? "hipfacecrop" : "hipblur");
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (harness->element, "sink");
+  g_autoptr (GstSample) frame = hf_test_noise_new (0, "RGBA", WIDTH, HEIGHT);
+  g_autoptr (GstQuery) early = gst_query_new_allocation (gst_sample_get_caps (frame), TRUE);
+  g_autoptr (GstQuery) late = gst_query_copy (early);
+
+  gst_harness_set_src_caps (harness, gst_caps_ref (gst_sample_get_caps (frame)));
+  gst_pad_query (pad, early);
+  fail_unless_equals_int (gst_query_get_n_allocation_pools (early), 1);
+  gst_element_set_state (harness->element, GST_STATE_READY);
+  gst_pad_query (pad, late);
+  fail_unless_equals_int (gst_query_get_n_allocation_pools (late), 0);
+  gst_harness_teardown (harness);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_frame_may_stay_mapped_by_its_writer)
 {
   g_auto (Fixture) fixture = fixture_new ("RGBA");
@@ -270,6 +289,7 @@ memory_suite (void)
   TCase *tcase = hf_test_case_new (suite, "memory");
 
   hf_test_add_gpu (tcase, test_upstream_writes_into_the_proposed_pool, 2);
+  hf_test_add_gpu (tcase, test_a_stopped_element_proposes_nothing, 2);
   hf_test_add_gpu (tcase, test_a_frame_may_stay_mapped_by_its_writer, 1);
   hf_test_add_gpu (tcase, test_a_write_map_keeps_what_it_does_not_write, 1);
   hf_test_add_gpu (tcase, test_parts_can_be_shared_and_copied, 2);
