@@ -33,10 +33,30 @@ gst_mini_object_make_writable (GstMiniObject *mini_object)
   return copy;
 }
 
+static GstBufferPoolClass *
+base_pool_class (void)
+{
+  return g_type_class_peek (GST_TYPE_BUFFER_POOL);
+}
+
+/* A pool resets a buffer after its last reference has gone, and only then hands it on. */
+static void
+release_after_reset (GstBufferPool *pool, GstBuffer *buffer)
+{
+  __tsan_release (&GST_MINI_OBJECT_CAST (buffer)->refcount);
+  base_pool_class ()->release_buffer (pool, buffer);
+}
+
 GstFlowReturn
 gst_buffer_pool_acquire_buffer (GstBufferPool *pool, GstBuffer **buffer,
                                 GstBufferPoolAcquireParams *params)
 {
+  GstBufferPoolClass *klass = GST_BUFFER_POOL_GET_CLASS (pool);
+  __auto_type inherited = base_pool_class ()->release_buffer;
+  if (klass != base_pool_class ())
+    __atomic_compare_exchange_n (&klass->release_buffer, &inherited, release_after_reset, FALSE,
+                                 __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+
   GstFlowReturn flow = REAL (gst_buffer_pool_acquire_buffer) (pool, buffer, params);
   if (flow == GST_FLOW_OK)
     __tsan_acquire (&GST_MINI_OBJECT_CAST (*buffer)->refcount);
