@@ -182,7 +182,8 @@ GST_START_TEST (test_seeks_flushes_and_states_in_every_order)
     int before = g_atomic_int_get (&arrivals.n_frames);
     act (pipe, TO_PLAYING, rand);
     while (g_atomic_int_get (&arrivals.n_frames) < before + 2) {
-      fail_unless (g_async_queue_length (pipe->errors) == 0);
+      const char *error = g_async_queue_try_pop (pipe->errors);
+      fail_if (error, "in round %d: %s", round, error);
       g_usleep (1000);
     }
   }

@@ -2,6 +2,21 @@
 
 #include <gst/check/gstcheck.h>
 
+/* If a pipeline is stopped while a sticky event is on its way, GStreamer takes the event's refusal
+ * for a failed flow, and the source reports it. Stock elements alone do the same. An element's own
+ * error has no "flow-return". */
+static gboolean
+is_flow_cut_by_stop (HfTestPipe *self, GstMessage *message)
+{
+  const GstStructure *details;
+
+  gst_message_parse_error_details (message, &details);
+  GST_OBJECT_LOCK (self->bin);
+  gboolean is_stopping = GST_STATE_TARGET (self->bin) <= GST_STATE_READY;
+  GST_OBJECT_UNLOCK (self->bin);
+  return is_stopping && details && gst_structure_has_field (details, "flow-return");
+}
+
 static GstBusSyncReply
 note_message (GstBus *bus, GstMessage *message, gpointer user_data)
 {
@@ -11,12 +26,14 @@ note_message (GstBus *bus, GstMessage *message, gpointer user_data)
   if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING) {
     gst_message_parse_warning (message, &error, NULL);
     g_async_queue_push (self->warnings, g_strdup (error->message));
-  } else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR) {
+  } else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR &&
+             !is_flow_cut_by_stop (self, message)) {
     gst_message_parse_error (message, &error, NULL);
     g_async_queue_push (self->errors, g_strdup (error->message));
-  }
-  if (GST_MESSAGE_TYPE (message) & (GST_MESSAGE_EOS | GST_MESSAGE_ERROR))
     g_async_queue_push (self->ends, gst_message_ref (message));
+  } else if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_EOS) {
+    g_async_queue_push (self->ends, gst_message_ref (message));
+  }
   gst_message_unref (message);
   return GST_BUS_DROP;
 }
