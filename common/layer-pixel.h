@@ -116,39 +116,38 @@ hf_load_values (const HfPlane *plane, int channels, bool is_float, int32_t x, in
   }
 }
 
-/* Bilinear, from the top left, top right, bottom left and bottom right taps, with colour weighted
- * by the channel `alpha`. */
-HF_INLINE void
-hf_mix_taps (float taps[4][HF_MAX_CHANNELS], HfSpan across, HfSpan down, int alpha,
-             float values[HF_MAX_CHANNELS])
+/* How far a bilinear sample lies along its upper row of taps, along the lower, and between them. */
+typedef struct {
+  float top, bottom, between;
+} HfFractions;
+
+/* From the top left, top right, bottom left and bottom right taps. */
+HF_INLINE float
+hf_bilinear (float a, float b, float c, float d, HfFractions fractions)
 {
-  for (int c = 0; c < HF_MAX_CHANNELS; c++)
-    values[c] = hf_lerp (hf_lerp (taps[0][c], taps[1][c], across.fraction),
-                         hf_lerp (taps[2][c], taps[3][c], across.fraction), down.fraction);
-  if (alpha == HF_NO_ALPHA)
-    return;
-
-  float opacity[4];
-  for (int i = 0; i < 4; i++)
-    opacity[i] = alpha == 0 ? taps[i][0] : taps[i][3];
-  float total = alpha == 0 ? values[0] : values[3];
-  bool even = opacity[0] == opacity[1] && opacity[0] == opacity[2] && opacity[0] == opacity[3];
-  if (even || total < 1e-6f)
-    return;
-
-  /* Weighting moves the fractions towards the more opaque taps; flat colour stays exact. */
-  float top = hf_lerp (opacity[0], opacity[1], across.fraction);
-  float bottom = hf_lerp (opacity[2], opacity[3], across.fraction);
-  float along_top = top > 0.0f ? opacity[1] * across.fraction / top : 0.0f;
-  float along_bottom = bottom > 0.0f ? opacity[3] * across.fraction / bottom : 0.0f;
-  float between = bottom * down.fraction / total;
-  for (int c = 0; c < HF_MAX_CHANNELS; c++)
-    if (c != alpha)
-      values[c] = hf_lerp (hf_lerp (taps[0][c], taps[1][c], along_top),
-                           hf_lerp (taps[2][c], taps[3][c], along_bottom), between);
+  return hf_lerp (hf_lerp (a, b, fractions.top), hf_lerp (c, d, fractions.bottom),
+                  fractions.between);
 }
 
-/* With edges replicated. */
+/* Returns the sample's opacity, and weights colour by moving its fractions towards the more opaque
+ * taps. Flat colour stays exact that way. */
+HF_INLINE float
+hf_weight_fractions (const float opacity[4], HfFractions *fractions)
+{
+  float top = hf_lerp (opacity[0], opacity[1], fractions->top);
+  float bottom = hf_lerp (opacity[2], opacity[3], fractions->bottom);
+  float total = hf_lerp (top, bottom, fractions->between);
+  bool even = opacity[0] == opacity[1] && opacity[0] == opacity[2] && opacity[0] == opacity[3];
+  if (even || total < 1e-6f)
+    return total;
+
+  fractions->top = top > 0.0f ? opacity[1] * fractions->top / top : 0.0f;
+  fractions->bottom = bottom > 0.0f ? opacity[3] * fractions->bottom / bottom : 0.0f;
+  fractions->between = bottom * fractions->between / total;
+  return total;
+}
+
+/* Bilinear, with edges replicated and colour weighted by the channel `alpha`. */
 HF_INLINE void
 hf_sample_values (const HfPlane *plane, int channels, bool is_float, int alpha, float x, float y,
                   float values[HF_MAX_CHANNELS])
@@ -158,7 +157,17 @@ hf_sample_values (const HfPlane *plane, int channels, bool is_float, int alpha, 
   for (int i = 0; i < 4; i++)
     hf_load_values (plane, channels, is_float, i % 2 ? across.high : across.low,
                     i / 2 ? down.high : down.low, taps[i]);
-  hf_mix_taps (taps, across, down, alpha, values);
+
+  HfFractions fractions = { across.fraction, across.fraction, down.fraction };
+  float opacity[4], total = 0.0f;
+  for (int i = 0; i < 4; i++)
+    opacity[i] = alpha == 0 ? taps[i][0] : taps[i][3];
+  if (alpha != HF_NO_ALPHA)
+    total = hf_weight_fractions (opacity, &fractions);
+  for (int c = 0; c < HF_MAX_CHANNELS; c++)
+    values[c] = c == alpha
+                    ? total
+                    : hf_bilinear (taps[0][c], taps[1][c], taps[2][c], taps[3][c], fractions);
 }
 
 HF_INLINE void

@@ -1,93 +1,126 @@
-/* The sampling of layer-pixel.h for planes of bytes, cut in two so that a thread can load for
- * several samples before it uses the first. */
+/* The sampling of layer-pixel.h for planes of bytes at least two pixels wide, cut into steps so
+ * that a thread can load for several samples before it uses the first. */
 #pragma once
 
 #include "hip/kernels/prelude.h"
 
 #include "common/layer-pixel.h"
 
-/* hf_clamp_float from zero, and hf_span, in the instructions that a GPU has for them. */
+/* hf_clamp_float from zero, in the instructions that a GPU has for it. */
 HF_INLINE float
 clamp (float value, float high)
 {
   return __builtin_fminf (__builtin_fmaxf (value, 0.0f), high);
 }
 
-HF_INLINE HfSpan
-span_of (float position, int32_t size)
-{
-  float held = clamp (position, (float) (size - 1));
-  int32_t low = (int32_t) held;
-  return { low, hf_min (low + 1, size - 1), held - (float) low };
-}
-
-/* The same where the taps must lie side by side. A fraction of one between two bytes is exact. */
-HF_INLINE HfSpan
-pair_span_of (float position, int32_t size)
-{
-  float held = clamp (position, (float) (size - 1));
-  int32_t low = hf_min ((int32_t) held, size - 2);
-  return { low, low + 1, held - (float) low };
-}
-
-/* The two rows of taps around a position: a word for each, or for RGB the words that hold them. */
-struct Taps {
-  uint32_t words[2][3];
-  HfSpan across, down;
+/* The four taps around a position. Unlike those of hf_span, a row's two always lie side by side, so
+ * the last column is the right one at a fraction of one. Between two bytes that is exact. */
+struct Spot {
+  int32_t left, top;
+  bool has_below;
+  float across, down;
 };
 
-/* Rows of three or four channels are whole, aligned words; one of one channel is two bytes or more.
- */
+HF_INLINE Spot
+spot_at (const HfPlane &plane, float x, float y)
+{
+  x = clamp (x, (float) (plane.width - 1));
+  y = clamp (y, (float) (plane.height - 1));
+  int32_t left = hf_min ((int32_t) x, plane.width - 2), top = (int32_t) y;
+  return { left, top, top < plane.height - 1, x - (float) left, y - (float) top };
+}
+
+/* A spot's two rows: a word for each tap, or for RGB the words that hold the two. */
+struct Taps {
+  uint32_t words[2][3];
+};
+
+/* Rows of three or four channels are whole, aligned words. */
 template <int CHANNELS>
 HF_INLINE Taps
-load_taps (const HfPlane &plane, float x, float y)
+load_taps (const HfPlane &plane, const Spot &spot)
 {
-  Taps taps = { {},
-                CHANNELS == 4 ? span_of (x, plane.width) : pair_span_of (x, plane.width),
-                span_of (y, plane.height) };
-  uint32_t byte = taps.across.low * CHANNELS;
+  uint32_t offset = spot.top * plane.stride + spot.left * CHANNELS;
+  const uint32_t *row = (const uint32_t *) in_device_memory (plane.data) + offset / 4;
+  Taps taps;
 
-  for (int j = 0; j < 2; j++) {
-    uint32_t row = (j ? taps.down.high : taps.down.low) * plane.stride;
-    const uint8_t *first =
-        in_device_memory (plane.data) + (row + (CHANNELS == 3 ? byte & ~3u : byte));
-    const uint32_t *words = (const uint32_t *) first;
-    if (CHANNELS == 1) {
-      taps.words[j][0] = first[0];
-      taps.words[j][1] = first[1];
-    } else if (CHANNELS == 3) {
-      taps.words[j][0] = words[0];
-      taps.words[j][1] = words[1];
-      taps.words[j][2] = byte % 4 == 3 ? words[2] : 0;
-    } else {
-      taps.words[j][0] = words[0];
-      taps.words[j][1] = words[taps.across.high - taps.across.low];
-    }
+  for (int j = 0; j < 2; j++, row += spot.has_below ? (uint32_t) plane.stride / 4 : 0) {
+    taps.words[j][0] = row[0];
+    taps.words[j][1] = row[1];
+    taps.words[j][2] = CHANNELS == 3 && offset % 4 == 3 ? row[2] : 0;
   }
   return taps;
 }
 
-template <int CHANNELS>
-HF_INLINE void
-mix_taps (const Taps &taps, int alpha, float values[HF_MAX_CHANNELS])
+HF_INLINE Taps
+load_gray_taps (const HfPlane &plane, const Spot &spot)
 {
-  float floats[4][HF_MAX_CHANNELS] = {};
-  for (int j = 0; j < 2; j++) {
-    uint32_t run[2] = { taps.words[j][0], taps.words[j][1] };
-    for (int i = 0; CHANNELS == 3 && i < 2; i++)
-      run[i] = shift_bytes (taps.words[j][i], taps.words[j][i + 1], taps.across.low * CHANNELS);
-    for (int i = 0; i < 2 * CHANNELS; i++) {
-      int byte = CHANNELS == 1 ? 4 * i : i;
-      floats[2 * j + i / CHANNELS][i % CHANNELS] = byte_to_float (run[byte / 4], byte % 4);
-    }
-  }
-  hf_mix_taps (floats, taps.across, taps.down, alpha, values);
+  uint32_t offset = spot.top * plane.stride + spot.left;
+  const uint8_t *upper = in_device_memory (plane.data) + offset;
+  const uint8_t *lower = upper + (spot.has_below ? (uint32_t) plane.stride : 0);
+  return { { { upper[0], upper[1] }, { lower[0], lower[1] } } };
 }
 
 HF_INLINE float
-sample_profile (const float *profile, int32_t size, float position)
+mix_gray (const Taps &taps, const Spot &spot)
 {
-  const float *values = (const float *) in_device_memory ((const uint8_t *) profile);
-  HfSpan span = span_of (position, size);
-  return hf_lerp (values[(uint32_t) span.low], values[(uint32_t) span.high], span.fraction);
+  return hf_bilinear ((float) taps.words[0][0], (float) taps.words[0][1], (float) taps.words[1][0],
+                      (float) taps.words[1][1], { spot.across, spot.across, spot.down });
+}
+
+/* As hf_lerp, between a byte of one word and a byte of another. */
+HF_INLINE float
+lerp_bytes (uint32_t from, int from_index, uint32_t to, int to_index, float fraction)
+{
+  return __builtin_fmaf (byte_difference (from, from_index, to, to_index), fraction,
+                         byte_to_float (from, from_index));
+}
+
+HF_INLINE void
+mix_rgb (const Taps &taps, const Spot &spot, float colors[3])
+{
+  float rows[2][3];
+  for (int j = 0; j < 2; j++) {
+    uint32_t run[2];
+    for (int i = 0; i < 2; i++)
+      run[i] = shift_bytes (taps.words[j][i], taps.words[j][i + 1], spot.left * 3);
+    for (int c = 0; c < 3; c++)
+      rows[j][c] = lerp_bytes (run[0], c, run[(c + 3) / 4], (c + 3) % 4, spot.across);
+  }
+  for (int c = 0; c < 3; c++)
+    colors[c] = hf_lerp (rows[0][c], rows[1][c], spot.down);
+}
+
+/* The colours start at byte `first`. Returns the opacity, from 0 to 1. */
+HF_INLINE float
+mix_rgba (const Taps &taps, const Spot &spot, int first, bool has_alpha, float colors[3])
+{
+  HfFractions fractions = { spot.across, spot.across, spot.down };
+  uint32_t words[4];
+  float opacity[4];
+  for (int i = 0; i < 4; i++) {
+    /* Weighting looks at all four taps, so in the last column they must be the definition's. */
+    uint32_t word = spot.across == 1.0f ? taps.words[i / 2][1] : taps.words[i / 2][i % 2];
+    words[i] = shift_bytes (word, word, first);
+    opacity[i] = byte_to_float (words[i], 3);
+  }
+
+  float total = has_alpha ? hf_unit (hf_weight_fractions (opacity, &fractions)) : 1.0f;
+  for (int c = 0; c < 3; c++)
+    colors[c] =
+        hf_lerp (lerp_bytes (words[0], c, words[1], c, fractions.top),
+                 lerp_bytes (words[2], c, words[3], c, fractions.bottom), fractions.between);
+  return total;
+}
+
+/* The product of the two profiles of a picture that is `width` wide. */
+HF_INLINE float
+sample_feather (const float *feather, int32_t width, const Spot &spot)
+{
+  const float *profiles = (const float *) in_device_memory ((const uint8_t *) feather);
+  const float *columns = profiles + (uint32_t) spot.left;
+  const float *rows = profiles + (uint32_t) (width + spot.top);
+  float left = columns[0], right = columns[1];
+  return hf_lerp (spot.across == 1.0f ? right : left, right, spot.across) *
+         hf_lerp (rows[0], rows[spot.has_below], spot.down);
 }

@@ -7,6 +7,7 @@ kernel_names = [
   'filter-general',
   'filter-tiled',
   'paste',
+  'paste-rgb',
   'sample',
 ]
 # These use instructions that only NVIDIA has, from compute capability 8.0.

@@ -17,6 +17,7 @@ typedef struct {
   uint32_t columns[2][HF_PASTE_ZONES], rows[2][HF_PASTE_ZONES];
 } HfPasteMasks;
 
+/* What the arguments of every kernel that pastes begin with. */
 typedef struct {
   HfStack stack; /* of the frame's grids */
   HfCanvas frame;
@@ -24,7 +25,11 @@ typedef struct {
   int32_t zone_width_shift, zone_height_shift; /* in tiles */
   int32_t n_rounds;
   const HfPasteMasks *many_masks;
-  const HfPasteLayer *many_layers;
+  const void *many_layers; /* of the same type as the few */
   HfPasteMasks few_masks;
-  HfPasteLayer few_layers[HF_PASTE_FEW];
+} HfPasteTiles;
+
+typedef struct {
+  HfPasteTiles tiles;
+  HfPasteLayer few[HF_PASTE_FEW];
 } HfPasteArgs;

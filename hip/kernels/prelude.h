@@ -116,6 +116,19 @@ pick_bytes (uint32_t low, uint32_t high, int a, int b, int c, int d)
 #endif
 }
 
+/* Picks among the bytes of one word, by the numbers in the bytes of another. */
+HF_INLINE uint32_t
+reorder_bytes (uint32_t bytes, uint32_t numbers)
+{
+#if defined(__AMDGCN__)
+  return __builtin_amdgcn_perm (0, bytes, numbers);
+#elif defined(__NVPTX__)
+  return __nvvm_prmt (bytes, 0, pick_bytes (numbers | numbers >> 4, 0, 0, 2, 4, 4));
+#else
+  return pick_bytes (bytes, 0, numbers & 3, numbers >> 8 & 3, numbers >> 16 & 3, numbers >> 24);
+#endif
+}
+
 /* The four bytes from number `offset` modulo 4. */
 HF_INLINE uint32_t
 shift_bytes (uint32_t low, uint32_t high, uint32_t offset)
@@ -195,17 +208,35 @@ pack_clamped (const int32_t values[4])
   return bytes;
 }
 
-/* One byte of a word. NVIDIA converts slowly, so there it becomes the low bits of 2^23. */
+#if defined(__NVPTX__)
+/* NVIDIA converts slowly, so there a byte becomes the low bits of 2^23. */
+HF_INLINE float
+biased_byte (uint32_t bytes, int index)
+{
+  return __builtin_bit_cast (
+      float, pick_bytes (bytes, __builtin_bit_cast (uint32_t, 0x1p23f), index, 5, 6, 7));
+}
+#endif
+
+/* One byte of a word. */
 HF_INLINE float
 byte_to_float (uint32_t bytes, int index)
 {
 #if defined(__NVPTX__)
-  constexpr float BASE = 0x1p23f;
-  return __builtin_bit_cast (
-             float, pick_bytes (bytes, __builtin_bit_cast (uint32_t, BASE), index, 5, 6, 7)) -
-         BASE;
+  return biased_byte (bytes, index) - 0x1p23f;
 #else
   return (float) (bytes >> 8 * index & 255);
+#endif
+}
+
+/* One byte of `to`, less one of `from`. On NVIDIA the two 2^23 cancel. */
+HF_INLINE float
+byte_difference (uint32_t from, int from_index, uint32_t to, int to_index)
+{
+#if defined(__NVPTX__)
+  return biased_byte (to, to_index) - biased_byte (from, from_index);
+#else
+  return byte_to_float (to, to_index) - byte_to_float (from, from_index);
 #endif
 }
 
@@ -255,6 +286,13 @@ opaque (uint32_t value)
   asm volatile ("" : "+r"(value));
 #endif
   return value;
+}
+
+/* Keeps the compiler from moving the loads before it down to where their results are used. */
+HF_INLINE void
+start_loads ()
+{
+  asm volatile ("" ::: "memory");
 }
 
 HF_INLINE bool

@@ -10,6 +10,8 @@ launcher_sources = files(
   'filter.c',
   'map-pack.c',
   'matrix-tables.c',
+  'paste-rgb.c',
+  'paste-tiles.c',
   'paste.c',
   'sample.c',
   'tiles.c',

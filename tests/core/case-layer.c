@@ -10,7 +10,7 @@ enum {
 static int
 draw_count (Case *self, int usual)
 {
-  bool crowded = self->flags & CASE_WILD && !(self->flags & CASE_LARGE) && one_in (self->dice, 12);
+  bool crowded = self->flags & CASE_WILD && !(self->flags & CASE_LARGE) && one_in (self->dice, 4);
   return crowded ? roll (self->dice, FEW_PARTS + 1, MAX_PARTS) : usual;
 }
 
@@ -28,20 +28,32 @@ draw_part_format (Case *self)
   return case_draw_format_sized (self, width, height);
 }
 
+static HfFormat
+draw_usual_format (Case *self)
+{
+  HfFormat format;
+  do
+    format = draw_part_format (self);
+  while (format.layout != HF_LAYOUT_RGB || format.width == 1 ||
+         format.width * format.channels % 4 != 0);
+  return format;
+}
+
 static void
-draw_mask (Case *self, HfLayer *layer)
+draw_mask (Case *self, bool usual, HfLayer *layer)
 {
   HfFormat size = one_in (self->dice, 2) ? layer->picture.format : draw_part_format (self);
-  HfFormat format = hf_format_make ("GRAY8", size.width, size.height);
-  format.is_float = one_in (self->dice, 3);
+  HfFormat format = hf_format_make ("GRAY8", hf_max (size.width, 1 + usual), size.height);
+  format.is_float = !usual && one_in (self->dice, 3);
   layer->mask = case_add_picture (self, "mask", &format)->image;
 }
 
 static HfMatrix
-draw_placement (Case *self, const HfFormat *frame, const HfFormat *picture)
+draw_placement (Case *self, const HfFormat *frame, const HfFormat *picture, bool usual)
 {
   if (one_in (self->dice, 2)) {
-    HfMatrix matrix = case_draw_matrix (self, frame, picture, one_in (self->dice, 4)), inverse;
+    HfMatrix matrix = case_draw_matrix (self, frame, picture, !usual && one_in (self->dice, 4)),
+             inverse;
     if (hf_matrix_invert (matrix, &inverse))
       return matrix;
   }
@@ -53,22 +65,24 @@ draw_placement (Case *self, const HfFormat *frame, const HfFormat *picture)
   return hf_layer_place (picture->width, picture->height, rect);
 }
 
+/* A GPU has kernels of their own for frames with none but `usual` layers. */
 static void
-draw_layer (Case *self, const HfFormat *frame, HfLayer *layer)
+draw_layer (Case *self, const HfFormat *frame, bool usual, HfLayer *layer)
 {
   GRand *dice = self->dice;
-  HfFormat format = draw_part_format (self);
-  format.is_float = hf_format_n_planes (&format) == 1 && one_in (dice, 4);
+  HfFormat format = usual ? draw_usual_format (self) : draw_part_format (self);
+  format.is_float = !usual && hf_format_n_planes (&format) == 1 && one_in (dice, 4);
   layer->picture = case_add_picture (self, "layer", &format)->image;
   if (one_in (dice, 2))
-    draw_mask (self, layer);
+    draw_mask (self, usual, layer);
 
-  layer->matrix = draw_placement (self, frame, &format);
+  layer->matrix = draw_placement (self, frame, &format, usual);
   layer->alpha = one_in (dice, 2) ? 1 : one_in (dice, 12) ? 0 : roll_real (dice, 0, 1);
   layer->feather = one_in (dice, 3) ? roll_real (dice, 0, 1) : 0;
   if (one_in (dice, 5))
     layer->region = case_draw_rect (self, frame);
-  layer->rounding = one_in (dice, 2) ? HF_ROUNDING_NEAREST : roll (dice, 0, HF_ROUNDING_STAGED);
+  layer->rounding =
+      usual || one_in (dice, 2) ? HF_ROUNDING_NEAREST : roll (dice, 0, HF_ROUNDING_STAGED);
   case_note_matrix (self, layer->matrix);
   case_note (self, "alpha %.9g, feather %.9g, region %dx%d at %d,%d, rounding %d", layer->alpha,
              layer->feather, layer->region.width, layer->region.height, layer->region.x,
@@ -79,10 +93,13 @@ static void
 draw_composite (Case *self)
 {
   HfFormat frame = case_draw_format (self);
+  bool usual = one_in (self->dice, 2);
+  if (usual)
+    self->alignment = hf_max (self->alignment, 4);
   case_add_picture (self, "frame", &frame);
   self->n_parts = draw_count (self, one_in (self->dice, 2) ? 1 : roll (self->dice, 2, FEW_PARTS));
   for (int i = 0; i < self->n_parts; i++)
-    draw_layer (self, &frame, &self->layers[i]);
+    draw_layer (self, &frame, usual, &self->layers[i]);
 }
 
 static gboolean
