@@ -3,6 +3,10 @@
 
 #include "common/cpu/simd/simd.h"
 
+enum {
+  RUN_SPOTS = 32 /* a multiple of LANES */
+};
+
 /* The positions of a vector of output pixels, and the byte offsets of their first taps. */
 typedef struct {
   Ints x, y;
@@ -11,13 +15,13 @@ typedef struct {
 
 /* As hf_project_float. */
 HF_INLINE void
-project (const HfProjection *projection, int x, int y, Floats *u, Floats *v)
+project (const HfProjection *projection, bool perspective, int x, int y, Floats *u, Floats *v)
 {
   const float *m = projection->m;
   Floats columns = to_floats (x + LANE);
   *u = scale_shift (columns, m[0], __builtin_fmaf (m[1], y, m[2]));
   *v = scale_shift (columns, m[3], __builtin_fmaf (m[4], y, m[5]));
-  if (projection->perspective) {
+  if (perspective) {
     Floats scale = 1.0f / scale_shift (columns, m[6], __builtin_fmaf (m[7], y, m[8]));
     *u = fma_floats (*u, scale, splat_float (projection->bias));
     *v = fma_floats (*v, scale, splat_float (projection->bias));
@@ -48,20 +52,46 @@ prefetch_positions (const HfPositions *map, int x, int y)
   prefetch (map->positions, offset + VECTOR_BYTES);
 }
 
-/* Unless `anywhere`, a position that is far away or not finite is merely outside the source. */
+/* As hf_project, or as the map says. */
 HF_INLINE void
-find_positions (const HfSampleJob *job, int x, int y, bool anywhere, Spot *spot)
+find_positions (const HfSampleJob *job, int x, int y, Spot *spot)
 {
   if (job->map) {
     look_up (job->map, x, y, spot);
     return;
   }
   Floats u, v;
-  project (&job->projection, x, y, &u, &v);
-  spot->x = floor_to_ints (anywhere ? clamp_floats (u, -HF_POSITION_LIMIT, HF_POSITION_LIMIT) : u);
-  spot->y = floor_to_ints (anywhere ? clamp_floats (v, -HF_POSITION_LIMIT, HF_POSITION_LIMIT) : v);
-  if (anywhere)
-    spot->x = choose (u * 0.0f == v * 0.0f, spot->x, splat (HF_POSITION_NONE));
+  project (&job->projection, job->projection.perspective, x, y, &u, &v);
+  spot->x = floor_to_ints (clamp_floats (u, -HF_POSITION_LIMIT, HF_POSITION_LIMIT));
+  spot->y = floor_to_ints (clamp_floats (v, -HF_POSITION_LIMIT, HF_POSITION_LIMIT));
+  spot->x = choose (u * 0.0f == v * 0.0f, spot->x, splat (HF_POSITION_NONE));
+}
+
+HF_INLINE void
+project_run (const HfProjection *projection, bool perspective, int x, int y, int n_spots,
+             Spot *spots)
+{
+  for (int i = 0; i < n_spots; i++) {
+    Floats u, v;
+    project (projection, perspective, x + i * LANES, y, &u, &v);
+    spots[i].x = floor_to_ints (u);
+    spots[i].y = floor_to_ints (v);
+  }
+}
+
+/* The same for the spots of a run, but one that is far away or not finite is merely outside the
+ * source. */
+HF_INLINE void
+find_run_positions (const HfSampleJob *job, int x, int y, int n_spots, Spot *spots)
+{
+  if (job->map) {
+    for (int i = 0; i < n_spots; i++)
+      look_up (job->map, x + i * LANES, y, &spots[i]);
+  } else if (job->projection.perspective) {
+    project_run (&job->projection, true, x, y, n_spots, spots);
+  } else {
+    project_run (&job->projection, false, x, y, n_spots, spots);
+  }
 }
 
 HF_INLINE Ints

@@ -1,5 +1,5 @@
 /* Fetching a spot's taps, in the quickest of three ways that serves. A record is some neighbouring
- * taps of one row. Short records are picked out of windows of the source; others are gathered, if
+ * taps of one row. Short records are picked, in sample-windows.h; others are gathered, if
  * all lie inside it; and elsewhere taps are gathered one by one, through the border. */
 #pragma once
 
@@ -7,8 +7,7 @@
 
 enum {
   MAX_PAIRS = HF_SAMPLE_MAX_TAPS / 2,
-  MAX_DROP = LANES / 2, /* rows from one end of a spot to the other, for picking to pay */
-  ROWS_AHEAD = 3,       /* of the taps, to prefetch */
+  ROWS_AHEAD = 3, /* of the taps, to prefetch */
 };
 
 /* One row of taps, as pairs of neighbours. */
@@ -24,7 +23,7 @@ typedef struct {
 /* Where a spot's taps come from. With neither of these, they are gathered from inside the plane. */
 typedef struct {
   const Extended *extended;
-  const Ints *picked; /* a record for each row of taps */
+  const Ints *picked; /* a record for each row of taps, paired up */
 } Source;
 
 /* The lanes of a record that holds some taps. */
@@ -42,6 +41,16 @@ record_taps (HfSampleMethod method, int first, int channels)
   return rest * channels <= 16 ? rest : 4;
 }
 
+/* Each lane of records of `n` lanes comes to hold two of their pairs, as byte_pairs takes them. */
+HF_INLINE Ints
+pair_up (Ints records, int n, int channels)
+{
+  int8_t size = channels;
+  Bytes within = BYTE % (int8_t) (4 * n), pair = within / 4 * 2 + within % 2;
+  return shuffle_quads (records,
+                        BYTE - within + (pair / size * 2 + within / 2 % 2) * size + pair % size);
+}
+
 /* Sets the offsets, and returns whether records can be read there in every lane. */
 HF_INLINE bool
 locate (const HfPlane *src, Spot *spot, HfSampleMethod method, int channels)
@@ -55,42 +64,6 @@ locate (const HfPlane *src, Spot *spot, HfSampleMethod method, int channels)
   return !any_negative (x | y | (src->width - columns - x) | (src->height - taps - y));
 }
 
-/* Picks each row's record of one lane out of a window, which is quicker than gathering, where the
- * taps lie inside the source along a gentle slope from the first lane to the last. Returns whether
- * they do. */
-HF_INLINE bool
-pick_records (const HfPlane *src, const Spot *spot, HfSampleMethod method, int channels,
-              Ints records[])
-{
-  int taps = hf_sample_taps (method);
-  int left = hf_sample_first (method, MIN (spot->x[0], spot->x[LANES - 1]));
-  int top = hf_sample_first (method, MIN (spot->y[0], spot->y[LANES - 1]));
-  int drop = hf_sample_first (method, MAX (spot->y[0], spot->y[LANES - 1])) - top;
-  if (drop > MAX_DROP || (left | top | ((src->width - left) * channels - WINDOW_BYTES) |
-                          (src->height - taps - drop - top)) < 0)
-    return false;
-  Ints bytes = (first_tap (method, spot->x) - left) * channels;
-  Ints rows = first_tap (method, spot->y) - top;
-  if (any_negative (bytes | rows | (WINDOW_BYTES - taps * channels - bytes) | (drop - rows)))
-    return false;
-
-  Ints pattern = shuffle_quads (bytes, BYTE / 4 * 4) + 0x03020100, picked[4];
-  const uint8_t *window = hf_plane_at (src, left, top);
-  UNROLL
-  for (int j = 0; j < taps; j++, window += src->stride)
-    records[j] = picked[j] = pick_bytes (window, pattern);
-  for (int row = 1; row <= drop; row++, window += src->stride) {
-    UNROLL
-    for (int j = 0; j < taps; j++) {
-      picked[j] = j + 1 < taps ? picked[j + 1] : pick_bytes (window, pattern);
-      records[j] = choose_equal (rows, splat (row), picked[j], records[j]);
-    }
-  }
-  prefetch (window, ROWS_AHEAD * src->stride);
-  prefetch (window, ROWS_AHEAD * src->stride + WINDOW_BYTES);
-  return true;
-}
-
 HF_INLINE void
 fetch_inside (const HfPlane *src, const Spot *spot, const Ints *picked, int j,
               HfSampleMethod method, int channels, TapRow *taps)
@@ -99,18 +72,14 @@ fetch_inside (const HfPlane *src, const Spot *spot, const Ints *picked, int j,
   for (int first = 0; first < hf_sample_taps (method); first += record_taps (method, 0, channels)) {
     int n_taps = record_taps (method, first, channels), n = record_lanes (n_taps, channels);
     Ints v[4];
-    if (picked)
+    if (picked) {
       v[0] = picked[j];
-    else
+    } else {
       gather_records (hf_plane_at (src, first, j), &spot->offsets, n, v);
-
-    /* Each lane of a record comes to hold two of its pairs, as byte_pairs takes them. */
-    int8_t size = channels;
-    Bytes within = BYTE % (int8_t) (4 * n), pair = within / 4 * 2 + within % 2;
-    UNROLL
-    for (int k = 0; k < n; k++)
-      v[k] = shuffle_quads (v[k], BYTE - within + (pair / size * 2 + within / 2 % 2) * size +
-                                      pair % size);
+      UNROLL
+      for (int k = 0; k < n; k++)
+        v[k] = pair_up (v[k], n, channels);
+    }
     transpose_records (v, n);
     UNROLL
     for (int pair = 0; pair < n_taps / 2 * channels; pair++)

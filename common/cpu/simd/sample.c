@@ -1,14 +1,13 @@
 /* Warps and remaps, with a pixel in each lane. The output is made in tiles, so that the source that
  * one needs stays in the cache at any angle. A run of spots is located first and sampled
  * afterwards, which keeps the loads from waiting for their addresses. */
-#include "common/cpu/simd/sample-taps.h"
+#include "common/cpu/simd/sample-windows.h"
 
 #include <stdlib.h>
 
 enum {
   TILE_HEIGHT = 512,
   MAX_ROWS_CROSSED = 512, /* of the source, by one row of a tile */
-  RUN_SPOTS = 32,
 };
 
 typedef double Doubles __attribute__ ((vector_size (2 * VECTOR_BYTES)));
@@ -161,7 +160,7 @@ sample_anywhere (const HfSampleJob *job, int x, int y)
   Extended extended;
   Source source = { .extended = &extended };
 
-  find_positions (job, x, y, true, &spot);
+  find_positions (job, x, y, &spot);
   bool meets_source = extend (sampler, &spot, &extended);
   if (is_weighted (sampler, sampler->method, sampler->src.channels))
     return sample_weighted (sampler, &spot, &extended);
@@ -184,38 +183,65 @@ sample_inside (const HfSampler *sampler, const Spot *spot, HfSampleMethod method
   return sample_spot (sampler, spot, (Source) { 0 }, method, channels);
 }
 
+HF_INLINE void
+put_spot (const HfSampleJob *job, int x, int y, uint8_t *out, Ints pixels, int count, int channels)
+{
+  if (job->map)
+    prefetch_positions (job->map, x, y);
+  prefetch (out, job->dst.stride);
+  store_pixels (out, pixels, count, channels);
+}
+
+/* Samples the spots from `i` on for as long as their records can be picked, and returns the one
+ * that it stopped at. With no call in this loop, its constants stay in registers. */
+HF_INLINE int
+sample_picked (const HfSampleJob *job, const Spot *spots, const Windows *windows, int i, int end,
+               int x, int y, HfSampleMethod method, int channels)
+{
+  const HfSampler *sampler = &job->sampler;
+  uint8_t *out = hf_plane_at (&job->dst, x, y);
+  Ints records[4];
+
+  for (; i < end && pick_records (&sampler->src, spots, windows, i, method, channels, records);
+       i++) {
+    Ints pixels =
+        sample_spot (sampler, &spots[i], (Source) { .picked = records }, method, channels);
+    put_spot (job, x + i * LANES, y, out + i * LANES * channels, pixels, LANES, channels);
+  }
+  return i;
+}
+
 /* Up to RUN_SPOTS spots of one row. */
 HF_INLINE void
 sample_run (const HfSampleJob *job, const HfSampleJob *shared_job, int x, int y, int width,
             HfSampleMethod method, int channels)
 {
   const HfSampler *sampler = &job->sampler;
-  bool may_pick = channels <= 2 && hf_sample_taps (method) * channels <= 4;
+  bool may_pick = can_pick (method, channels);
   bool may_gather = !is_weighted (sampler, method, channels);
   int n_spots = hf_ceil_div (width, LANES);
   Spot spots[RUN_SPOTS];
   bool inside[RUN_SPOTS];
+  Windows windows;
 
-  for (int i = 0; i < n_spots; i++) {
-    find_positions (job, x + i * LANES, y, false, &spots[i]);
-    if (!may_pick)
+  find_run_positions (job, x, y, n_spots, spots);
+  if (may_pick)
+    find_windows (job, spots, n_spots, method, channels, &windows);
+  else
+    for (int i = 0; i < n_spots; i++)
       inside[i] = may_gather && locate (&sampler->src, &spots[i], method, channels);
-  }
 
   uint8_t *out = hf_plane_at (&job->dst, x, y);
-  for (int i = 0; i < n_spots; i++, out += LANES * channels) {
-    Spot *spot = &spots[i];
-    Ints records[4], pixels;
-    if (may_pick && pick_records (&sampler->src, spot, method, channels, records))
-      pixels = sample_spot (sampler, spot, (Source) { .picked = records }, method, channels);
-    else if (may_pick ? locate (&sampler->src, spot, method, channels) : inside[i])
-      pixels = sample_inside (sampler, spot, method, channels);
-    else
-      pixels = sample_anywhere (shared_job, x + i * LANES, y);
-    if (job->map)
-      prefetch_positions (job->map, x + i * LANES, y);
-    prefetch (out, job->dst.stride);
-    store_pixels (out, pixels, MIN (width - i * LANES, LANES), channels);
+  for (int i = 0; i < n_spots; i++) {
+    if (may_pick)
+      i = sample_picked (job, spots, &windows, i, width / LANES, x, y, method, channels);
+    if (i == n_spots)
+      break;
+    bool is_inside = may_pick ? locate (&sampler->src, &spots[i], method, channels) : inside[i];
+    Ints pixels = is_inside ? sample_inside (sampler, &spots[i], method, channels)
+                            : sample_anywhere (shared_job, x + i * LANES, y);
+    put_spot (job, x + i * LANES, y, out + i * LANES * channels, pixels,
+              MIN (width - i * LANES, LANES), channels);
   }
 }
 
@@ -236,7 +262,7 @@ choose_tile_width (const HfSampleJob *job, int y)
   int n_spots = hf_ceil_div (job->dst.width, LANES), crossed = 0;
   for (int i = 0; i < n_spots; i++) {
     Spot spot;
-    find_positions (job, i * LANES, y, true, &spot);
+    find_positions (job, i * LANES, y, &spot);
     Ints rows = spot.y >> HF_POSITION_BITS;
     crossed += hf_min (abs (rows[LANES - 1] - rows[0]), 2 * LANES);
   }
