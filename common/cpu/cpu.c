@@ -42,10 +42,21 @@ plane_pixels (const HfPlane *plane)
   return (gint64) plane->width * plane->height;
 }
 
+/* Where each thread takes several, bands get thinner downwards, so that the threads end together.
+ */
+static int
+band_top (const Call *call, int band, int height)
+{
+  gint64 all = call->n_bands, left = all - band;
+  if (call->n_bands < 2 * call->backend->n_threads)
+    return (int) (height - height * left / all);
+  return (int) (height - height * left * left / (all * all));
+}
+
 static HfRows
 band_rows (const Call *call, int band, int height)
 {
-  return (HfRows) { height * band / call->n_bands, height * (band + 1) / call->n_bands };
+  return (HfRows) { band_top (call, band, height), band_top (call, band + 1, height) };
 }
 
 static void

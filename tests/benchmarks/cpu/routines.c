@@ -1,5 +1,6 @@
 /* Times the CPU back end beside OpenCV, where the build found version 5, and NV12 beside RGBA.
- * Prints rows of: group, case, our microseconds, peer, its microseconds.
+ * Several threads are also timed beside one. Prints rows of: group, case, our microseconds, peer,
+ * its microseconds.
  *
  * Frames hold random pixels and rotate through more memory than any cache. The contenders take
  * turns, and each figure is a median. OpenCV's is the lesser of its accurate and approximate
@@ -131,18 +132,25 @@ race (const Work *work, const char *format)
   plain.worker->free (plain.worker);
 
   const char *peer = options.no_peer ? "" : find_peers (work, format, &ours, peers);
+  Contender alone = { 0 };
+  if (options.n_threads > 1)
+    alone = our_contender (work, format, options.level, 1);
   for (int run = 0; run < MAX_RUNS; run++) {
+    take_turn (&alone);
     take_turn (&ours);
     for (int i = 0; i < MAX_PEERS; i++)
       take_turn (&peers[i]);
   }
 
-  double best = INFINITY;
+  double time = finish (&ours), best = INFINITY;
   for (int i = 0; i < MAX_PEERS && peers[i].worker; i++)
     best = fmin (best, finish (&peers[i]));
   g_print ("CPU %s, %d thread%s\t%s\t%.0f\t%s\t", format, options.n_threads,
-           options.n_threads == 1 ? "" : "s", work->name, finish (&ours), peer);
+           options.n_threads == 1 ? "" : "s", work->name, time, peer);
   g_print (isfinite (best) ? "%.0f\n" : "\n", best);
+  if (alone.worker)
+    g_print ("CPU %s, %d threads against one\t%s\t%.0f\tone thread\t%.0f\n", format,
+             options.n_threads, work->name, time, finish (&alone));
 }
 
 int
