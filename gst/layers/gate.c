@@ -42,16 +42,19 @@ hf_gate_wake (HfGate *self)
 {
   if (self->alarm)
     gst_clock_id_unschedule (self->alarm);
-  g_cond_broadcast (&self->changed);
+  if (self->n_waiting > 0)
+    g_cond_broadcast (&self->changed);
 }
 
 void
 hf_gate_wait (HfGate *self, gint64 until)
 {
+  self->n_waiting++;
   if (until == HF_FOR_EVER)
     g_cond_wait (&self->changed, &self->lock);
   else
     g_cond_wait_until (&self->changed, &self->lock, until);
+  self->n_waiting--;
 }
 
 gboolean

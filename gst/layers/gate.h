@@ -15,6 +15,7 @@ G_BEGIN_DECLS
 typedef struct {
   GMutex lock;
   GCond changed;
+  guint n_waiting;  /* for `changed`, which costs a system call to signal even with none */
   GstClockID alarm; /* what the output thread is waiting for, when live */
 
   gboolean interrupted; /* frames are flushing, or the mux is stopping */
