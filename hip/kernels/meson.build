@@ -5,6 +5,7 @@ kernel_names = [
   'cut',
   'filter-direct',
   'filter-general',
+  'filter-short',
   'filter-tiled',
   'paste',
   'paste-rgb',

@@ -3,6 +3,7 @@
 
 enum {
   REDUCING,
+  SHORT,
   MATRIX,
   DIRECT,
   TILED,
@@ -11,9 +12,9 @@ enum {
 };
 
 static const HfFilterKernel *const kernels[N_KERNELS] = {
-  [REDUCING] = &hf_filter_reducing_kernel, [MATRIX] = &hf_filter_matrix_kernel,
-  [DIRECT] = &hf_filter_direct_kernel,     [TILED] = &hf_filter_tiled_kernel,
-  [GENERAL] = &hf_filter_general_kernel,
+  [REDUCING] = &hf_filter_reducing_kernel, [SHORT] = &hf_filter_short_kernel,
+  [MATRIX] = &hf_filter_matrix_kernel,     [DIRECT] = &hf_filter_direct_kernel,
+  [TILED] = &hf_filter_tiled_kernel,       [GENERAL] = &hf_filter_general_kernel,
 };
 
 static void

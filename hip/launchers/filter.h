@@ -16,8 +16,9 @@ typedef struct {
   gboolean (*run) (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError **error);
 } HfFilterKernel;
 
-extern const HfFilterKernel hf_filter_reducing_kernel, hf_filter_direct_kernel,
-    hf_filter_matrix_kernel, hf_filter_tiled_kernel, hf_filter_general_kernel;
+extern const HfFilterKernel hf_filter_reducing_kernel, hf_filter_short_kernel,
+    hf_filter_direct_kernel, hf_filter_matrix_kernel, hf_filter_tiled_kernel,
+    hf_filter_general_kernel;
 
 /* Filters a YUV picture's planes by the direct kernel, which suits them, and converts them to RGB
  * in the same launch. Without a filter, a task's source is converted as it is. */

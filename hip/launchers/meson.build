@@ -6,6 +6,7 @@ launcher_sources = files(
   'filter-direct.c',
   'filter-general.c',
   'filter-matrix.c',
+  'filter-short.c',
   'filter-tiled.c',
   'filter.c',
   'map-pack.c',

@@ -135,7 +135,7 @@ draw_rare_scale (Case *self)
 const Operation rare_scale_operation = { "rare", draw_rare_scale, run_scale };
 
 static void
-draw_blur_params (Case *self, const HfFormat *format)
+draw_blur_params (Case *self, const HfFormat *format, bool is_short)
 {
   static const double sigmas[][2] = {
     { 0, 0 }, { 0.05, 0.8 }, { 0.5, 1.5 }, { 0.5, 1.5 }, { 1, 4 },
@@ -146,13 +146,15 @@ draw_blur_params (Case *self, const HfFormat *format)
 
   const double *range = PICK (dice, sigmas);
   params->sigma = roll_real (dice, range[0], range[1]);
-  if (one_in (dice, 3))
+  if (is_short)
+    params->radius = roll (dice, 1, 2);
+  else if (one_in (dice, 3))
     params->radius = roll (dice, 1, one_in (dice, 4) ? HF_BLUR_MAX_RADIUS : 16);
   params->region_sigma = one_in (dice, 2) ? roll_real (dice, 0.01, 0.3) : 0;
   params->style = one_in (dice, 6)    ? HF_BLUR_PIXELATE
                   : one_in (dice, 16) ? HF_BLUR_FILL
                                       : HF_BLUR_GAUSSIAN;
-  params->border = roll (dice, 0, HF_BORDER_WRAP_X);
+  params->border = is_short ? HF_BORDER_REPLICATE : roll (dice, 0, HF_BORDER_WRAP_X);
   params->border_color = g_rand_int (dice);
   params->weight_by_alpha = one_in (dice, 4);
   case_note (
@@ -171,10 +173,16 @@ static void
 draw_blur (Case *self)
 {
   HfFormat format = case_draw_format (self);
+  /* A GPU has a kernel for these, which the draws below would seldom reach. */
+  bool is_short = one_in (self->dice, 4);
+  if (is_short) {
+    format.width = hf_ceil_div (format.width, 8) * 8;
+    self->alignment = MAX (self->alignment, 8);
+  }
   case_add_picture (self, "source", &format);
   case_add_picture (self, "output", &format);
   self->n_parts = one_in (self->dice, 6) ? roll (self->dice, 1, 3) : 0;
-  draw_blur_params (self, &format);
+  draw_blur_params (self, &format, is_short);
 }
 
 static gboolean
@@ -190,7 +198,7 @@ draw_blur_inside (Case *self)
   HfFormat format = case_draw_format (self);
   case_add_picture (self, "frame", &format);
   self->n_parts = roll (self->dice, 1, 3);
-  draw_blur_params (self, &format);
+  draw_blur_params (self, &format, false);
 }
 
 static gboolean
