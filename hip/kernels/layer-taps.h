@@ -72,6 +72,8 @@ mix_gray (const Taps &taps, const Spot &spot)
 HF_INLINE float
 lerp_bytes (uint32_t from, int from_index, uint32_t to, int to_index, float fraction)
 {
+  if (from_index == 0) /* as many as the converter has time for */
+    return hf_lerp (convert_byte (from, from_index), convert_byte (to, to_index), fraction);
   return __builtin_fmaf (byte_difference (from, from_index, to, to_index), fraction,
                          byte_to_float (from, from_index));
 }
@@ -102,7 +104,7 @@ mix_rgba (const Taps &taps, const Spot &spot, int first, bool has_alpha, float c
     /* Weighting looks at all four taps, so in the last column they must be the definition's. */
     uint32_t word = spot.across == 1.0f ? taps.words[i / 2][1] : taps.words[i / 2][i % 2];
     words[i] = shift_bytes (word, word, first);
-    opacity[i] = byte_to_float (words[i], 3);
+    opacity[i] = convert_byte (words[i], 3);
   }
 
   float total = has_alpha ? hf_unit (hf_weight_fractions (opacity, &fractions)) : 1.0f;

@@ -117,7 +117,7 @@ blend (float below, float above, float share)
 HF_INLINE uint32_t
 blend_word (uint32_t pixel, bool has_alpha, const Sample &sample)
 {
-  float below = byte_to_float (pixel, 3), share = sample.share;
+  float below = convert_byte (pixel, 3), share = sample.share;
   if (has_alpha & (below != 255.0f)) {
     pixel = pick_bytes (pixel, blend (below, 255.0f, share), 0, 1, 2, 4);
     share /= hf_lerp (hf_unit (below), 1.0f, share);
@@ -125,7 +125,7 @@ blend_word (uint32_t pixel, bool has_alpha, const Sample &sample)
 
   uint32_t bytes[HF_COLORS];
   for (int c = 0; c < HF_COLORS; c++)
-    bytes[c] = blend (byte_to_float (pixel, c), sample.colors[c], share);
+    bytes[c] = blend (convert_byte (pixel, c), sample.colors[c], share);
   return pick_bytes (pick_bytes (bytes[0], bytes[1], 0, 4, 0, 0),
                      pick_bytes (bytes[2], pixel, 0, 7, 0, 0), 0, 1, 4, 5);
 }

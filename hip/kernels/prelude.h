@@ -229,6 +229,19 @@ byte_to_float (uint32_t bytes, int index)
 #endif
 }
 
+/* The same in one instruction instead of two. NVIDIA's slow converter has time for a few. */
+HF_INLINE float
+convert_byte (uint32_t bytes, int index)
+{
+#if defined(__NVPTX__)
+  float value;
+  asm ("cvt.rn.f32.u8 %0, %1;" : "=f"(value) : "h"((uint16_t) (bytes >> 8 * index)));
+  return value;
+#else
+  return byte_to_float (bytes, index);
+#endif
+}
+
 /* One byte of `to`, less one of `from`. On NVIDIA the two 2^23 cancel. */
 HF_INLINE float
 byte_difference (uint32_t from, int from_index, uint32_t to, int to_index)
