@@ -4,7 +4,7 @@ typedef struct {
   const HfRace *race;
   HfOutcome *outcome;
   guint n_runners;
-  int arrivals; /* frames at all the sinks */
+  int finished; /* frames, of all the pipelines */
   GMutex lock;  /* for the rest */
   GstClockTime lap_start;
   GArray *laps; /* of GstClockTime */
@@ -45,22 +45,27 @@ keep_pixels (Runner *self, GstBuffer *buffer, GstPad *pad)
     self->last = gst_sample_new (buffer, caps, NULL, NULL);
 }
 
+/* A frame that has arrived may still be queued on the GPU. Mapping it waits for it and for those
+ * before it in its pipeline, but not for other pipelines', so only then do they count. */
 static void
 arrive (GstElement *sink, GstBuffer *buffer, GstPad *pad, Runner *self)
 {
   Track *track = self->track;
   guint lap_frames = track->race->lap_frames * track->n_runners;
-  guint index = g_atomic_int_add (&track->arrivals, 1);
-  gboolean ends_lap = (index + 1) % lap_frames == 0;
+  guint batch = track->race->to_host ? 1 : track->race->lap_frames;
+  gboolean ends_batch = ++self->arrivals % batch == 0;
   GstMapInfo map;
 
-  self->arrivals++;
-  if ((track->race->to_host || ends_lap) && gst_buffer_map (buffer, &map, GST_MAP_READ))
+  if (ends_batch && gst_buffer_map (buffer, &map, GST_MAP_READ))
     gst_buffer_unmap (buffer, &map);
   if (self->checked)
     keep_pixels (self, buffer, pad);
-  if (ends_lap)
-    end_lap (track, index / lap_frames);
+  if (!ends_batch)
+    return;
+
+  guint finished = g_atomic_int_add (&track->finished, batch) + batch;
+  if (finished % lap_frames == 0)
+    end_lap (track, finished / lap_frames - 1);
 }
 
 static gboolean

@@ -21,7 +21,7 @@ typedef struct {
   gboolean on_cpu;
   HfReplayMode mode;
   void (*add_metas) (GstBuffer *frame);
-  /* The sink maps every frame. Otherwise it maps the last of each lap, to wait for the GPU. */
+  /* A sink maps every frame. Otherwise it maps its last of each lap, to wait for the GPU. */
   gboolean to_host;
   guint n_pipelines; /* 0 is 1; they share the laps */
   guint n_laps;
