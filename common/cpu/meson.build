@@ -32,6 +32,7 @@ foreach level, features : cpu_levels
     'hf-cpu-' + level,
     'simd/convert.c',
     'simd/filter-tables.c',
+    'simd/filter-two-tap.c',
     'simd/filter-wide.c',
     'simd/filter.c',
     'simd/layer.c',

@@ -19,16 +19,6 @@ describe_lane (const HfFilter *filter, const Across *across, int index)
   return lane;
 }
 
-/* Taps beyond the filter's own weigh nothing. */
-static int32_t
-weight_pair (const HfAxis *axis, int output, int tap)
-{
-  const int32_t *weights = axis->weights + (gsize) MIN (output, axis->size - 1) * axis->taps;
-  uint16_t low = tap >= 0 && tap < axis->taps ? weights[tap] : 0;
-  uint16_t high = tap + 1 < axis->taps ? weights[tap + 1] : 0;
-  return (int32_t) ((uint32_t) high << 16 | low);
-}
-
 /* Returns false if the lanes of some window reach further than it does. */
 static bool
 place_windows (const HfFilter *filter, Across *across)

@@ -1,4 +1,4 @@
-/* A narrow filter's weights, laid out for filter.c.
+/* A narrow filter's weights, laid out for filter.c and filter-two-tap.c.
  *
  * Across, the samples of an output row are cut into groups of one vector. A group loads windows of
  * the source row, picks two taps for each lane by its pattern, and multiplies them by a vector of
@@ -46,6 +46,16 @@ typedef struct {
   Across across;
   Down down;
 } FilterTables;
+
+/* Taps beyond the filter's own weigh nothing. */
+HF_INLINE int32_t
+weight_pair (const HfAxis *axis, int output, int tap)
+{
+  const int32_t *weights = axis->weights + (gsize) MIN (output, axis->size - 1) * axis->taps;
+  uint16_t low = tap >= 0 && tap < axis->taps ? weights[tap] : 0;
+  uint16_t high = tap + 1 < axis->taps ? weights[tap + 1] : 0;
+  return (int32_t) ((uint32_t) high << 16 | low);
+}
 
 /* The first source column of a pixel, which may lie past the output's end. */
 HF_INLINE int

@@ -1,12 +1,11 @@
 /* Narrow separable filters. The output is made in strips of columns. Source rows are filtered
  * across four at a time, which shares the loads of the tables, into a ring whose lanes each hold a
  * sample of two rows; an output row is then a dot product down the ring. */
-#include "common/cpu/simd/filter-tables.h"
+#include "common/cpu/simd/filter-rows.h"
 
 enum {
   BATCH_ROWS = 4,
   BATCH_PAIRS = BATCH_ROWS / 2,
-  BLOCK = 4,              /* vectors of sums that make one of bytes */
   RING_BYTES = 28 * 1024, /* within the first-level cache */
   MIN_STRIP_BLOCKS = 4,
 };
@@ -34,13 +33,6 @@ static Ints *
 ring_slot (const Strip *strip, int pair)
 {
   return strip->ring + (gsize) (pair % strip->n_slots) * strip->slot_size;
-}
-
-/* Two rows' sums, which include the half that rounds, as the two halves of each lane. */
-HF_INLINE Ints
-pair_rows (Ints upper, Ints lower)
-{
-  return join_halves (upper >> HF_BETWEEN_SHIFT, lower << (16 - HF_BETWEEN_SHIFT));
 }
 
 HF_INLINE void
@@ -114,31 +106,22 @@ join_parts (const Strip *strip, Ints *const slots[BATCH_PAIRS])
           pair_rows (parts[i][2 * p] + HF_BETWEEN_HALF, parts[i][2 * p + 1] + HF_BETWEEN_HALF);
 }
 
-/* Inner groups read the source where it lies, and others a copy with the border added. */
 static void
-filter_stretch (const Strip *strip, Batch *batch, int first_row, int begin, int end, bool inner)
+filter_stretch (const Strip *strip, Batch *batch, int first_row, int begin, int end)
 {
   const HfFilter *filter = strip->job->filter;
   const Across *across = strip->across;
   if (begin >= end)
     return;
 
-  int right, left = group_columns (&filter->x, across, begin, end, &right);
+  Stretch stretch = find_stretch (filter, across, begin, end);
   const int32_t *rows = strip->down->rows;
   int last = strip->down->n_rows - 1;
-  for (int r = 0; r < BATCH_ROWS; r++) {
-    int y = rows[MIN (first_row + r, last)];
-    int source_y = inner ? hf_border_y (filter->border, y, filter->src_height) : HF_OUTSIDE;
-    if (source_y != HF_OUTSIDE) {
-      batch->rows[r] = hf_plane_at (&strip->job->src, 0, source_y);
-    } else {
-      uint8_t *line = strip->lines + (gsize) r * strip->line_size;
-      hf_cpu_extend_row (strip->job, left, y, right - left, line);
-      batch->rows[r] = line - left * filter->channels;
-    }
-  }
+  for (int r = 0; r < BATCH_ROWS; r++)
+    batch->rows[r] = find_row (strip->job, stretch, rows[MIN (first_row + r, last)],
+                               strip->lines + (gsize) r * strip->line_size);
   int rows_ahead = rows[MIN (first_row + BATCH_ROWS, last)] - rows[first_row];
-  batch->ahead = inner ? (ptrdiff_t) rows_ahead * strip->job->src.stride : 0;
+  batch->ahead = stretch.inner ? (ptrdiff_t) rows_ahead * strip->job->src.stride : 0;
 
   if (across->split > 1)
     filter_groups (strip, *batch, begin, end, across->n_pairs, 1, true);
@@ -146,6 +129,10 @@ filter_stretch (const Strip *strip, Batch *batch, int first_row, int begin, int 
     filter_groups (strip, *batch, begin, end, 1, 1, false);
   else if (across->pairs_per_load == 1)
     filter_groups (strip, *batch, begin, end, across->n_pairs, 1, false);
+  else if (across->n_pairs == 2)
+    filter_groups (strip, *batch, begin, end, 2, 2, false);
+  else if (across->n_pairs == 3)
+    filter_groups (strip, *batch, begin, end, 3, 2, false);
   else
     filter_groups (strip, *batch, begin, end, across->n_pairs, 2, false);
 }
@@ -161,9 +148,9 @@ filter_across (const Strip *strip, int first_pair)
   Batch batch;
   for (int p = 0; p < BATCH_PAIRS; p++)
     batch.slots[p] = ring_slot (strip, first_pair + p);
-  filter_stretch (strip, &batch, 2 * first_pair, begin, inner_begin, false);
-  filter_stretch (strip, &batch, 2 * first_pair, inner_begin, inner_end, true);
-  filter_stretch (strip, &batch, 2 * first_pair, inner_end, end, false);
+  filter_stretch (strip, &batch, 2 * first_pair, begin, inner_begin);
+  filter_stretch (strip, &batch, 2 * first_pair, inner_begin, inner_end);
+  filter_stretch (strip, &batch, 2 * first_pair, inner_end, end);
   if (across->split > 1)
     join_parts (strip, batch.slots);
 }
@@ -194,18 +181,8 @@ filter_down_pairs (const Strip *strip, int y, int n_pairs)
       for (int k = 0; k < BLOCK; k++)
         sums[k] = dot_pairs (sums[k], slots[pair][(unsigned) i / LANES + k], splat (weights[pair]));
     }
-    UNROLL
-    for (int k = 0; k < BLOCK; k++)
-      sums[k] >>= HF_RESULT_SHIFT;
-
-    Ints bytes = pack_bytes (sums);
     prefetch (out, i + ahead);
-    if (padded)
-      store_pixels (out + i / 4 * 3, bytes, MIN ((n_samples - i) / 4, LANES), 3);
-    else if (i + VECTOR_BYTES <= n_samples)
-      store (out + i, bytes);
-    else
-      store_part (out + i, bytes, n_samples - i);
+    store_block (out, i, n_samples, padded, sums);
   }
 }
 
@@ -228,11 +205,10 @@ filter_strip (Strip *strip, HfRows rows)
 {
   const HfFilter *filter = strip->job->filter;
   int split = strip->across->split;
-  int right, left = group_columns (&filter->x, strip->across, strip->begin * split,
-                                   strip->end * split, &right);
+  Stretch stretch = find_stretch (filter, strip->across, strip->begin * split, strip->end * split);
   gsize ring_size = (gsize) strip->n_slots * strip->slot_size;
   gsize n_parts = split > 1 ? (gsize) BATCH_ROWS * strip->slot_size * split : 0;
-  strip->line_size = (right - left) * filter->channels + group_overread (filter, strip->across);
+  strip->line_size = line_size (filter, strip->across, stretch);
   strip->ring = hf_cpu_workspace ((ring_size + n_parts) * sizeof (Ints) +
                                   (gsize) BATCH_ROWS * strip->line_size);
   strip->parts = strip->ring + ring_size;
@@ -252,6 +228,10 @@ LEVEL (filter) (const HfFilterJob *job, HfRows rows)
 {
   if (job->filter->wide) {
     LEVEL (filter_wide) (job, rows);
+    return;
+  }
+  if (LEVEL (suits_two_tap) (job->filter)) {
+    LEVEL (filter_two_tap) (job, rows);
     return;
   }
 
