@@ -5,6 +5,7 @@
 
 enum {
   TAPS = 2,
+  CACHE_LINE = 64,
   N_STRETCHES = 3, /* the left edge, the inner groups and the right edge */
 };
 
@@ -44,7 +45,8 @@ filter_blocks (const HfFilterJob *job, const uint8_t *const rows[TAPS], int y, i
 
   for (int g = begin; g < end; g += BLOCK) {
     for (int r = 0; r < TAPS; r++)
-      prefetch (rows[r], ahead + across.groups[g].windows[0]);
+      for (int i = 0; i < TAPS * VECTOR_BYTES; i += CACHE_LINE)
+        prefetch (rows[r], ahead + across.groups[g].windows[0] + i);
     prefetch (out, g * LANES + job->dst.stride);
 
     Ints sums[BLOCK];
