@@ -14,10 +14,10 @@ G_BEGIN_DECLS
 
 typedef struct HfBackend HfBackend;
 typedef struct HfFilterJob HfFilterJob;   /* filter.h */
-typedef struct HfConvertJob HfConvertJob; /* convert-pixel.h */
+typedef struct HfConvertJob HfConvertJob; /* pixel/convert.h */
 typedef struct HfSampleJob HfSampleJob;   /* sample.h */
-typedef struct HfPasteJob HfPasteJob;     /* layer-pixel.h */
-typedef struct HfCutJob HfCutJob;         /* layer-pixel.h */
+typedef struct HfPasteJob HfPasteJob;     /* pixel/layer.h */
+typedef struct HfCutJob HfCutJob;         /* pixel/layer.h */
 
 /* Copies src to dst, or fills dst with `color` where src.data is NULL. */
 typedef struct {

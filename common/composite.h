@@ -1,9 +1,9 @@
-/* Pasting layers on a frame in place. layer-pixel.h has the arithmetic. */
+/* Pasting layers on a frame in place. pixel/layer.h has the arithmetic. */
 #pragma once
 
 #include "common/backend.h"
-#include "common/layer-pixel.h"
 #include "common/matrix.h"
+#include "common/pixel/layer.h"
 
 G_BEGIN_DECLS
 

@@ -1,10 +1,10 @@
 /* A separable filter as two tables of integer weights. Scaling, blurring and pixelating are all
- * made of these, so a back end needs one fast routine for the three. filter-pixel.h has the
+ * made of these, so a back end needs one fast routine for the three. pixel/filter.h has the
  * arithmetic. */
 #pragma once
 
 #include "common/backend.h"
-#include "common/filter-pixel.h"
+#include "common/pixel/filter.h"
 
 G_BEGIN_DECLS
 

@@ -2,7 +2,7 @@
  * pixels. */
 #pragma once
 
-#include "common/plane.h"
+#include "common/pixel/plane.h"
 
 #include <glib.h>
 

@@ -1,8 +1,8 @@
-/* Images as the arithmetic of layer-pixel.h sees them, for pasting and for cutting. */
+/* Images as the arithmetic of pixel/layer.h sees them, for pasting and for cutting. */
 #pragma once
 
 #include "common/image.h"
-#include "common/layer-pixel.h"
+#include "common/pixel/layer.h"
 
 G_BEGIN_DECLS
 

@@ -15,7 +15,7 @@ common_sources = files(
   'layer.c',
   'matrix.c',
   'remap.c',
-  'sample.c',
+  'resample.c',
   'scale-axis.c',
   'scale.c',
   'warp.c',

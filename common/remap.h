@@ -3,7 +3,7 @@
 
 #include "common/maps/map.h"
 #include "common/matrix.h"
-#include "common/sample.h"
+#include "common/resample.h"
 
 G_BEGIN_DECLS
 

@@ -4,7 +4,7 @@
 #include "common/scale.h"
 
 #include "common/color.h"
-#include "common/convert-pixel.h"
+#include "common/pixel/convert.h"
 #include "common/scale-axis.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/matrix.h"
-#include "common/sample.h"
+#include "common/resample.h"
 
 G_BEGIN_DECLS
 

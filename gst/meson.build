@@ -1,13 +1,21 @@
 subdir('library')
-subdir('base')
-subdir('filters')
-subdir('layers')
+
+plugin_sources = files('plugin.c')
+foreach folder : ['composite', 'device', 'element', 'faces', 'filters', 'interop', 'memory', 'mux']
+  subdir(folder)
+endforeach
+plugin_deps = [
+  hip_dep,
+  library_dep,
+  dependency('dl'),
+  dependency('gstreamer-base-1.0', version: '>= 1.22'),
+]
 
 hipfilters_plugin = shared_library(
   'gsthipfilters',
-  files('plugin.c') + base_sources + filter_sources + layer_sources,
+  plugin_sources,
   c_args: ['-DPACKAGE="@0@"'.format(meson.project_name()), '-DVERSION="@0@"'.format(meson.project_version())],
-  dependencies: [base_deps, library_dep],
+  dependencies: plugin_deps,
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: get_option('libdir') / 'gstreamer-1.0',

@@ -3,7 +3,7 @@
  * push that is no longer needed. */
 #include "common/cpu/parallel.h"
 
-#include "common/plane.h"
+#include "common/pixel/plane.h"
 
 #include <stdatomic.h>
 

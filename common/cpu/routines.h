@@ -2,11 +2,11 @@
  * Each level has a table of them. Any thread may call one, and several may share a job. */
 #pragma once
 
-#include "common/convert-pixel.h"
 #include "common/cpu/cpu.h"
 #include "common/filter.h"
-#include "common/layer-pixel.h"
-#include "common/sample.h"
+#include "common/pixel/convert.h"
+#include "common/pixel/layer.h"
+#include "common/resample.h"
 
 /* From `top` to just above `bottom`. */
 typedef struct {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "common/error.h"
-#include "common/sample-pixel.h"
+#include "common/pixel/resample.h"
 
 G_BEGIN_DECLS
 

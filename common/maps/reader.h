@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/error.h"
-#include "common/sample-pixel.h"
+#include "common/pixel/resample.h"
 
 #include <math.h>
 

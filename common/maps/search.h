@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/matrix.h"
-#include "common/sample.h"
+#include "common/resample.h"
 
 typedef struct HfMapSearch HfMapSearch;
 

@@ -5,7 +5,8 @@
  *   videoconvert ! autovideosink
  * ]| */
 #include "common/blur.h"
-#include "gst/filters/filters.h"
+#include "gst/elements.h"
+#include "gst/filters/properties.h"
 
 enum {
   /* Far beyond any frame, yet a position and a size add up without overflow. */

@@ -1,6 +1,6 @@
 #include "gst/filters/map-properties.h"
 
-#include "gst/base/property.h"
+#include "gst/element/property.h"
 
 enum {
   PROP_LOCATION = 1,

@@ -1,10 +1,9 @@
-filter_sources = files(
+plugin_sources += files(
   'blur.c',
-  'filters.c',
-  'fixate.c',
   'map-properties.c',
+  'properties.c',
   'remap.c',
-  'sample.c',
+  'scale-name.c',
   'scale.c',
   'warp.c',
 )

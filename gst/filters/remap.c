@@ -8,11 +8,11 @@
  * While playing, a map is read by the thread that names it, and adopted by the streaming thread
  * before it negotiates for the next frame. So caps, plan and map always agree. */
 #include "common/remap.h"
-#include "gst/base/message.h"
-#include "gst/filters/filters.h"
-#include "gst/filters/fixate.h"
+#include "gst/element/fixate.h"
+#include "gst/element/message.h"
+#include "gst/elements.h"
 #include "gst/filters/map-properties.h"
-#include "gst/filters/sample.h"
+#include "gst/filters/properties.h"
 
 typedef struct {
   HfSampleParams sample;

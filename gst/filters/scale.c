@@ -5,8 +5,9 @@
  *   video/x-raw,format=RGB,width=640,height=640,pixel-aspect-ratio=1/1 ! fakesink
  * ]| */
 #include "common/scale.h"
-#include "gst/filters/filters.h"
-#include "gst/filters/fixate.h"
+#include "gst/element/fixate.h"
+#include "gst/elements.h"
+#include "gst/filters/properties.h"
 
 typedef struct {
   HfScaleParams params; /* but for `picture` */

@@ -5,9 +5,9 @@
  *   videoconvert ! autovideosink
  * ]| */
 #include "common/warp.h"
-#include "gst/filters/filters.h"
-#include "gst/filters/fixate.h"
-#include "gst/filters/sample.h"
+#include "gst/element/fixate.h"
+#include "gst/elements.h"
+#include "gst/filters/properties.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "gst/base/lender.h"
+#include "gst/library/device-abi.h"
 #include "gst/library/hipfilters.h"
 
 struct _GstHfDeviceFrame {

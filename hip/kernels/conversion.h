@@ -1,10 +1,10 @@
-/* The arithmetic of convert-pixel.h, with a pixel's inputs in one word and its outputs in another.
+/* The arithmetic of pixel/convert.h, with a pixel's inputs in one word and its outputs in another.
  */
 #pragma once
 
 #include "hip/kernels/prelude.h"
 
-#include "common/convert-pixel.h"
+#include "common/pixel/convert.h"
 
 /* Puts a later plane's channels after the first FIRST, which is 1 or 2. */
 template <int FIRST>

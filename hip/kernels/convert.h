@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/convert-pixel.h"
+#include "common/pixel/convert.h"
 
 enum {
   HF_CONVERT_THREADS = 128,

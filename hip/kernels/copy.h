@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/plane.h"
+#include "common/pixel/plane.h"
 
 enum {
   HF_COPY_THREADS = 256,

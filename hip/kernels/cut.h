@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/layer-pixel.h"
+#include "common/pixel/layer.h"
 
 enum {
   HF_CUT_THREADS = 128,

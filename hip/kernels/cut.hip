@@ -1,4 +1,4 @@
-/* Cutting, by the definition in layer-pixel.h, with a thread for each pixel. */
+/* Cutting, by the definition in pixel/layer.h, with a thread for each pixel. */
 #include "hip/kernels/prelude.h"
 
 #include "hip/kernels/cut.h"

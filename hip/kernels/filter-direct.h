@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/convert-pixel.h"
+#include "common/pixel/convert.h"
 #include "hip/kernels/gather.h"
 
 /* One output column or row. Both taps lie in the source. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/filter-pixel.h"
+#include "common/pixel/filter.h"
 #include "hip/kernels/stack.h"
 
 enum {

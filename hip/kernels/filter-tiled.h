@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/sample-pixel.h"
+#include "common/pixel/resample.h"
 #include "hip/kernels/stack.h"
 
 enum {

@@ -9,7 +9,7 @@ kernel_names = [
   'filter-tiled',
   'paste',
   'paste-rgb',
-  'sample',
+  'resample',
 ]
 # These use instructions that only NVIDIA has, from compute capability 8.0.
-ampere_kernel_names = ['filter-matrix']
+ampere_kernel_names = ['filter-mma']

@@ -1,4 +1,4 @@
-/* Pasting layers of any kind, a sample at a time, by the definition in layer-pixel.h. */
+/* Pasting layers of any kind, a sample at a time, by the definition in pixel/layer.h. */
 #include "hip/kernels/paste-tiles.h"
 
 HF_INLINE void

@@ -4,7 +4,7 @@
 
 #include "hip/kernels/prelude.h"
 
-#include "common/plane.h"
+#include "common/pixel/plane.h"
 
 enum {
   QUAD = 4

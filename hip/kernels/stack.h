@@ -3,7 +3,7 @@
  * kernels and their launchers agree on. */
 #pragma once
 
-#include "common/plane.h"
+#include "common/pixel/plane.h"
 
 typedef struct {
   int32_t first_row[HF_MAX_PLANES]; /* beyond the launch for a plane that is not there */

@@ -3,7 +3,7 @@
 
 #include "hip/kernels/quads.h"
 
-#include "common/filter-pixel.h"
+#include "common/pixel/filter.h"
 #include "hip/kernels/gather.h"
 
 /* The taps of one row, as they lie in memory, and a spare word. */

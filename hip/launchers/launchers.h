@@ -1,10 +1,10 @@
 /* The GPU back end's routines, one file to each, and what they have in common. */
 #pragma once
 
-#include "common/convert-pixel.h"
 #include "common/filter.h"
-#include "common/layer-pixel.h"
-#include "common/sample.h"
+#include "common/pixel/convert.h"
+#include "common/pixel/layer.h"
+#include "common/resample.h"
 #include "hip/kernels/gather.h"
 #include "hip/launch.h"
 
@@ -34,5 +34,5 @@ void hf_stack_add (HfStack *stack, HfLaunch *launch, int index, int across, int 
 /* The same for a kernel of gather.h. */
 void hf_gather_add (HfStack *stack, HfLaunch *launch, int index, const HfPlane *dst);
 
-/* The map as the tiles of kernels/sample.h, followed by their rests. */
+/* The map as the tiles of kernels/resample.h, followed by their rests. */
 GBytes *hf_map_pack (const HfPositions *map);

@@ -1,6 +1,6 @@
 /* Packs a map for the GPU, where reading it would otherwise cost as much as both frames. */
 #include "common/cpu/parallel.h"
-#include "hip/kernels/sample.h"
+#include "hip/kernels/resample.h"
 #include "hip/launchers/launchers.h"
 
 #include <math.h>

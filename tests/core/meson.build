@@ -1,6 +1,6 @@
 cases_lib = static_library(
   'hf-test-cases',
-  files('case-filter.c', 'case-layer.c', 'case-sample.c', 'case.c', 'picture.c', 'target.c'),
+  files('case-filter.c', 'case-layer.c', 'case-resample.c', 'case.c', 'picture.c', 'target.c'),
   dependencies: common_dep,
 )
 cases_dep = declare_dependency(link_with: cases_lib, dependencies: common_dep)
@@ -20,7 +20,7 @@ model_sources = files(
   'model/blur.c',
   'model/color.c',
   'model/layer.c',
-  'model/sample.c',
+  'model/resample.c',
   'model/scale.c',
   'model/space.c',
   'model/taps.c',
@@ -46,7 +46,7 @@ endif
 if 'nvidia' in vendors
   foreach operation : ['scale', 'blur', 'rare']
     test(
-      'gpu-parity-matrix-' + operation,
+      'gpu-parity-mma-' + operation,
       gpu_parity,
       args: ['-p', '/small/' + operation],
       env: stand_in_env + {'HF_STAND_IN_VENDOR': 'ampere'},

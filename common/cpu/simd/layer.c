@@ -1,5 +1,5 @@
 /* Pasting and cutting, with a sample in each lane. Each function follows its namesake in
- * layer-pixel.h operation by operation, so that every float is rounded alike. */
+ * pixel/layer.h operation by operation, so that every float is rounded alike. */
 #include "common/cpu/simd/simd.h"
 
 typedef struct {

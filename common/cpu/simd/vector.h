@@ -3,7 +3,7 @@
  * gives Ints that are all ones where it holds. A quad is 16 bytes of a vector. */
 #pragma once
 
-#include "common/plane.h"
+#include "common/pixel/plane.h"
 
 #include <immintrin.h>
 #include <string.h>

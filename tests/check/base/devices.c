@@ -1,5 +1,5 @@
 /* Which device an element works on, and what it says when there is none. */
-#include "gst/base/lender.h"
+#include "gst/library/device-abi.h"
 #include "tests/check/base/rig.h"
 
 #define CONTEXT_TYPE "gst.hipfilters.device"

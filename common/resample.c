@@ -1,0 +1,74 @@
+#include "common/resample.h"
+
+#include "common/color.h"
+#include "common/scale-axis.h"
+
+#include <math.h>
+
+typedef int16_t Phases[HF_POSITION_ONE][HF_PHASE_STRIDE];
+
+static void
+fill_bicubic (int phase, int16_t *weights)
+{
+  int32_t wide[4];
+  hf_bicubic_weights (phase, wide);
+  for (int t = 0; t < 4; t++)
+    weights[t] = (int16_t) wide[t];
+}
+
+static void
+fill_lanczos (int phase, int16_t *weights)
+{
+  double first = 1 - HF_SAMPLE_MAX_TAPS / 2.0 - (double) phase / HF_POSITION_ONE;
+  double running[HF_SAMPLE_MAX_TAPS + 1] = { 0 };
+  for (int t = 0; t < HF_SAMPLE_MAX_TAPS; t++)
+    running[t + 1] = running[t] + hf_lanczos (first + t);
+
+  double scale = (1 << HF_WEIGHT_BITS) / running[HF_SAMPLE_MAX_TAPS];
+  for (int t = 0; t < HF_SAMPLE_MAX_TAPS; t++)
+    weights[t] = (int16_t) (lround (running[t + 1] * scale) - lround (running[t] * scale));
+}
+
+static const void *
+phases_of (HfSampleMethod method)
+{
+  static Phases bicubic __attribute__ ((aligned (16))), lanczos __attribute__ ((aligned (16)));
+  static gsize filled;
+
+  if (g_once_init_enter (&filled)) {
+    for (int phase = 0; phase < HF_POSITION_ONE; phase++) {
+      fill_bicubic (phase, bicubic[phase]);
+      fill_lanczos (phase, lanczos[phase]);
+    }
+    g_once_init_leave (&filled, 1);
+  }
+  return method == HF_SAMPLE_BICUBIC ? bicubic : lanczos;
+}
+
+int
+hf_sample_jobs_init (HfSampleJob jobs[HF_MAX_PLANES], const HfSampleParams *params,
+                     HfDerived *phases, HfBackend *backend, const HfImage *src, const HfImage *dst,
+                     GError **error)
+{
+  const int16_t *table = NULL;
+  if (params->method == HF_SAMPLE_BICUBIC || params->method == HF_SAMPLE_LANCZOS) {
+    table =
+        backend->ops->share (backend, phases_of (params->method), sizeof (Phases), phases, error);
+    if (!table)
+      return 0;
+  }
+
+  int n_planes = hf_format_n_planes (&src->format);
+  for (int i = 0; i < n_planes; i++) {
+    jobs[i] = (HfSampleJob) { .dst = dst->planes[i] };
+    jobs[i].sampler = (HfSampler) {
+      .src = src->planes[i],
+      .method = params->method,
+      .border = params->border,
+      .border_color = hf_color_pixel (&src->format, i, params->border_color),
+      .alpha = params->weight_by_alpha ? hf_format_alpha_channel (&src->format) : HF_NO_ALPHA,
+      .phases = table,
+    };
+  }
+  return n_planes;
+}

@@ -1,0 +1,323 @@
+/* hipcomposite and cpucomposite: paste a still picture, then the layers attached to each frame.
+ *
+ * |[
+ * gst-launch-1.0 filesrc location=in.mkv ! decodebin ! \
+ *   hipcomposite location=logo.png xpos=16 ypos=16 alpha=0.8 ! videoconvert ! autovideosink
+ * ]| */
+#include "common/composite.h"
+#include "gst/composite/layer-cache.h"
+#include "gst/composite/layer-properties.h"
+#include "gst/composite/still.h"
+#include "gst/element/message.h"
+#include "gst/elements.h"
+
+G_STATIC_ASSERT ((int) GST_HF_ROUNDING_TRUNCATE == HF_ROUNDING_TRUNCATE &&
+                 (int) GST_HF_ROUNDING_STAGED == HF_ROUNDING_STAGED);
+
+enum {
+  PROP_LOCATION = 1,
+  PROP_MASK_LOCATION,
+};
+
+typedef struct {
+  HfPlacement placement;
+  HfBlending blending;
+  guint files_version;
+} Settings;
+
+struct _GstHfComposite {
+  GstHfFilter parent;
+  Settings settings;
+  char *location, *mask_location; /* under the object's lock */
+
+  /* From READY to PAUSED and back, for the streaming thread. */
+  GstHfLayer *still;
+  guint loaded_version;
+  gboolean has_planned;
+  HfComposite *plan;
+  HfReader *reader;
+  GArray *layers; /* this frame's HfLayer */
+  HfWarnings warnings;
+};
+
+G_DEFINE_ABSTRACT_TYPE (GstHfComposite, gst_hf_composite, GST_TYPE_HF_FILTER)
+
+/* Files that fail to load leave the old picture. */
+static gboolean
+load_files (GstHfComposite *self, GError **error)
+{
+  GST_OBJECT_LOCK (self);
+  g_autofree char *location = g_strdup (self->location);
+  g_autofree char *mask_location = g_strdup (self->mask_location);
+  self->loaded_version = self->settings.files_version;
+  GST_OBJECT_UNLOCK (self);
+
+  GstHfLayer *still = NULL;
+  if (location && !(still = hf_still_load (location, mask_location, error)))
+    return FALSE;
+  g_clear_pointer (&self->still, gst_hf_layer_free);
+  self->still = still;
+  return TRUE;
+}
+
+static gboolean
+gst_hf_composite_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVideo *in,
+                       const HfVideo *out, GError **error)
+{
+  GstHfComposite *self = GST_HF_COMPOSITE (filter);
+  const Settings *settings = snapshot;
+  g_autoptr (GError) warning = NULL;
+
+  if (!self->has_planned) {
+    if (!load_files (self, error))
+      return FALSE;
+  } else if (settings->files_version != self->loaded_version && !load_files (self, &warning)) {
+    hf_post_warning (GST_ELEMENT (self), warning);
+  }
+  self->has_planned = TRUE;
+  return !self->still || (hf_placement_apply (&settings->placement, self->still, error) &&
+                          hf_blending_apply (&settings->blending, self->still, error));
+}
+
+static HfFilterMode
+gst_hf_composite_get_mode (GstHfFilter *filter, GstBuffer *input)
+{
+  GstHfComposite *self = GST_HF_COMPOSITE (filter);
+  hf_reader_sweep (self->reader);
+  return self->still || gst_buffer_get_meta (input, gst_hf_layer_meta_api_get_type ())
+             ? HF_FILTER_IN_PLACE
+             : HF_FILTER_PASS;
+}
+
+/* A crop's matrix follows a frame that was scaled after the cut. */
+static gboolean
+follow_scaling (const GstHfLayer *given, const HfFormat *frame, HfMatrix *matrix, GError **error)
+{
+  int width = given->frame_width, height = given->frame_height;
+  if (width == 0 || (width == frame->width && height == frame->height))
+    return TRUE;
+
+  /* Scalers round each side to a pixel or two. */
+  if (ABS (frame->width * height - frame->height * width) > 2 * MAX (width, height)) {
+    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
+                 "it was cut from a frame of %dx%d, which is now %dx%d; change the frame's shape "
+                 "after this element",
+                 width, height, frame->width, frame->height);
+    return FALSE;
+  }
+  HfRect whole = { 0, 0, frame->width, frame->height };
+  *matrix = hf_matrix_chain (hf_layer_place (width, height, whole), *matrix);
+  return TRUE;
+}
+
+static gboolean
+read_settings (const GstHfLayer *given, HfLayer *layer, GError **error)
+{
+  const GstVideoRectangle *region = &given->region;
+  if (given->matrix_length != 6 && given->matrix_length != 9) {
+    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS, "matrix has %d numbers, and needs 6 or 9",
+                 given->matrix_length);
+    return FALSE;
+  }
+  if (given->has_region && (region->w < 1 || region->h < 1)) {
+    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
+                 "region is %dx%d, and each side must be at least 1", region->w, region->h);
+    return FALSE;
+  }
+  if ((guint) given->rounding > GST_HF_ROUNDING_STAGED) {
+    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS, "rounding is %d, which is no GstHfRounding",
+                 given->rounding);
+    return FALSE;
+  }
+
+  *layer = (HfLayer) { .alpha = given->alpha,
+                       .feather = given->feather,
+                       .rounding = (HfRounding) given->rounding };
+  memcpy (layer->matrix.m, given->matrix, sizeof given->matrix);
+  if (given->has_region)
+    layer->region = (HfRect) { region->x, region->y, region->w, region->h };
+  return TRUE;
+}
+
+static gboolean
+read_picture (GstHfComposite *self, const HfFilterFrame *frame, const GstHfPicture *picture,
+              const char *name, HfImage *image, GError **error)
+{
+  if (!picture->buffer || hf_reader_read (self->reader, frame, picture, image, error))
+    return TRUE;
+  g_prefix_error (error, "%s: ", name);
+  return FALSE;
+}
+
+static gboolean
+add_layer (GstHfComposite *self, const HfFilterFrame *frame, const GstHfLayer *given,
+           GError **error)
+{
+  HfLayer layer;
+  if (!read_settings (given, &layer, error) ||
+      !follow_scaling (given, &frame->dst.format, &layer.matrix, error) ||
+      !read_picture (self, frame, &given->picture, "picture", &layer.picture, error) ||
+      !read_picture (self, frame, &given->mask, "mask", &layer.mask, error) ||
+      !hf_layer_check (&layer, error))
+    return FALSE;
+  g_array_append_val (self->layers, layer);
+  return TRUE;
+}
+
+static gboolean
+add_attached_layers (GstHfComposite *self, const HfFilterFrame *frame, GError **error)
+{
+  GType api = gst_hf_layer_meta_api_get_type ();
+  gpointer state = NULL;
+  GstMeta *meta;
+
+  for (int i = 0; (meta = gst_buffer_iterate_meta_filtered (frame->buffer, &state, api)); i++) {
+    const GstHfLayer *given = &((GstHfLayerMeta *) meta)->layer;
+    g_autoptr (GError) fault = NULL;
+    if (add_layer (self, frame, given, &fault))
+      continue;
+    if (!hf_reader_blames_picture (fault)) {
+      g_propagate_error (error, g_steal_pointer (&fault));
+      return FALSE;
+    }
+    hf_warnings_post (&self->warnings, GST_ELEMENT (self), "Skipped layer %d%s%s: %s", i,
+                      given->pad ? ", from the pad " : "",
+                      given->pad ? g_quark_to_string (given->pad) : "", fault->message);
+  }
+  return TRUE;
+}
+
+static gboolean
+remove_layer (GstBuffer *buffer, GstMeta **meta, gpointer user_data)
+{
+  if ((*meta)->info->api == gst_hf_layer_meta_api_get_type ())
+    *meta = NULL;
+  return TRUE;
+}
+
+static gboolean
+gst_hf_composite_process (GstHfFilter *filter, const HfFilterFrame *frame, GError **error)
+{
+  GstHfComposite *self = GST_HF_COMPOSITE (filter);
+
+  g_array_set_size (self->layers, 0);
+  if ((self->still && !add_layer (self, frame, self->still, error)) ||
+      !add_attached_layers (self, frame, error) ||
+      !hf_composite_run (self->plan, frame->backend, &frame->dst,
+                         (const HfLayer *) self->layers->data, self->layers->len, error))
+    return FALSE;
+  gst_buffer_foreach_meta (frame->buffer, remove_layer, NULL);
+  return TRUE;
+}
+
+static gboolean
+gst_hf_composite_start (GstBaseTransform *transform)
+{
+  GstHfComposite *self = GST_HF_COMPOSITE (transform);
+  if (!GST_BASE_TRANSFORM_CLASS (gst_hf_composite_parent_class)->start (transform))
+    return FALSE;
+
+  self->has_planned = FALSE;
+  self->plan = hf_composite_new ();
+  self->reader = hf_reader_new ();
+  self->layers = g_array_new (FALSE, FALSE, sizeof (HfLayer));
+  return TRUE;
+}
+
+static gboolean
+gst_hf_composite_stop (GstBaseTransform *transform)
+{
+  GstHfComposite *self = GST_HF_COMPOSITE (transform);
+  g_clear_pointer (&self->still, gst_hf_layer_free);
+  g_clear_pointer (&self->plan, hf_composite_free);
+  g_clear_pointer (&self->reader, hf_reader_free);
+  g_clear_pointer (&self->layers, g_array_unref);
+  hf_warnings_clear (&self->warnings);
+  return GST_BASE_TRANSFORM_CLASS (gst_hf_composite_parent_class)->stop (transform);
+}
+
+static char **
+location_field (GstHfComposite *self, guint id)
+{
+  if (id == PROP_LOCATION)
+    return &self->location;
+  return id == PROP_MASK_LOCATION ? &self->mask_location : NULL;
+}
+
+static void
+gst_hf_composite_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  GstHfComposite *self = GST_HF_COMPOSITE (object);
+  char **field = location_field (self, id);
+  if (!field) {
+    hf_property_set (object, id, value, pspec);
+    return;
+  }
+  const char *path = g_value_get_string (value);
+  GST_OBJECT_LOCK (self);
+  g_free (*field);
+  *field = path && *path ? g_strdup (path) : NULL;
+  self->settings.files_version++;
+  GST_OBJECT_UNLOCK (self);
+}
+
+static void
+gst_hf_composite_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  char **field = location_field (GST_HF_COMPOSITE (object), id);
+  if (!field) {
+    hf_property_get (object, id, value, pspec);
+    return;
+  }
+  GST_OBJECT_LOCK (object);
+  g_value_set_string (value, *field);
+  GST_OBJECT_UNLOCK (object);
+}
+
+static void
+gst_hf_composite_finalize (GObject *object)
+{
+  GstHfComposite *self = GST_HF_COMPOSITE (object);
+  g_free (self->location);
+  g_free (self->mask_location);
+  G_OBJECT_CLASS (gst_hf_composite_parent_class)->finalize (object);
+}
+
+static void
+gst_hf_composite_class_init (GstHfCompositeClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
+  GstHfFilterClass *filter_class = GST_HF_FILTER_CLASS (klass);
+
+  object_class->set_property = gst_hf_composite_set_property;
+  object_class->get_property = gst_hf_composite_get_property;
+  object_class->finalize = gst_hf_composite_finalize;
+  g_object_class_install_property (object_class, PROP_LOCATION,
+                                   g_param_spec_string ("location", "Location",
+                                                        "A picture file to paste on every frame",
+                                                        NULL, HF_PARAM_MUTABLE));
+  g_object_class_install_property (
+      object_class, PROP_MASK_LOCATION,
+      g_param_spec_string ("mask-location", "Mask location",
+                           "A picture file that is white where that picture shows", NULL,
+                           HF_PARAM_MUTABLE));
+  hf_placement_install (object_class, HF_FIELD (GstHfComposite, settings.placement));
+  hf_blending_install (object_class, HF_FIELD (GstHfComposite, settings.blending));
+  gst_element_class_set_static_metadata (
+      GST_ELEMENT_CLASS (klass), "Composite", "Filter/Editor/Video/Compositor",
+      "Pastes pictures onto video through soft masks", "The gst-hipfilters authors");
+
+  transform_class->start = gst_hf_composite_start;
+  transform_class->stop = gst_hf_composite_stop;
+
+  filter_class->settings = HF_FIELD (GstHfComposite, settings);
+  filter_class->plan = gst_hf_composite_plan;
+  filter_class->get_mode = gst_hf_composite_get_mode;
+  filter_class->process = gst_hf_composite_process;
+}
+
+static void
+gst_hf_composite_init (GstHfComposite *self)
+{
+}

@@ -1,0 +1,6 @@
+plugin_sources += files(
+  'composite.c',
+  'layer-cache.c',
+  'layer-properties.c',
+  'still.c',
+)

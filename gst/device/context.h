@@ -1,0 +1,34 @@
+/* A device with the three streams that the elements of a pipeline share. Kernels in a chain follow
+ * each other on one stream, with nothing to wait for, and transfers overlap them on the other two.
+ * The fields never change, and any thread may read them. */
+#pragma once
+
+#include "gst/interop/interop.h"
+#include "hip/stream.h"
+
+G_BEGIN_DECLS
+
+#define GST_TYPE_HF_GPU (gst_hf_gpu_get_type ())
+G_DECLARE_FINAL_TYPE (GstHfGpu, gst_hf_gpu, GST, HF_GPU, GstObject)
+
+struct _GstHfGpu {
+  GstObject parent;
+  HfDevice *device;
+  HfStream *upload, *work, *download;
+
+  /* Set if this is one of GStreamer's own contexts; `work` is then its stream, if there is one. */
+  HfFeature feature;
+  GstObject *stock_context;
+  GstMiniObject *stock_stream;
+};
+
+GstHfGpu *gst_hf_gpu_new (HfDevice *device, GError **error);
+/* `device` is the context's. A `stream` of NULL leaves the choice to the context. */
+GstHfGpu *gst_hf_gpu_new_stock (HfDevice *device, HfFeature feature, GstObject *context,
+                                GstMiniObject *stream, GError **error);
+
+/* hf_stream_mark for work that uses memory. If it fails, the work has been waited for instead, so
+ * that the memory is safe to reuse either way. */
+HfEvent *hf_stream_mark_or_finish (HfStream *stream, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,5 @@
+plugin_sources += files(
+  'context.c',
+  'executor.c',
+  'selection.c',
+)

@@ -1,0 +1,353 @@
+/* GstBaseTransform negotiates caps and does QoS. It can only pass through, work in place or make
+ * new buffers for as long as the caps last, while our filters decide that for each frame, so
+ * generate_output and an outlet take the place of its allocation and its transform functions. */
+#include "gst/element/base-transform.h"
+
+#include "gst/element/message.h"
+#include "gst/element/metas.h"
+#include "gst/memory/layout.h"
+#include "gst/memory/src-allocation.h"
+
+#include <string.h>
+
+typedef struct {
+  HfEngine *engine;
+  HfOutlet *outlet;
+  int is_reconfigured; /* atomic */
+
+  HfVideo in, out;
+  bool has_caps, has_new_caps;
+
+  /* What the plan was made from. The streaming thread changes it under this lock. */
+  GMutex plan_lock;
+  bool has_plan;
+  gpointer settings, next_settings;
+  HfVideo planned_in, planned_out;
+} GstHfFilterPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GstHfFilter, gst_hf_filter, GST_TYPE_BASE_TRANSFORM)
+
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_hf_filter_parent_class)
+
+static GstHfFilterPrivate *
+private_of (gpointer self)
+{
+  return gst_hf_filter_get_instance_private (self);
+}
+
+/* Needs the plan's lock. */
+static void
+drop_plan (GstHfFilter *self)
+{
+  GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (self);
+
+  if (private_of (self)->has_plan && klass->unplan)
+    klass->unplan (self);
+  private_of (self)->has_plan = false;
+}
+
+static gboolean
+gst_hf_filter_start (GstBaseTransform *transform)
+{
+  return hf_engine_start (private_of (transform)->engine);
+}
+
+static gboolean
+gst_hf_filter_stop (GstBaseTransform *transform)
+{
+  GstHfFilterPrivate *priv = private_of (transform);
+
+  g_mutex_lock (&priv->plan_lock);
+  drop_plan (GST_HF_FILTER (transform));
+  g_mutex_unlock (&priv->plan_lock);
+  priv->has_caps = false;
+  hf_outlet_reset (priv->outlet);
+  hf_engine_stop (priv->engine);
+  return TRUE;
+}
+
+static gboolean
+gst_hf_filter_set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *out)
+{
+  GstHfFilterPrivate *priv = private_of (transform);
+  g_autoptr (GError) error = NULL;
+
+  hf_outlet_reset (priv->outlet);
+  priv->has_new_caps = true;
+  priv->has_caps =
+      hf_video_from_caps (&priv->in, in, &error) && hf_video_from_caps (&priv->out, out, &error);
+  if (error)
+    hf_post_error (GST_ELEMENT (transform), error);
+  return priv->has_caps;
+}
+
+static gboolean
+gst_hf_filter_query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
+{
+  return hf_engine_answer_query (private_of (transform)->engine, query) ||
+         PARENT_CLASS->query (transform, direction, query);
+}
+
+static gboolean
+gst_hf_filter_propose_allocation (GstBaseTransform *transform, GstQuery *decided, GstQuery *query)
+{
+  return hf_engine_propose_allocation (private_of (transform)->engine, transform->sinkpad, query);
+}
+
+/* Takes the event, and returns NULL if it points at nothing in the input. */
+static GstEvent *
+move_pointer (GstHfFilter *self, GstEvent *event)
+{
+  GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (self);
+  GstHfFilterPrivate *priv = private_of (self);
+  HfPoint point;
+
+  if (!klass->to_input || !gst_navigation_event_get_coordinates (event, &point.x, &point.y))
+    return event;
+
+  /* Navigation counts from the picture's edge, and we count from its first pixel's centre. */
+  point = (HfPoint) { point.x - 0.5, point.y - 0.5 };
+  g_mutex_lock (&priv->plan_lock);
+  gboolean found = !priv->has_plan || klass->to_input (self, &point);
+  g_mutex_unlock (&priv->plan_lock);
+  if (!found) {
+    gst_event_unref (event);
+    return NULL;
+  }
+  event = gst_event_make_writable (event);
+  gst_navigation_event_set_coordinates (event, point.x + 0.5, point.y + 0.5);
+  return event;
+}
+
+static gboolean
+gst_hf_filter_src_event (GstBaseTransform *transform, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_RECONFIGURE)
+    g_atomic_int_set (&private_of (transform)->is_reconfigured, TRUE);
+  else if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION)
+    event = move_pointer (GST_HF_FILTER (transform), event);
+  return !event || PARENT_CLASS->src_event (transform, event);
+}
+
+/* The input's format at the size that its crop meta leaves. */
+static gboolean
+find_visible_format (GstHfFilter *self, GstBuffer *input, HfFormat *format, GError **error)
+{
+  const HfVideo *in = &private_of (self)->in;
+  HfBufferLayout layout;
+
+  *format = in->format;
+  if (!gst_buffer_get_video_crop_meta (input))
+    return TRUE;
+  if (!hf_buffer_layout_read (&layout, input, in, error))
+    return FALSE;
+  *format = layout.image.format;
+  return GST_HF_FILTER_GET_CLASS (self)->to_output ||
+         hf_buffer_layout_check_size (&layout, in, error);
+}
+
+static gboolean
+update_plan (GstHfFilter *self, GstBuffer *input, GError **error)
+{
+  GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (self);
+  GstHfFilterPrivate *priv = private_of (self);
+  HfField field = klass->settings;
+  HfFormat visible;
+
+  if (!find_visible_format (self, input, &visible, error))
+    return FALSE;
+  GST_OBJECT_LOCK (self);
+  memcpy (priv->next_settings, G_STRUCT_MEMBER_P (self, field.offset), field.size);
+  GST_OBJECT_UNLOCK (self);
+  if (priv->has_plan && !priv->has_new_caps &&
+      hf_format_equal (&visible, &priv->planned_in.format) &&
+      memcmp (priv->settings, priv->next_settings, field.size) == 0)
+    return TRUE;
+
+  /* A plan may post a warning, whose handler may send us an event: so it runs unlocked, and
+   * meanwhile there is none. */
+  g_mutex_lock (&priv->plan_lock);
+  drop_plan (self);
+  g_mutex_unlock (&priv->plan_lock);
+
+  memcpy (priv->settings, priv->next_settings, field.size);
+  priv->has_new_caps = false;
+  priv->planned_in = priv->in;
+  priv->planned_in.format = visible;
+  priv->planned_in.info.width = visible.width;
+  priv->planned_in.info.height = visible.height;
+  priv->planned_out = priv->out;
+  gboolean ok = klass->plan (self, priv->settings, &priv->planned_in, &priv->planned_out, error);
+
+  g_mutex_lock (&priv->plan_lock);
+  priv->has_plan = ok;
+  g_mutex_unlock (&priv->plan_lock);
+  return ok;
+}
+
+/* Sets the frame's buffer, which its caller then owns, and its images. */
+static GstFlowReturn
+prepare_new (GstHfFilter *self, GstBuffer *input, HfFilterFrame *frame, GError **error)
+{
+  GstHfFilterPrivate *priv = private_of (self);
+  GstFlowReturn flow = hf_outlet_acquire (priv->outlet, &frame->buffer, error);
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+  hf_metas_transform (frame->buffer, input, self, &priv->planned_in, &priv->out);
+  if (!hf_engine_read (priv->engine, input, &priv->in, &frame->src, error) ||
+      !hf_engine_write (priv->engine, frame->buffer, &priv->out, GST_MAP_WRITE, &frame->dst, error))
+    return GST_FLOW_ERROR;
+  return GST_FLOW_OK;
+}
+
+/* The frame's buffer is the input. */
+static GstFlowReturn
+prepare_in_place (GstHfFilter *self, HfFilterFrame *frame, GError **error)
+{
+  GstHfFilterPrivate *priv = private_of (self);
+  GstFlowReturn flow =
+      hf_outlet_adopt (priv->outlet, &frame->buffer, &priv->in, GST_MAP_READWRITE, error);
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+  if (!hf_engine_write (priv->engine, frame->buffer, &priv->out, GST_MAP_READWRITE, &frame->dst,
+                        error))
+    return GST_FLOW_ERROR;
+  GST_BUFFER_FLAG_UNSET (frame->buffer, GST_BUFFER_FLAG_GAP);
+  frame->src = frame->dst;
+  return GST_FLOW_OK;
+}
+
+static HfFilterMode
+choose_mode (GstHfFilter *self, GstBuffer *input)
+{
+  GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (self);
+  GstHfFilterPrivate *priv = private_of (self);
+
+  /* A crop may leave just the output's size, but in a buffer that the output's caps misdescribe. */
+  if (!klass->get_mode || priv->in.info.width != priv->out.info.width ||
+      priv->in.info.height != priv->out.info.height)
+    return HF_FILTER_TO_NEW;
+  return klass->get_mode (self, input);
+}
+
+/* Takes the input. */
+static GstFlowReturn
+run_frame (GstHfFilter *self, GstBuffer *input, GstBuffer **output, GError **error)
+{
+  GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (self);
+  GstHfFilterPrivate *priv = private_of (self);
+  HfFilterFrame frame = {
+    .engine = priv->engine,
+    .mode = choose_mode (self, input),
+    .backend = hf_engine_begin (priv->engine, input),
+  };
+  GstFlowReturn flow;
+
+  if (frame.mode == HF_FILTER_TO_NEW) {
+    flow = prepare_new (self, input, &frame, error);
+    gst_buffer_unref (input);
+  } else {
+    frame.buffer = input;
+    flow = frame.mode == HF_FILTER_IN_PLACE
+               ? prepare_in_place (self, &frame, error)
+               : hf_outlet_adopt (priv->outlet, &frame.buffer, &priv->in, GST_MAP_READ, error);
+  }
+  if (flow == GST_FLOW_OK && frame.mode != HF_FILTER_PASS && !klass->process (self, &frame, error))
+    flow = GST_FLOW_ERROR;
+  if (!hf_engine_finish (priv->engine, error))
+    flow = GST_FLOW_ERROR;
+
+  if (flow == GST_FLOW_OK)
+    *output = frame.buffer;
+  else
+    gst_clear_buffer (&frame.buffer);
+  return flow;
+}
+
+static GstFlowReturn
+gst_hf_filter_generate_output (GstBaseTransform *transform, GstBuffer **output)
+{
+  GstHfFilter *self = GST_HF_FILTER (transform);
+  GstHfFilterPrivate *priv = private_of (self);
+  g_autoptr (GstBuffer) input = g_steal_pointer (&transform->queued_buf);
+  g_autoptr (GError) error = NULL;
+
+  if (!input)
+    return GST_FLOW_OK;
+  if (!priv->has_caps)
+    return GST_FLOW_NOT_NEGOTIATED;
+  if (g_atomic_int_compare_and_exchange (&priv->is_reconfigured, TRUE, FALSE))
+    hf_outlet_reset (priv->outlet);
+
+  hf_run_controllers (GST_OBJECT (self), &transform->segment, input);
+  GstFlowReturn flow = update_plan (self, input, &error)
+                           ? run_frame (self, g_steal_pointer (&input), output, &error)
+                           : GST_FLOW_ERROR;
+  if (error)
+    hf_post_error (GST_ELEMENT (self), error);
+  return flow;
+}
+
+static void
+gst_hf_filter_constructed (GObject *object)
+{
+  guint size = GST_HF_FILTER_GET_CLASS (object)->settings.size;
+
+  G_OBJECT_CLASS (gst_hf_filter_parent_class)->constructed (object);
+  private_of (object)->settings = g_malloc0 (size);
+  private_of (object)->next_settings = g_malloc0 (size);
+}
+
+static void
+gst_hf_filter_finalize (GObject *object)
+{
+  GstHfFilterPrivate *priv = private_of (object);
+
+  hf_outlet_free (priv->outlet);
+  g_free (priv->settings);
+  g_free (priv->next_settings);
+  g_mutex_clear (&priv->plan_lock);
+  G_OBJECT_CLASS (gst_hf_filter_parent_class)->finalize (object);
+}
+
+static void
+gst_hf_filter_class_init (GstHfFilterClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
+  g_autoptr (GstCaps) caps = hf_video_caps_new (HF_VIDEO_FORMATS, FALSE);
+
+  object_class->constructed = gst_hf_filter_constructed;
+  object_class->finalize = gst_hf_filter_finalize;
+
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+
+  transform_class->start = gst_hf_filter_start;
+  transform_class->stop = gst_hf_filter_stop;
+  transform_class->set_caps = gst_hf_filter_set_caps;
+  transform_class->query = gst_hf_filter_query;
+  transform_class->propose_allocation = gst_hf_filter_propose_allocation;
+  transform_class->src_event = gst_hf_filter_src_event;
+  transform_class->generate_output = gst_hf_filter_generate_output;
+}
+
+static void
+gst_hf_filter_init (GstHfFilter *self)
+{
+  GstHfFilterPrivate *priv = private_of (self);
+  GstBaseTransform *transform = GST_BASE_TRANSFORM (self);
+
+  priv->engine = hf_engine_new (GST_ELEMENT (self));
+  priv->outlet = hf_outlet_new (priv->engine, GST_BASE_TRANSFORM_SRC_PAD (self));
+  g_mutex_init (&priv->plan_lock);
+
+  /* With no transform function the parent keeps out of allocation, but would pass through. */
+  gst_base_transform_set_passthrough (transform, FALSE);
+  gst_base_transform_set_qos_enabled (transform, TRUE);
+}

@@ -1,0 +1,11 @@
+plugin_sources += files(
+  'base-transform.c',
+  'fixate.c',
+  'message.c',
+  'metas.c',
+  'negotiation.c',
+  'numbers.c',
+  'property.c',
+  'twins.c',
+  'video.c',
+)

@@ -1,0 +1,53 @@
+/* From caps to formats. Everything here is a value, for any thread. */
+#pragma once
+
+#include "common/image.h"
+
+#include <gst/video/video.h>
+
+G_BEGIN_DECLS
+
+/* Every format that the elements take, as a list in a caps string. */
+#define HF_VIDEO_FORMATS \
+  "{ RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, xBGR, RGB, BGR, NV12, I420, GRAY8 }"
+
+/* The memory that caps promise. Our own needs no caps feature, and counts as plain. */
+typedef enum {
+  HF_FEATURE_NONE,
+  HF_FEATURE_CUDA,
+  HF_FEATURE_HIP,
+  HF_N_FEATURES,
+} HfFeature;
+
+typedef struct {
+  GstVideoInfo info;
+  HfFormat format;
+  HfFeature feature;
+} HfVideo;
+
+/* The caps are fixed. Fails for a format, size or interlacing that the elements do not take. */
+gboolean hf_video_from_caps (HfVideo *self, const GstCaps *caps, GError **error);
+/* For a buffer that comes with no caps: GStreamer's default colours for that format and size. */
+gboolean hf_video_from_format (HfVideo *self, GstVideoFormat format, int width, int height,
+                               GError **error);
+
+/* Caps for a pad template: progressive video in `formats`, in plain memory and, with `gpu`, in
+ * the device memory of those GStreamer libraries that are installed. The caller owns them. */
+GstCaps *hf_video_caps_new (const char *formats, gboolean gpu);
+
+/* The meta's fields are unsigned, but detectors store boxes that begin off the frame in them. */
+static inline HfRect
+hf_region_get_rect (const GstVideoRegionOfInterestMeta *region)
+{
+  return (HfRect) { (gint32) region->x, (gint32) region->y, (gint32) region->w,
+                    (gint32) region->h };
+}
+
+/* The width and height that video caps give. */
+void hf_caps_get_size (const GstCaps *caps, int *width, int *height);
+
+/* Answers a caps query on `pad` with what the peer of `opposite` allows. GStreamer's own proxy
+ * would ask the element's other pads too. */
+gboolean hf_answer_caps_from (GstPad *pad, GstPad *opposite, GstQuery *query);
+
+G_END_DECLS

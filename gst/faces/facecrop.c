@@ -1,0 +1,397 @@
+/* hipfacecrop and cpufacecrop: cut each face out of a frame, aligned, and note where it was.
+ *
+ * |[
+ * gst-launch-1.0 filesrc location=in.mkv ! decodebin ! videoconvert ! facedetect display=false ! \
+ *   hipfacecrop name=f  f.src ! queue ! m.sink  f.crops ! queue ! hipblur sigma=12 ! m.crops \
+ *   hiplayermux name=m crops::feather=0.3 ! hipcomposite ! videoconvert ! autovideosink
+ * ]| */
+#include "common/cut.h"
+#include "gst/element/message.h"
+#include "gst/element/video.h"
+#include "gst/elements.h"
+#include "gst/faces/align.h"
+#include "gst/faces/crop-pad.h"
+#include "gst/faces/faces-meta.h"
+#include "gst/library/metas.h"
+#include "gst/memory/src-allocation.h"
+
+typedef struct {
+  HfAlignment alignment;
+  GQuark roi_type;
+} Settings;
+
+struct _GstHfFaceCrop {
+  GstElement parent;
+  GstPad *sink, *src;
+  GstHfCropPad *crops;
+  HfEngine *engine;
+  HfOutlet *frame_outlet, *crop_outlet;
+  HfLedger *ledger;
+
+  /* Under the object's lock. */
+  Settings settings;
+  guint32 last_seek;
+
+  /* For the streaming thread. */
+  GstSegment segment;
+  HfVideo frame_video, crop_video;
+  HfWarnings warnings;
+};
+
+/* One frame's faces. */
+typedef struct {
+  int count;
+  HfMatrix matrices[HF_MAX_CROPS];
+  GstBuffer *crops[HF_MAX_CROPS];
+} Faces;
+
+G_DEFINE_ABSTRACT_TYPE (GstHfFaceCrop, gst_hf_face_crop, GST_TYPE_ELEMENT)
+
+static Settings
+get_settings (GstHfFaceCrop *self)
+{
+  GST_OBJECT_LOCK (self);
+  Settings settings = self->settings;
+  GST_OBJECT_UNLOCK (self);
+  return settings;
+}
+
+static gboolean
+negotiate_crops (GstHfFaceCrop *self, int size)
+{
+  g_autoptr (GError) error = NULL;
+  hf_outlet_reset (self->crop_outlet);
+  if (hf_crop_pad_negotiate (self->crops, &self->frame_video, size, &self->crop_video, &error))
+    return TRUE;
+  hf_post_error (GST_ELEMENT (self), error);
+  gst_pad_mark_reconfigure (GST_PAD (self->crops));
+  return FALSE;
+}
+
+static void
+find_faces (GstHfFaceCrop *self, const Settings *settings, GstBuffer *frame, Faces *faces)
+{
+  GstElement *element = GST_ELEMENT (self);
+  GType api = GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE;
+  gpointer state = NULL;
+  GstMeta *meta;
+
+  for (int i = 0; (meta = gst_buffer_iterate_meta_filtered (frame, &state, api)); i++) {
+    GstVideoRegionOfInterestMeta *region = (GstVideoRegionOfInterestMeta *) meta;
+    if (settings->roi_type && region->roi_type != settings->roi_type)
+      continue;
+
+    g_autoptr (GError) fault = NULL;
+    HfMatrix matrix;
+    if (!hf_align (&settings->alignment, region, &matrix, &fault)) {
+      hf_warnings_post (&self->warnings, element, "Skipped region %d: %s", i, fault->message);
+    } else if (faces->count == HF_MAX_CROPS) {
+      hf_warnings_post (&self->warnings, element,
+                        "A frame has more than %d faces; only the first %d are cut", HF_MAX_CROPS,
+                        HF_MAX_CROPS);
+      return;
+    } else {
+      faces->matrices[faces->count++] = matrix;
+    }
+  }
+}
+
+static GstFlowReturn
+cut_faces (GstHfFaceCrop *self, HfBackend *backend, GstBuffer *frame, Faces *faces, GError **error)
+{
+  HfImage image;
+  HfCrop crops[HF_MAX_CROPS];
+
+  if (!hf_engine_read (self->engine, frame, &self->frame_video, &image, error))
+    return GST_FLOW_ERROR;
+  for (int i = 0; i < faces->count; i++) {
+    GstFlowReturn flow = hf_outlet_acquire (self->crop_outlet, &faces->crops[i], error);
+    if (flow != GST_FLOW_OK)
+      return flow;
+    crops[i].matrix = faces->matrices[i];
+    if (!hf_engine_write (self->engine, faces->crops[i], &self->crop_video, GST_MAP_WRITE,
+                          &crops[i].image, error))
+      return GST_FLOW_ERROR;
+  }
+  return hf_cut_run (backend, &image, crops, faces->count, error) ? GST_FLOW_OK : GST_FLOW_ERROR;
+}
+
+/* Readies the frame for downstream, and fills in the crops; on failure there are none. */
+static GstFlowReturn
+process (GstHfFaceCrop *self, GstBuffer **frame, Faces *faces)
+{
+  g_autoptr (GError) error = NULL;
+  HfBackend *backend = hf_engine_begin (self->engine, *frame);
+  GstFlowReturn flow =
+      hf_outlet_adopt (self->frame_outlet, frame, &self->frame_video, GST_MAP_READ, &error);
+  if (flow == GST_FLOW_OK && faces->count > 0)
+    flow = cut_faces (self, backend, *frame, faces, &error);
+  if (!hf_engine_finish (self->engine, &error) || error) {
+    hf_post_error (GST_ELEMENT (self), error);
+    flow = GST_FLOW_ERROR;
+  }
+
+  for (int i = 0; i < faces->count && flow != GST_FLOW_OK; i++)
+    gst_clear_buffer (&faces->crops[i]);
+  return flow;
+}
+
+/* Notes the cut on the writable frame and on each crop, and pushes the crops. */
+static GstFlowReturn
+push_crops (GstHfFaceCrop *self, GstBuffer *frame, Faces *faces)
+{
+  const HfNote *note = hf_note_attach (&(HfNote) { .ledger = self->ledger,
+                                                   .frame_width = self->frame_video.format.width,
+                                                   .frame_height = self->frame_video.format.height,
+                                                   .crop_size = self->crop_video.format.width,
+                                                   .n_faces = faces->count,
+                                                   .matrices = faces->matrices },
+                                       frame);
+  for (int i = 0; i < faces->count; i++) {
+    GstHfOrigin origin = { .serial = note->serial, .index = i };
+    memcpy (origin.matrix, faces->matrices[i].m, sizeof origin.matrix);
+    gst_hf_origin_attach (&origin, faces->crops[i]);
+  }
+  return hf_crop_pad_push (self->crops, faces->crops, faces->count, note->pts,
+                           GST_BUFFER_DURATION (frame));
+}
+
+static GstFlowReturn
+gst_hf_face_crop_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
+{
+  GstHfFaceCrop *self = GST_HF_FACE_CROP (parent);
+  g_autoptr (GstBuffer) frame = buffer;
+  if (!gst_pad_has_current_caps (pad))
+    return GST_FLOW_NOT_NEGOTIATED;
+
+  hf_run_controllers (parent, &self->segment, frame);
+  Settings settings = get_settings (self);
+  int size = settings.alignment.size;
+  if (gst_pad_check_reconfigure (self->src))
+    hf_outlet_reset (self->frame_outlet);
+  if ((gst_pad_check_reconfigure (GST_PAD (self->crops)) || size != self->crop_video.info.width) &&
+      !negotiate_crops (self, size))
+    return GST_FLOW_NOT_NEGOTIATED;
+
+  Faces faces = { 0 };
+  gboolean wanted = hf_crop_pad_is_wanted (self->crops);
+  if (wanted)
+    find_faces (self, &settings, frame, &faces);
+  GstFlowReturn flow = process (self, &frame, &faces);
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  /* Crops go first, so that they are under way when hiplayermux begins to wait for them. */
+  frame = gst_buffer_make_writable (frame);
+  GstFlowReturn crops_flow = push_crops (self, frame, &faces);
+  if (crops_flow <= GST_FLOW_NOT_NEGOTIATED)
+    return crops_flow;
+  flow = gst_pad_push (self->src, g_steal_pointer (&frame));
+  if (flow == GST_FLOW_NOT_LINKED && gst_pad_is_linked (GST_PAD (self->crops)))
+    return wanted ? crops_flow : GST_FLOW_EOS;
+  return flow;
+}
+
+static gboolean
+set_caps (GstHfFaceCrop *self, GstEvent *event)
+{
+  g_autoptr (GError) error = NULL;
+  GstCaps *caps;
+  gst_event_parse_caps (event, &caps);
+  if (!hf_video_from_caps (&self->frame_video, caps, &error)) {
+    hf_post_error (GST_ELEMENT (self), error);
+    return FALSE;
+  }
+  hf_outlet_reset (self->frame_outlet);
+  return negotiate_crops (self, get_settings (self).alignment.size);
+}
+
+static gboolean
+gst_hf_face_crop_sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
+{
+  GstHfFaceCrop *self = GST_HF_FACE_CROP (parent);
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT)
+    gst_event_copy_segment (event, &self->segment);
+  if (GST_EVENT_TYPE (event) != GST_EVENT_CAPS) {
+    hf_crop_pad_follow (self->crops, event);
+  } else if (!set_caps (self, event)) {
+    gst_event_unref (event);
+    return FALSE;
+  }
+  return gst_pad_push_event (self->src, event) || !gst_pad_is_linked (self->src);
+}
+
+/* A pipeline sends its seek to every sink, so it may come by both pads. */
+static gboolean
+seek_once (GstHfFaceCrop *self, GstEvent *event)
+{
+  guint32 seqnum = gst_event_get_seqnum (event);
+  GST_OBJECT_LOCK (self);
+  gboolean done = self->last_seek == seqnum;
+  GST_OBJECT_UNLOCK (self);
+  if (!done && !gst_pad_push_event (self->sink, gst_event_ref (event)))
+    return FALSE;
+
+  GST_OBJECT_LOCK (self);
+  self->last_seek = seqnum;
+  GST_OBJECT_UNLOCK (self);
+  return TRUE;
+}
+
+static gboolean
+gst_hf_face_crop_src_event (GstPad *pad, GstObject *parent, GstEvent *given)
+{
+  GstHfFaceCrop *self = GST_HF_FACE_CROP (parent);
+  g_autoptr (GstEvent) event = given;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_SEEK)
+    return seek_once (self, event);
+  if (pad == self->src)
+    return gst_pad_push_event (self->sink, g_steal_pointer (&event));
+
+  if (gst_event_has_name (event, HF_CROPS_OVERDUE_EVENT))
+    hf_crop_pad_close_frame (self->crops);
+  /* The crops' lateness, positions and formats say nothing about the frames. */
+  return TRUE;
+}
+
+static gboolean
+gst_hf_face_crop_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  GstHfFaceCrop *self = GST_HF_FACE_CROP (parent);
+
+  if (hf_engine_answer_query (self->engine, query))
+    return TRUE;
+  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
+    return pad == self->sink && hf_engine_propose_allocation (self->engine, pad, query);
+  if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS && pad != GST_PAD (self->crops))
+    return hf_answer_caps_from (pad, pad == self->sink ? self->src : self->sink, query);
+  return gst_pad_query_default (pad, parent, query);
+}
+
+static GstStateChangeReturn
+gst_hf_face_crop_change_state (GstElement *element, GstStateChange transition)
+{
+  GstHfFaceCrop *self = GST_HF_FACE_CROP (element);
+
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !hf_engine_start (self->engine))
+    return GST_STATE_CHANGE_FAILURE;
+  GstStateChangeReturn result =
+      GST_ELEMENT_CLASS (gst_hf_face_crop_parent_class)->change_state (element, transition);
+  /* An appsink in the branch needs something to preroll on, and the frames may be blocked by now.
+   */
+  if (transition == GST_STATE_CHANGE_PLAYING_TO_PAUSED)
+    hf_crop_pad_close_frame (self->crops);
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
+    hf_outlet_reset (self->frame_outlet);
+    hf_outlet_reset (self->crop_outlet);
+    hf_warnings_clear (&self->warnings);
+    hf_engine_stop (self->engine);
+  }
+  return result;
+}
+
+static GstPad *
+add_pad (GstHfFaceCrop *self, const char *name, GType type)
+{
+  GstPadTemplate *template = gst_element_get_pad_template (GST_ELEMENT (self), name);
+  GstPad *pad = g_object_new (type, "name", name, "direction", template->direction, "template",
+                              template, NULL);
+  gst_pad_set_query_function (pad, gst_hf_face_crop_query);
+  gst_pad_set_event_function (pad, GST_PAD_IS_SINK (pad) ? gst_hf_face_crop_sink_event
+                                                         : gst_hf_face_crop_src_event);
+  GST_PAD_SET_ACCEPT_INTERSECT (pad);
+  if (GST_PAD_IS_SINK (pad))
+    gst_pad_set_chain_function (pad, gst_hf_face_crop_chain);
+  gst_element_add_pad (GST_ELEMENT (self), pad);
+  return pad;
+}
+
+/* Only now is the class the twin's, with its templates. `src` precedes `crops`, so that a plain
+ * link takes the frames. */
+static void
+gst_hf_face_crop_constructed (GObject *object)
+{
+  GstHfFaceCrop *self = GST_HF_FACE_CROP (object);
+  G_OBJECT_CLASS (gst_hf_face_crop_parent_class)->constructed (object);
+
+  self->sink = add_pad (self, "sink", GST_TYPE_PAD);
+  self->src = add_pad (self, "src", GST_TYPE_PAD);
+  self->crops = GST_HF_CROP_PAD (add_pad (self, "crops", gst_hf_crop_pad_get_type ()));
+  self->frame_outlet = hf_outlet_new (self->engine, self->src);
+  self->crop_outlet = hf_outlet_new (self->engine, GST_PAD (self->crops));
+}
+
+static void
+gst_hf_face_crop_finalize (GObject *object)
+{
+  GstHfFaceCrop *self = GST_HF_FACE_CROP (object);
+  hf_outlet_free (self->frame_outlet);
+  hf_outlet_free (self->crop_outlet);
+  hf_ledger_unref (self->ledger);
+  G_OBJECT_CLASS (gst_hf_face_crop_parent_class)->finalize (object);
+}
+
+static void
+install_properties (GObjectClass *klass)
+{
+  static const GEnumValue templates[] = {
+    { HF_TEMPLATE_ARCFACE_112, "ArcFace, as recognisers take it", "arcface-112" },
+    { HF_TEMPLATE_ARCFACE_128, "ArcFace with more room, as swappers take it", "arcface-128" },
+    { HF_TEMPLATE_FFHQ, "FFHQ, as restorers take it", "ffhq" },
+    { 0 },
+  };
+
+  hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.alignment.size),
+                       g_param_spec_int ("size", "Size", "The side of a crop, in pixels", 1,
+                                         HF_MAX_SIZE, 256, HF_PARAM_CONTROLLABLE));
+  hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.roi_type),
+                       g_param_spec_string ("roi-type", "Region type",
+                                            "The type of the regions to cut; unset is any", "face",
+                                            HF_PARAM_MUTABLE));
+  hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.alignment.margin),
+                       g_param_spec_double ("margin", "Margin",
+                                            "Without landmarks: the share of the box's longer side "
+                                            "that is added at each edge",
+                                            -0.45, 10, 0.25, HF_PARAM_CONTROLLABLE));
+  hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.alignment.template),
+                       g_param_spec_enum ("template", "Template",
+                                          "With landmarks: where they come to lie in the crop",
+                                          g_enum_register_static ("GstHfFaceTemplate", templates),
+                                          HF_TEMPLATE_ARCFACE_128, HF_PARAM_MUTABLE));
+}
+
+static void
+gst_hf_face_crop_class_init (GstHfFaceCropClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+
+  object_class->set_property = hf_property_set;
+  object_class->get_property = hf_property_get;
+  object_class->constructed = gst_hf_face_crop_constructed;
+  object_class->finalize = gst_hf_face_crop_finalize;
+  install_properties (object_class);
+
+  element_class->change_state = gst_hf_face_crop_change_state;
+  gst_element_class_set_static_metadata (element_class, "Face crop", "Filter/Editor/Video",
+                                         "Cuts an aligned crop of each face out of video",
+                                         "The gst-hipfilters authors");
+
+  g_autoptr (GstCaps) caps = hf_video_caps_new (HF_VIDEO_FORMATS, FALSE);
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("crops", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+}
+
+static void
+gst_hf_face_crop_init (GstHfFaceCrop *self)
+{
+  self->engine = hf_engine_new (GST_ELEMENT (self));
+  self->ledger = hf_ledger_new ();
+  gst_segment_init (&self->segment, GST_FORMAT_UNDEFINED);
+}

@@ -1,0 +1,6 @@
+plugin_sources += files(
+  'align.c',
+  'crop-pad.c',
+  'facecrop.c',
+  'faces-meta.c',
+)

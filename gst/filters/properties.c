@@ -1,0 +1,79 @@
+#include "gst/filters/properties.h"
+
+/* Registers the type unless another element's class has. */
+static GType
+shared_enum (const char *name, const GEnumValue *values)
+{
+  GType type = g_type_from_name (name);
+  return type ? type : g_enum_register_static (name, values);
+}
+
+GParamSpec *
+hf_param_spec_border (HfBorder default_value, gboolean renormalize)
+{
+  static const GEnumValue values[] = {
+    { HF_BORDER_RENORMALIZE, "Leave out what lies outside", "renormalize" },
+    { HF_BORDER_REPLICATE, "The nearest edge pixel", "replicate" },
+    { HF_BORDER_CONSTANT, "The colour border-color", "constant" },
+    { HF_BORDER_REFLECT, "The mirror image, not repeating the edge", "reflect" },
+    { HF_BORDER_WRAP, "The opposite side", "wrap" },
+    { HF_BORDER_WRAP_X, "Wrap across and replicate down", "wrap-x" },
+    { 0 },
+  };
+  GType type = renormalize ? shared_enum ("GstHfScaleBorder", values)
+                           : shared_enum ("GstHfBorder", values + 1);
+  return g_param_spec_enum ("border", "Border", "What is read outside the picture", type,
+                            default_value, HF_PARAM_MUTABLE);
+}
+
+GParamSpec *
+hf_param_spec_border_color (void)
+{
+  return g_param_spec_uint ("border-color", "Border color",
+                            "The colour of borders and fills, as 0xAARRGGBB", 0, G_MAXUINT32,
+                            0xff000000, HF_PARAM_CONTROLLABLE);
+}
+
+GParamSpec *
+hf_param_spec_alpha_mode (void)
+{
+  static const GEnumValue values[] = {
+    { FALSE, "Filter every channel by itself", "independent" },
+    { TRUE, "Weight colour by alpha, so that transparent pixels leave no fringe", "weighted" },
+    { 0 },
+  };
+  return g_param_spec_enum ("alpha-mode", "Alpha mode", "How alpha takes part in filtering",
+                            shared_enum ("GstHfAlphaMode", values), FALSE, HF_PARAM_MUTABLE);
+}
+
+static GType
+method_get_type (void)
+{
+  static const GEnumValue methods[] = {
+    { HF_SAMPLE_NEAREST, "Nearest neighbour", "nearest-neighbour" },
+    { HF_SAMPLE_NEAREST, "Nearest neighbour", "nearest" },
+    { HF_SAMPLE_BILINEAR, "Bilinear", "bilinear" },
+    { HF_SAMPLE_BICUBIC, "Bicubic (Catmull-Rom)", "bicubic" },
+    { HF_SAMPLE_LANCZOS, "Lanczos with three lobes", "lanczos" },
+    { 0 },
+  };
+  static gsize type;
+  if (g_once_init_enter (&type))
+    g_once_init_leave (&type, g_enum_register_static ("GstHfSampleMethod", methods));
+  return type;
+}
+
+void
+hf_sample_install_properties (GObjectClass *klass, HfField params)
+{
+  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfSampleParams, method)),
+                       g_param_spec_enum ("method", "Method", "How pixels are interpolated",
+                                          method_get_type (), HF_SAMPLE_BILINEAR,
+                                          HF_PARAM_MUTABLE));
+  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfSampleParams, border)),
+                       hf_param_spec_border (HF_BORDER_CONSTANT, FALSE));
+  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfSampleParams, border_color)),
+                       hf_param_spec_border_color ());
+  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfSampleParams, weight_by_alpha)),
+                       hf_param_spec_alpha_mode ());
+}

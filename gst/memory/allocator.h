@@ -1,0 +1,23 @@
+/* GstMemory over blocks (block.h), and the pool of frames in it. To other elements it is ordinary
+ * memory that can be mapped; it outlives its pool and its element. Any thread may call. */
+#pragma once
+
+#include "gst/memory/mirror.h"
+
+G_BEGIN_DECLS
+
+/* A video buffer pool that is still to be configured. Whatever allocator the configuration names,
+ * the memory is ours. */
+GstBufferPool *hf_pool_new (GstHfGpu *gpu, HfAuthor *author);
+
+/* For any pool: its configuration with these caps, the video meta, and no limit on buffers. */
+GstStructure *hf_pool_config_new (GstBufferPool *pool, GstCaps *caps, const HfVideo *video);
+
+/* It recycles blocks, since a pool drops every buffer whose memory was still shared when it came
+ * back, as happens behind a tee. */
+GstAllocator *hf_allocator_new (GstHfGpu *gpu, HfAuthor *author);
+
+/* Borrowed; NULL for memory that is not ours. The memory begins at its `offset` in the block. */
+HfBlock *hf_memory_get_block (GstMemory *memory);
+
+G_END_DECLS

@@ -1,0 +1,113 @@
+#include "gst/memory/layout.h"
+
+static gboolean
+check_video_meta (const GstVideoMeta *meta, const GstVideoInfo *info, gboolean is_cropped,
+                  GError **error)
+{
+  if (meta->format == GST_VIDEO_INFO_FORMAT (info) &&
+      meta->n_planes == GST_VIDEO_INFO_N_PLANES (info) &&
+      (is_cropped || (meta->width >= (guint) info->width && meta->height >= (guint) info->height)))
+    return TRUE;
+  g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+               "The buffer's video meta says %s %ux%u in %u planes, but its caps say %s %dx%d.",
+               gst_video_format_to_string (meta->format), meta->width, meta->height, meta->n_planes,
+               GST_VIDEO_INFO_NAME (info), info->width, info->height);
+  return FALSE;
+}
+
+static gboolean
+check_crop_meta (const GstVideoCropMeta *crop, guint width, guint height, GError **error)
+{
+  if (crop->width > 0 && crop->height > 0 && MAX (crop->width, crop->height) <= HF_MAX_SIZE &&
+      (guint64) crop->x + crop->width <= width && (guint64) crop->y + crop->height <= height)
+    return TRUE;
+  g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+               "The buffer's crop meta, %ux%u at (%u, %u), is not a part of its %ux%u picture.",
+               crop->width, crop->height, crop->x, crop->y, width, height);
+  return FALSE;
+}
+
+/* `x` and `y` are those of the first visible pixel. */
+static gboolean
+place_plane (HfBufferLayout *self, int index, gsize offset, int stride, guint64 x, guint64 y,
+             gsize buffer_size, GError **error)
+{
+  const HfFormat *format = &self->image.format;
+  HfPlane plane = hf_format_plane (format, index);
+  int step = hf_format_siting (format, index).step;
+  guint64 left = x / step * plane.channels, right = left + plane.stride;
+
+  if (stride < 0 || (guint64) stride < right || (gint64) stride * plane.height > G_MAXINT32) {
+    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                 "The buffer's stride is %d in plane %d; it must hold a row of %" G_GUINT64_FORMAT
+                 " bytes, and keep the plane under 2 GiB.",
+                 stride, index, right);
+    return FALSE;
+  }
+
+  guint64 start = y / step * stride + left;
+  guint64 extent = (guint64) (plane.height - 1) * stride + plane.stride;
+  if (offset > buffer_size || start + extent > buffer_size - offset) {
+    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                 "The buffer is too small: it has %" G_GSIZE_FORMAT " bytes, but plane %d of its "
+                 "%dx%d picture needs %" G_GUINT64_FORMAT " from offset %" G_GSIZE_FORMAT
+                 ". Check its caps and video meta.",
+                 buffer_size, index, format->width, format->height, start + extent, offset);
+    return FALSE;
+  }
+
+  plane.stride = stride;
+  self->image.planes[index] = plane;
+  self->offsets[index] = offset + start;
+  self->extents[index] = extent;
+  return TRUE;
+}
+
+gboolean
+hf_buffer_layout_read (HfBufferLayout *self, GstBuffer *buffer, const HfVideo *video,
+                       GError **error)
+{
+  const GstVideoInfo *info = &video->info;
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
+  const gsize *offsets = meta ? meta->offset : info->offset;
+  const int *strides = meta ? meta->stride : info->stride;
+  gsize size = gst_buffer_get_size (buffer);
+
+  *self = (HfBufferLayout) { .image.format = video->format };
+  if (meta && !check_video_meta (meta, info, crop != NULL, error))
+    return FALSE;
+  if (crop) {
+    if (!check_crop_meta (crop, meta ? meta->width : (guint) info->width,
+                          meta ? meta->height : (guint) info->height, error))
+      return FALSE;
+    self->image.format.width = crop->width;
+    self->image.format.height = crop->height;
+    self->needs_crop_meta =
+        crop->x || crop->y || !hf_format_equal (&self->image.format, &video->format);
+  }
+
+  for (int i = 0; i < hf_format_n_planes (&video->format); i++) {
+    if (!place_plane (self, i, offsets[i], strides[i], crop ? crop->x : 0, crop ? crop->y : 0, size,
+                      error))
+      return FALSE;
+    self->needs_video_meta |= offsets[i] != info->offset[i] || strides[i] != info->stride[i];
+  }
+  /* Those who know nothing of metas, such as file sinks, go by the buffer's size. */
+  self->needs_video_meta |= meta && size != info->size;
+  return TRUE;
+}
+
+gboolean
+hf_buffer_layout_check_size (const HfBufferLayout *self, const HfVideo *video, GError **error)
+{
+  const HfFormat *visible = &self->image.format;
+
+  if (visible->width == video->format.width && visible->height == video->format.height)
+    return TRUE;
+  g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+               "The buffer's crop meta leaves %dx%d, but its caps say %dx%d. Give the caps the "
+               "cropped size, or put hipresize first.",
+               visible->width, visible->height, video->format.width, video->format.height);
+  return FALSE;
+}

@@ -1,0 +1,225 @@
+#include "gst/memory/src-allocation.h"
+
+#include "gst/device/executor-private.h"
+#include "gst/element/message.h"
+#include "gst/element/metas.h"
+#include "gst/memory/allocator.h"
+#include "gst/memory/layout.h"
+
+#define GST_CAT_DEFAULT hf_debug
+
+struct HfOutlet {
+  HfEngine *engine;
+  GstPad *pad;
+
+  /* What downstream has said; `caps` is NULL until it is asked. */
+  GstCaps *caps;
+  HfVideo video;
+  bool takes_video_meta, takes_crop_meta;
+  GstBufferPool *offered_pool;
+
+  GstBufferPool *pool;
+  guint64 backend_id; /* for which the pool was made */
+};
+
+G_DEFINE_QUARK (hipfilters-padding-cleared, hf_padding_cleared)
+
+HfOutlet *
+hf_outlet_new (HfEngine *engine, GstPad *pad)
+{
+  HfOutlet *self = g_new0 (HfOutlet, 1);
+  self->engine = engine;
+  self->pad = pad;
+  return self;
+}
+
+static void
+drop_pool (HfOutlet *self)
+{
+  if (self->pool)
+    gst_buffer_pool_set_active (self->pool, FALSE);
+  gst_clear_object (&self->pool);
+}
+
+void
+hf_outlet_reset (HfOutlet *self)
+{
+  drop_pool (self);
+  gst_clear_object (&self->offered_pool);
+  gst_clear_caps (&self->caps);
+  hf_engine_note_new_output (self->engine);
+}
+
+void
+hf_outlet_free (HfOutlet *self)
+{
+  hf_outlet_reset (self);
+  g_free (self);
+}
+
+static GstFlowReturn
+ask_downstream (HfOutlet *self, GError **error)
+{
+  if (self->caps)
+    return GST_FLOW_OK;
+
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (self->pad);
+  if (!caps)
+    return GST_PAD_IS_FLUSHING (self->pad) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
+  if (!hf_video_from_caps (&self->video, caps, error))
+    return GST_FLOW_ERROR;
+
+  /* Only the CPU writes into a pool of downstream's: the GPU's frames stay in ours. */
+  gboolean wants_pool = !hf_engine_get_gpu (self->engine);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, wants_pool);
+  if (!gst_pad_peer_query (self->pad, query) && GST_PAD_IS_FLUSHING (self->pad))
+    return GST_FLOW_FLUSHING;
+
+  self->takes_video_meta = self->video.feature != HF_FEATURE_NONE ||
+                           gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  self->takes_crop_meta =
+      gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
+  if (wants_pool && self->takes_video_meta && gst_query_get_n_allocation_pools (query) > 0) {
+    guint limit;
+    gst_query_parse_nth_allocation_pool (query, 0, &self->offered_pool, NULL, NULL, &limit);
+    /* An element may need any number of buffers before it pushes the first. */
+    if (limit > 0)
+      gst_clear_object (&self->offered_pool);
+  }
+  self->caps = g_steal_pointer (&caps);
+  return GST_FLOW_OK;
+}
+
+static gboolean
+start_pool (HfOutlet *self, GError **error)
+{
+  g_autoptr (GstBufferPool) pool = g_steal_pointer (&self->offered_pool);
+
+  if (!pool || gst_buffer_pool_is_active (pool) ||
+      !gst_buffer_pool_set_config (pool, hf_pool_config_new (pool, self->caps, &self->video))) {
+    gst_clear_object (&pool);
+    if (!(pool = hf_engine_create_pool (self->engine, self->caps, &self->video, error)))
+      return FALSE;
+  }
+  if (!gst_buffer_pool_set_active (pool, TRUE)) {
+    g_set_error (error, HF_ERROR, HF_ERROR_NO_MEMORY, "Cannot start the buffer pool %s.",
+                 GST_OBJECT_NAME (pool));
+    return FALSE;
+  }
+  self->pool = g_steal_pointer (&pool);
+  self->backend_id = hf_engine_get_backend (self->engine)->id;
+  return TRUE;
+}
+
+/* No kernel writes between the rows, and a file sink would save whatever the memory held before. */
+static gboolean
+clear_padding (HfOutlet *self, GstBuffer *buffer, GError **error)
+{
+  enum {
+    ROW = 4096
+  };
+  gsize size = self->video.info.size;
+  GstMiniObject *memory = GST_MINI_OBJECT (gst_buffer_peek_memory (buffer, 0));
+  HfBufferLayout layout;
+  HfImage image;
+
+  if (size == hf_image_size (&self->video.format, 1) ||
+      gst_mini_object_get_qdata (memory, hf_padding_cleared_quark ()))
+    return TRUE;
+  if (!hf_buffer_layout_read (&layout, buffer, &self->video, error))
+    return FALSE;
+  if (layout.needs_video_meta || gst_buffer_n_memory (buffer) > 1 ||
+      !hf_engine_reaches (self->engine, buffer))
+    return TRUE;
+  if (!hf_engine_write (self->engine, buffer, &self->video, GST_MAP_WRITE, &image, error))
+    return FALSE;
+
+  HfBackend *backend = hf_engine_get_backend (self->engine);
+  int rows = (int) ((size - 1) / ROW), rest = (int) (size - (gsize) rows * ROW);
+  HfCopyJob fills[] = {
+    { .dst = { image.planes[0].data + size - rest, ROW, rest, 1, 1 } },
+    { .dst = { image.planes[0].data, ROW, ROW, rows, 1 } },
+  };
+  if (!backend->ops->copy (backend, fills, rows > 0 ? 2 : 1, error))
+    return FALSE;
+  gst_mini_object_set_qdata (memory, hf_padding_cleared_quark (), GINT_TO_POINTER (TRUE), NULL);
+  return TRUE;
+}
+
+GstFlowReturn
+hf_outlet_acquire (HfOutlet *self, GstBuffer **buffer, GError **error)
+{
+  GstFlowReturn flow = ask_downstream (self, error);
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  if (self->backend_id != hf_engine_get_backend (self->engine)->id)
+    drop_pool (self);
+  if (!self->pool && !start_pool (self, error))
+    return GST_FLOW_ERROR;
+
+  g_autoptr (GstBuffer) fresh = NULL;
+  flow = gst_buffer_pool_acquire_buffer (self->pool, &fresh, NULL);
+  if (flow == GST_FLOW_ERROR)
+    g_set_error (error, HF_ERROR, HF_ERROR_NO_MEMORY,
+                 "Cannot get a buffer of %" G_GSIZE_FORMAT " bytes of %s.", self->video.info.size,
+                 hf_feature_name (self->video.feature));
+  if (flow != GST_FLOW_OK)
+    return flow;
+  if (!clear_padding (self, fresh, error))
+    return GST_FLOW_ERROR;
+  *buffer = g_steal_pointer (&fresh);
+  return GST_FLOW_OK;
+}
+
+/* Why the buffer must be copied, or NULL. */
+static const char *
+find_objection (HfOutlet *self, GstBuffer *buffer, const HfBufferLayout *layout, GstMapFlags flags)
+{
+  if ((layout->needs_video_meta && !self->takes_video_meta) ||
+      (layout->needs_crop_meta && !self->takes_crop_meta))
+    return "downstream cannot take its layout";
+  if (self->video.feature != HF_FEATURE_NONE &&
+      self->video.feature != hf_feature_of_memory (gst_buffer_peek_memory (buffer, 0)))
+    return "downstream cannot take its memory";
+  if (!(flags & GST_MAP_WRITE))
+    return NULL;
+  if (!gst_buffer_is_writable (buffer) || !gst_buffer_is_all_memory_writable (buffer))
+    return "it is shared";
+  for (guint i = 0; i < gst_buffer_n_memory (buffer); i++)
+    if (GST_MEMORY_IS_READONLY (gst_buffer_peek_memory (buffer, i)))
+      return "it is read-only";
+  return hf_engine_reaches (self->engine, buffer) ? NULL : "it is not on the device";
+}
+
+GstFlowReturn
+hf_outlet_adopt (HfOutlet *self, GstBuffer **buffer, const HfVideo *video, GstMapFlags flags,
+                 GError **error)
+{
+  HfBufferLayout layout;
+  GstFlowReturn flow = ask_downstream (self, error);
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+  if (!hf_buffer_layout_read (&layout, *buffer, video, error))
+    return GST_FLOW_ERROR;
+  const char *objection = find_objection (self, *buffer, &layout, flags);
+  if (!objection)
+    return GST_FLOW_OK;
+
+  GST_DEBUG_OBJECT (self->pad, "copy of a frame, since %s", objection);
+  g_autoptr (GstBuffer) copy = NULL;
+  HfImage src, dst;
+  if (!hf_buffer_layout_check_size (&layout, &self->video, error))
+    return GST_FLOW_ERROR;
+  if ((flow = hf_outlet_acquire (self, &copy, error)) != GST_FLOW_OK)
+    return flow;
+  if (!hf_engine_read (self->engine, *buffer, video, &src, error) ||
+      !hf_engine_write (self->engine, copy, &self->video, GST_MAP_WRITE, &dst, error) ||
+      !hf_backend_copy_image (hf_engine_get_backend (self->engine), &src, &dst, error))
+    return GST_FLOW_ERROR;
+
+  hf_metas_copy (copy, *buffer);
+  gst_buffer_replace (buffer, copy);
+  return GST_FLOW_OK;
+}

@@ -1,0 +1,31 @@
+/* The buffers that leave by one source pad: asks downstream what it can take, and keeps the pool.
+ * For the streaming thread. */
+#pragma once
+
+#include "gst/device/executor.h"
+
+G_BEGIN_DECLS
+
+typedef struct HfOutlet HfOutlet;
+
+/* Borrows the engine and the pad, which belong to the same element. */
+HfOutlet *hf_outlet_new (HfEngine *engine, GstPad *pad);
+void hf_outlet_free (HfOutlet *self);
+
+/* To be called when the pad's caps change, when downstream asks to reconfigure, and on stopping.
+ * The next buffer then follows the caps that the pad has at that time. */
+void hf_outlet_reset (HfOutlet *self);
+
+/* These come between hf_engine_begin and hf_engine_finish. GST_FLOW_ERROR sets `error`. */
+
+/* A new buffer, for hf_engine_write. */
+GstFlowReturn hf_outlet_acquire (HfOutlet *self, GstBuffer **buffer, GError **error);
+
+/* Readies an incoming buffer, described by `video`, to be pushed as it is (GST_MAP_READ) or changed
+ * in place first (GST_MAP_READWRITE). It is replaced by a copy with the same metas only if it must
+ * be: when downstream cannot take its layout or memory, or it is to be written and is shared or
+ * out of the back end's reach. On failure `*buffer` is left as it was. */
+GstFlowReturn hf_outlet_adopt (HfOutlet *self, GstBuffer **buffer, const HfVideo *video,
+                               GstMapFlags flags, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,401 @@
+#include "gst/mux/collector.h"
+
+#include "gst/element/message.h"
+#include "gst/mux/layer-input.h"
+#include "gst/mux/pairing.h"
+
+/* A side pad, and how far its stream has been taken. */
+typedef struct {
+  GstHfSidePad *pad;
+  HfHold hold;       /* of layers and their masks */
+  HfPairing pairing; /* of crops and theirs */
+} Input;
+
+/* A layer to be, with references to all three. */
+typedef struct {
+  GstHfSidePad *pad;
+  HfItem *picture, *mask;
+  int face;
+  guint zorder;
+} Pick;
+
+typedef enum {
+  CROPS_FINE,
+  CROPS_OVERDUE,
+  CROPS_WITHOUT_NOTE,
+} CropTrouble;
+
+struct HfSelector {
+  GstElement *mux;
+  HfGate *gate;
+  GPtrArray *inputs; /* under the gate's lock */
+
+  /* For the output thread. */
+  const HfFrameTiming *timing;
+  const HfNote *note; /* the frame's, or NULL */
+  GArray *picks;
+  HfWarnings warnings;
+};
+
+static void
+input_free (gpointer data)
+{
+  Input *input = data;
+  hf_hold_clear (&input->hold);
+  hf_pairing_clear (&input->pairing);
+  gst_object_unref (input->pad);
+  g_free (input);
+}
+
+static void
+pick_clear (gpointer data)
+{
+  Pick *pick = data;
+  gst_object_unref (pick->pad);
+  hf_item_unref (pick->picture);
+  g_clear_pointer (&pick->mask, hf_item_unref);
+}
+
+HfSelector *
+hf_selector_new (GstElement *mux, HfGate *gate)
+{
+  HfSelector *self = g_new0 (HfSelector, 1);
+  self->mux = mux;
+  self->gate = gate;
+  self->inputs = g_ptr_array_new_with_free_func (input_free);
+  self->picks = g_array_new (FALSE, FALSE, sizeof (Pick));
+  g_array_set_clear_func (self->picks, pick_clear);
+  return self;
+}
+
+void
+hf_selector_free (HfSelector *self)
+{
+  g_ptr_array_unref (self->inputs);
+  g_array_unref (self->picks);
+  hf_warnings_clear (&self->warnings);
+  g_free (self);
+}
+
+static Input *
+input_at (const HfSelector *self, guint index)
+{
+  return g_ptr_array_index (self->inputs, index);
+}
+
+void
+hf_selector_add (HfSelector *self, GstHfSidePad *pad)
+{
+  Input *input = g_new0 (Input, 1);
+  input->pad = gst_object_ref (pad);
+  g_mutex_lock (&self->gate->lock);
+  g_ptr_array_add (self->inputs, input);
+  g_mutex_unlock (&self->gate->lock);
+}
+
+void
+hf_selector_remove (HfSelector *self, GstHfSidePad *pad)
+{
+  g_mutex_lock (&self->gate->lock);
+  for (guint i = self->inputs->len; i-- > 0;)
+    if (input_at (self, i)->pad == pad)
+      g_ptr_array_remove_index (self->inputs, i);
+  hf_gate_wake (self->gate);
+  g_mutex_unlock (&self->gate->lock);
+}
+
+void
+hf_selector_flush (HfSelector *self)
+{
+  g_mutex_lock (&self->gate->lock);
+  for (guint i = 0; i < self->inputs->len; i++)
+    if (input_at (self, i)->pad->for_crops)
+      hf_pairing_flush (&input_at (self, i)->pairing, input_at (self, i)->pad);
+  g_mutex_unlock (&self->gate->lock);
+}
+
+void
+hf_selector_stop (HfSelector *self)
+{
+  g_mutex_lock (&self->gate->lock);
+  for (guint i = 0; i < self->inputs->len; i++) {
+    Input *input = input_at (self, i);
+    hf_hold_clear (&input->hold);
+    hf_pairing_clear (&input->pairing);
+    *input = (Input) { .pad = input->pad };
+  }
+  g_mutex_unlock (&self->gate->lock);
+  hf_warnings_clear (&self->warnings);
+}
+
+static gboolean
+is_live (const HfSelector *self)
+{
+  return GST_CLOCK_TIME_IS_VALID (self->timing->latency);
+}
+
+/* Takes what has arrived, and returns the monotonic time until which more is worth waiting for. */
+static gint64
+advance (HfSelector *self, gboolean paused)
+{
+  gint64 until = 0;
+  for (guint i = 0; i < self->inputs->len; i++) {
+    Input *input = input_at (self, i);
+    gint64 its = 0;
+    if (!input->pad->for_crops)
+      its = hf_hold_advance (&input->hold, input->pad, self->timing->time, is_live (self));
+    else if (self->note)
+      its = hf_pairing_advance (&input->pairing, input->pad, self->note, self->timing->crop_timeout,
+                                paused);
+    until = MAX (until, its);
+  }
+  return until;
+}
+
+/* Whether the pipeline rests in PAUSED, rather than waiting there for a frame of ours. */
+static gboolean
+is_paused (HfSelector *self)
+{
+  if (self->gate->playing)
+    return FALSE;
+  g_autoptr (GstObject) top = gst_object_ref (self->mux);
+  for (GstObject *parent; (parent = gst_object_get_parent (top)); top = parent)
+    gst_object_unref (top);
+
+  GST_OBJECT_LOCK (top);
+  gboolean paused = GST_STATE_PENDING (top) == GST_STATE_VOID_PENDING;
+  GST_OBJECT_UNLOCK (top);
+  return paused;
+}
+
+/* True once the frame's deadline has passed. */
+static gboolean
+wait_for_deadline (HfSelector *self)
+{
+  g_autoptr (GstClock) clock = gst_element_get_clock (self->mux);
+  if (!self->gate->playing) {
+    hf_gate_wait (self->gate, HF_FOR_EVER);
+    return FALSE;
+  }
+  GstClockTime deadline = gst_element_get_base_time (self->mux) +
+                          MAX (self->timing->time.start, 0) + self->timing->latency;
+  return !clock || hf_gate_wait_on_clock (self->gate, clock, deadline);
+}
+
+/* A branch that has dropped the last crops, or has ended, says nothing until more are pushed into
+ * it, and hipfacecrop may be unable to while its frames wait here. So ask it for a gap. */
+static void
+ask_after_crops (HfSelector *self)
+{
+  g_autoptr (GPtrArray) pads = g_ptr_array_new_with_free_func (gst_object_unref);
+  for (guint i = 0; i < self->inputs->len && self->note; i++)
+    if (input_at (self, i)->pad->for_crops && hf_pairing_is_quiet (&input_at (self, i)->pairing))
+      g_ptr_array_add (pads, gst_object_ref (input_at (self, i)->pad));
+
+  g_mutex_unlock (&self->gate->lock);
+  for (guint i = 0; i < pads->len; i++)
+    gst_pad_push_event (g_ptr_array_index (pads, i),
+                        gst_event_new_custom (GST_EVENT_CUSTOM_UPSTREAM,
+                                              gst_structure_new_empty (HF_CROPS_OVERDUE_EVENT)));
+  g_mutex_lock (&self->gate->lock);
+}
+
+static gboolean
+wait_for_inputs (HfSelector *self)
+{
+  HfGate *gate = self->gate;
+  gint64 ask_at = g_get_monotonic_time () + HF_GRACE;
+  gboolean past_deadline = FALSE;
+
+  while (!gate->interrupted) {
+    if (gate->seeks > 0) {
+      hf_gate_wait (gate, HF_FOR_EVER);
+      continue;
+    }
+    gboolean paused = is_paused (self);
+    gint64 until = advance (self, paused), now = g_get_monotonic_time ();
+    if (until == 0 || (is_live (self) ? past_deadline : now >= until))
+      return TRUE;
+
+    if (is_live (self)) {
+      past_deadline = wait_for_deadline (self);
+    } else if (now < ask_at) {
+      hf_gate_wait (gate, MIN (until, ask_at));
+    } else {
+      ask_after_crops (self);
+      ask_at = now + HF_GRACE;
+    }
+  }
+  return FALSE;
+}
+
+static Input *
+find_mask (const HfSelector *self, const GstHfSidePad *pad)
+{
+  for (guint i = 0; i < self->inputs->len; i++) {
+    const GstHfSidePad *other = input_at (self, i)->pad;
+    if (other->is_mask && other->for_crops == pad->for_crops && other->number == pad->number)
+      return input_at (self, i);
+  }
+  return NULL;
+}
+
+static void
+add_pick (HfSelector *self, GstHfSidePad *pad, HfItem *picture, HfItem *mask, int face)
+{
+  Pick pick = { gst_object_ref (pad), hf_item_ref (picture), mask ? hf_item_ref (mask) : NULL, face,
+                0 };
+  g_array_append_val (self->picks, pick);
+}
+
+static void
+pick_layer (HfSelector *self, Input *layers, Input *masks)
+{
+  HfInterval time = self->timing->time;
+  HfItem *picture = hf_hold_get (&layers->hold, layers->pad, time);
+  if (picture)
+    add_pick (self, layers->pad, picture,
+              masks ? hf_hold_get (&masks->hold, masks->pad, time) : NULL, 0);
+}
+
+/* Where there are masks, a crop without its own has not come back. */
+static void
+pick_faces (HfSelector *self, Input *crops, Input *masks)
+{
+  for (int face = 0; self->note && face < self->note->n_faces; face++) {
+    HfItem *crop = hf_pairing_get (&crops->pairing, crops->pad, self->note, face);
+    HfItem *mask = masks ? hf_pairing_get (&masks->pairing, masks->pad, self->note, face) : NULL;
+    if (crop && (mask || !masks))
+      add_pick (self, crops->pad, crop, mask, face);
+  }
+}
+
+static CropTrouble
+pick_all (HfSelector *self, GstBuffer *frame)
+{
+  CropTrouble trouble = CROPS_FINE;
+  for (guint i = 0; i < self->inputs->len; i++) {
+    Input *input = input_at (self, i);
+    if (input->pad->for_crops && self->note && hf_pairing_close (&input->pairing, self->note))
+      trouble = CROPS_OVERDUE;
+    if (input->pad->for_crops && !self->note &&
+        hf_pairing_skip (input->pad, GST_BUFFER_PTS (frame)) && !hf_buffer_is_gap (frame))
+      trouble = CROPS_WITHOUT_NOTE;
+    if (!input->pad->is_mask)
+      (input->pad->for_crops ? pick_faces : pick_layer) (self, input, find_mask (self, input->pad));
+  }
+  return trouble;
+}
+
+static void
+warn_of (HfSelector *self, CropTrouble trouble)
+{
+  if (trouble == CROPS_WITHOUT_NOTE)
+    hf_warnings_post (&self->warnings, self->mux,
+                      "Crops arrive, but frames do not say where they belong. Frames must come "
+                      "from hipfacecrop's src pad, through elements that keep metas");
+  else if (trouble == CROPS_OVERDUE && is_live (self))
+    hf_warnings_post (&self->warnings, self->mux,
+                      "Crops did not come back within the latency, so faces were left as they "
+                      "were. Raise this element's latency property");
+  else if (trouble == CROPS_OVERDUE)
+    hf_warnings_post (&self->warnings, self->mux,
+                      "Crops did not come back within crop-timeout (%g s), so faces were left as "
+                      "they were. Crops must keep their timestamps, and with an appsink in their "
+                      "branch the last sink needs async=false",
+                      (double) self->timing->crop_timeout / G_TIME_SPAN_SECOND);
+}
+
+/* Bottom first. Where zorders tie, faces lie below layers. */
+static int
+compare_picks (gconstpointer first, gconstpointer second)
+{
+  const Pick *a = first, *b = second;
+  if (a->zorder != b->zorder)
+    return a->zorder < b->zorder ? -1 : 1;
+  if (a->pad->for_crops != b->pad->for_crops)
+    return a->pad->for_crops ? -1 : 1;
+  if (a->pad->number != b->pad->number)
+    return a->pad->number < b->pad->number ? -1 : 1;
+  return a->face - b->face;
+}
+
+static void
+sort_picks (HfSelector *self)
+{
+  for (guint i = 0; i < self->picks->len; i++) {
+    Pick *pick = &g_array_index (self->picks, Pick, i);
+    if (i > 0 && pick[-1].pad == pick->pad) {
+      pick->zorder = pick[-1].zorder;
+      continue;
+    }
+    if (GST_CLOCK_TIME_IS_VALID (self->timing->stream_time))
+      gst_object_sync_values (GST_OBJECT (pick->pad), self->timing->stream_time);
+    GST_OBJECT_LOCK (pick->pad);
+    pick->zorder = pick->pad->zorder;
+    GST_OBJECT_UNLOCK (pick->pad);
+  }
+  g_array_sort (self->picks, compare_picks);
+}
+
+static void
+attach (HfSelector *self, const Pick *pick, GstBuffer *frame)
+{
+  GstHfSidePad *pad = pick->pad;
+  GST_OBJECT_LOCK (pad);
+  HfPlacement placement = pad->placement;
+  HfBlending blending = pad->blending;
+  GST_OBJECT_UNLOCK (pad);
+
+  GstHfLayer layer = { .picture = pick->picture->picture, .pad = pad->name };
+  if (pick->mask)
+    layer.mask = pick->mask->picture;
+  const HfNote *note = pad->for_crops ? self->note : NULL;
+  if (note) {
+    hf_place_resized (&layer, note->matrices[pick->face], note->crop_size, note->crop_size);
+    layer.frame_width = note->frame_width;
+    layer.frame_height = note->frame_height;
+  }
+
+  g_autoptr (GError) fault = NULL;
+  if ((note || hf_placement_apply (&placement, &layer, &fault)) &&
+      hf_blending_apply (&blending, &layer, &fault))
+    gst_hf_layer_attach (&layer, frame);
+  else
+    hf_warnings_post (&self->warnings, self->mux, "Skipped the pad %s: %s",
+                      g_quark_to_string (pad->name), fault->message);
+}
+
+static gboolean
+takes_crops (const HfSelector *self)
+{
+  for (guint i = 0; i < self->inputs->len; i++)
+    if (input_at (self, i)->pad->for_crops)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+hf_selector_select (HfSelector *self, GstBuffer **frame, const HfFrameTiming *timing)
+{
+  HfGate *gate = self->gate;
+  *frame = gst_buffer_make_writable (*frame);
+  HfNote *note = hf_note_find (*frame);
+  self->note = note;
+  self->timing = timing;
+
+  g_mutex_lock (&gate->lock);
+  gate->lead = is_live (self) ? timing->latency : 0;
+  gboolean selected = wait_for_inputs (self), used_note = note && takes_crops (self);
+  CropTrouble trouble = selected ? pick_all (self, *frame) : CROPS_FINE;
+  g_mutex_unlock (&gate->lock);
+
+  warn_of (self, trouble);
+  sort_picks (self);
+  for (guint i = 0; i < self->picks->len; i++)
+    attach (self, &g_array_index (self->picks, Pick, i), *frame);
+  g_array_set_size (self->picks, 0);
+  if (used_note)
+    gst_buffer_remove_meta (*frame, &note->meta);
+  return selected;
+}

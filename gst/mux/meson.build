@@ -1,0 +1,9 @@
+plugin_sources += files(
+  'collector.c',
+  'layer-input.c',
+  'lock.c',
+  'mux.c',
+  'pairing.c',
+  'side-pad.c',
+  'timeline.c',
+)

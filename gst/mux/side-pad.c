@@ -1,0 +1,317 @@
+#include "gst/mux/side-pad.h"
+
+#include "common/cut.h"
+
+enum {
+  /* A layer's next buffer, and one more so that its source need not wait for each frame. */
+  LAYER_QUEUE_LENGTH = 2,
+  /* A source with a fixed pool must spare those, the one on show, and hipcomposite's last. */
+  HELD_BUFFERS = LAYER_QUEUE_LENGTH + 2,
+  MAX_QUEUE_LENGTH = 4 * HF_MAX_CROPS,
+};
+
+typedef GstHfSidePad GstHfCropsPad, GstHfLayerPad;
+typedef GstHfSidePadClass GstHfCropsPadClass, GstHfLayerPadClass;
+
+G_DEFINE_TYPE (GstHfSidePad, gst_hf_side_pad, GST_TYPE_AGGREGATOR_PAD)
+G_DEFINE_TYPE (GstHfCropsPad, gst_hf_crops_pad, gst_hf_side_pad_get_type ())
+G_DEFINE_TYPE (GstHfLayerPad, gst_hf_layer_pad, gst_hf_crops_pad_get_type ())
+
+HfItem *
+hf_item_ref (HfItem *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+item_clear (gpointer data)
+{
+  HfItem *self = data;
+  gst_clear_buffer (&self->picture.buffer);
+  gst_clear_caps (&self->picture.caps);
+}
+
+void
+hf_item_unref (HfItem *self)
+{
+  g_atomic_rc_box_release_full (self, item_clear);
+}
+
+HfItem *
+hf_side_pad_pop (GstHfSidePad *self)
+{
+  hf_gate_wake (self->gate);
+  return g_queue_pop_head (&self->queue);
+}
+
+void
+hf_side_pad_drop_all (GstHfSidePad *self)
+{
+  g_queue_clear_full (&self->queue, (GDestroyNotify) hf_item_unref);
+  hf_gate_wake (self->gate);
+}
+
+static gboolean
+is_full (GstHfSidePad *self)
+{
+  if (self->queue.length >= MAX_QUEUE_LENGTH)
+    return TRUE;
+  if (self->for_crops || self->queue.length < LAYER_QUEUE_LENGTH)
+    return FALSE;
+  const HfItem *oldest = self->queue.head->data, *newest = self->queue.tail->data;
+  return ABS (newest->time.start - oldest->time.start) >= (GstClockTimeDiff) self->gate->lead;
+}
+
+/* Crops whose frames were dropped on the way would fill the queue and block hipfacecrop, and with
+ * it the frame that would clear them. So when no frames come, the oldest crops make room. */
+static GstFlowReturn
+wait_for_room (GstHfSidePad *self)
+{
+  HfGate *gate = self->gate;
+  while (!self->flushing && gate->flow == GST_FLOW_OK && is_full (self)) {
+    gint64 until = self->for_crops ? gate->starved_at : HF_FOR_EVER;
+    if (g_get_monotonic_time () >= until)
+      hf_item_unref (hf_side_pad_pop (self));
+    else
+      hf_gate_wait (gate, until);
+  }
+  return self->flushing ? GST_FLOW_FLUSHING : gate->flow;
+}
+
+/* Takes the buffer, which is NULL for a gap. */
+static GstFlowReturn
+enqueue (GstHfSidePad *self, GstBuffer *buffer, GstClockTime pts, GstClockTime duration)
+{
+  HfItem *item = g_atomic_rc_box_new (HfItem);
+  *item = (HfItem) {
+    .picture = { .buffer = buffer,
+                 .caps = buffer ? gst_caps_ref (self->caps) : NULL,
+                 .may_repeat = self->is_mask || !self->for_crops },
+    .pts = pts,
+    .duration = duration,
+    .time = hf_timeline_place (&self->timeline, pts, duration),
+    .still = self->timeline.period == 0 || !GST_CLOCK_TIME_IS_VALID (duration),
+  };
+
+  g_mutex_lock (&self->gate->lock);
+  GstFlowReturn flow = wait_for_room (self);
+  if (flow == GST_FLOW_OK) {
+    g_clear_pointer (&self->sole, hf_item_unref);
+    if (self->n_received++ == 0 && item->still)
+      self->sole = hf_item_ref (item);
+    g_queue_push_tail (&self->queue, hf_item_ref (item));
+    hf_gate_wake (self->gate);
+  }
+  g_mutex_unlock (&self->gate->lock);
+  hf_item_unref (item);
+
+  /* An appsrc that was told of the end would not start again after a seek. */
+  return self->for_crops && flow != GST_FLOW_FLUSHING ? GST_FLOW_OK : flow;
+}
+
+static GstFlowReturn
+side_pad_chain (GstPad *pad, GstObject *mux, GstBuffer *buffer)
+{
+  GstHfSidePad *self = (GstHfSidePad *) pad;
+  GstClockTime pts = GST_BUFFER_PTS (buffer), duration = GST_BUFFER_DURATION (buffer);
+  if (!self->caps) {
+    gst_buffer_unref (buffer);
+    GST_ELEMENT_ERROR (mux, CORE, NEGOTIATION,
+                       ("A buffer reached the pad %s before any caps; set caps on its source",
+                        g_quark_to_string (self->name)),
+                       (NULL));
+    return GST_FLOW_NOT_NEGOTIATED;
+  }
+  if (hf_buffer_is_gap (buffer))
+    gst_clear_buffer (&buffer);
+  return enqueue (self, buffer, pts, duration);
+}
+
+static void
+set_flushing (GstHfSidePad *self, gboolean flushing)
+{
+  g_mutex_lock (&self->gate->lock);
+  self->flushing = flushing || self->released;
+  self->ended = self->released;
+  self->n_received = 0;
+  self->n_flushes++;
+  hf_side_pad_drop_all (self);
+  g_mutex_unlock (&self->gate->lock);
+}
+
+static void
+set_ended (GstHfSidePad *self, gboolean ended)
+{
+  g_mutex_lock (&self->gate->lock);
+  self->ended = ended || self->released;
+  /* A seek past the start of a picture file gives nothing, but its picture holds for ever. */
+  if (ended && self->n_received == 0 && self->sole && !self->for_crops)
+    g_queue_push_tail (&self->queue, hf_item_ref (self->sole));
+  hf_gate_wake (self->gate);
+  g_mutex_unlock (&self->gate->lock);
+}
+
+void
+hf_side_pad_release (GstHfSidePad *self)
+{
+  g_mutex_lock (&self->gate->lock);
+  self->released = TRUE;
+  g_mutex_unlock (&self->gate->lock);
+  set_flushing (self, TRUE);
+}
+
+static GstFlowReturn
+side_pad_event (GstPad *pad, GstObject *mux, GstEvent *event)
+{
+  GstHfSidePad *self = (GstHfSidePad *) pad;
+  GstClockTime pts, duration;
+  GstCaps *caps;
+
+  hf_timeline_follow (&self->timeline, event);
+  switch (GST_EVENT_TYPE (event)) {
+    case GST_EVENT_FLUSH_START:
+      set_flushing (self, TRUE);
+      break;
+    case GST_EVENT_FLUSH_STOP:
+      hf_timeline_rewind (&self->timeline);
+      set_flushing (self, FALSE);
+      break;
+    case GST_EVENT_STREAM_START:
+    case GST_EVENT_EOS:
+      set_ended (self, GST_EVENT_TYPE (event) == GST_EVENT_EOS);
+      break;
+    case GST_EVENT_CAPS:
+      gst_event_parse_caps (event, &caps);
+      gst_caps_replace (&self->caps, caps);
+      break;
+    case GST_EVENT_GAP:
+      gst_event_parse_gap (event, &pts, &duration);
+      enqueue (self, NULL, pts, duration);
+      break;
+    default:
+      break;
+  }
+  gst_event_unref (event);
+  return GST_FLOW_OK;
+}
+
+static gboolean
+propose_allocation (GstQuery *query)
+{
+  GstCaps *caps;
+  GstVideoInfo info;
+  gst_query_parse_allocation (query, &caps, NULL);
+  if (!caps || !gst_video_info_from_caps (&info, caps))
+    return FALSE;
+  gst_query_add_allocation_pool (query, NULL, info.size, HELD_BUFFERS, 0);
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  return TRUE;
+}
+
+static gboolean
+side_pad_query (GstPad *pad, GstObject *mux, GstQuery *query)
+{
+  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
+    return propose_allocation (query);
+  return !GST_QUERY_IS_SERIALIZED (query) && gst_pad_query_default (pad, mux, query);
+}
+
+static gboolean
+side_pad_activate (GstPad *pad, GstObject *mux, GstPadMode mode, gboolean active)
+{
+  GstHfSidePad *self = (GstHfSidePad *) pad;
+  if (active)
+    hf_timeline_rewind (&self->timeline);
+  set_flushing (self, !active);
+  g_mutex_lock (&self->gate->lock);
+  g_clear_pointer (&self->sole, hf_item_unref);
+  g_mutex_unlock (&self->gate->lock);
+  return mode == GST_PAD_MODE_PUSH;
+}
+
+/* The base class calls this whenever it has forgotten that the pad ended. */
+static GstFlowReturn
+feign_end (GstAggregatorPad *pad, GstAggregator *mux)
+{
+  GST_AGGREGATOR_GET_CLASS (mux)->sink_event (mux, pad, gst_event_new_eos ());
+  return GST_FLOW_OK;
+}
+
+GstHfSidePad *
+hf_side_pad_new (GstAggregator *mux, HfGate *gate, GstPadTemplate *template, const char *name,
+                 guint number)
+{
+  GType type = GST_PAD_TEMPLATE_GTYPE (template);
+  GstHfSidePad *self =
+      g_object_new (type, "name", name, "direction", GST_PAD_SINK, "template", template, NULL);
+  self->gate = hf_gate_ref (gate);
+  self->name = g_quark_from_string (name);
+  self->for_crops = g_str_has_prefix (name, "crop");
+  self->is_mask = type == gst_hf_side_pad_get_type ();
+  self->number = self->zorder = number;
+
+  GstPad *pad = GST_PAD (self);
+  GST_PAD_SET_ACCEPT_INTERSECT (pad);
+  gst_pad_set_chain_function (pad, side_pad_chain);
+  gst_pad_set_event_full_function (pad, side_pad_event);
+  gst_pad_set_query_function (pad, side_pad_query);
+  gst_pad_set_activatemode_function (pad, side_pad_activate);
+  feign_end (GST_AGGREGATOR_PAD (self), mux);
+  return self;
+}
+
+static void
+side_pad_finalize (GObject *object)
+{
+  GstHfSidePad *self = (GstHfSidePad *) object;
+  g_queue_clear_full (&self->queue, (GDestroyNotify) hf_item_unref);
+  g_clear_pointer (&self->sole, hf_item_unref);
+  g_clear_pointer (&self->gate, hf_gate_unref);
+  gst_clear_caps (&self->caps);
+  G_OBJECT_CLASS (gst_hf_side_pad_parent_class)->finalize (object);
+}
+
+static void
+gst_hf_side_pad_class_init (GstHfSidePadClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = side_pad_finalize;
+  klass->flush = feign_end;
+}
+
+static void
+gst_hf_crops_pad_class_init (GstHfCropsPadClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  object_class->set_property = hf_property_set;
+  object_class->get_property = hf_property_get;
+  hf_blending_install (object_class, HF_FIELD (GstHfSidePad, blending));
+  hf_property_install (
+      object_class, HF_FIELD (GstHfSidePad, zorder),
+      g_param_spec_uint ("zorder", "Z order",
+                         "Higher lies on top; a layer starts with its pad's number", 0, G_MAXUINT,
+                         0, HF_PARAM_CONTROLLABLE));
+}
+
+static void
+gst_hf_layer_pad_class_init (GstHfLayerPadClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  object_class->set_property = hf_property_set;
+  object_class->get_property = hf_property_get;
+  hf_placement_install (object_class, HF_FIELD (GstHfSidePad, placement));
+}
+
+static void
+gst_hf_side_pad_init (GstHfSidePad *self)
+{
+}
+
+static void
+gst_hf_crops_pad_init (GstHfCropsPad *self)
+{
+}
+
+static void
+gst_hf_layer_pad_init (GstHfLayerPad *self)
+{
+}

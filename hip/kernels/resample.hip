@@ -1,0 +1,348 @@
+/* Warps and remaps, in the tiles of gather.h. A thread finds the positions of a batch of its rows
+ * and, if all lie well inside the source, loads all their taps before it uses the first. Any other
+ * batch goes pixel by pixel through the border. */
+#include "hip/kernels/taps.h"
+
+#include "hip/kernels/resample.h"
+
+template <HfSampleMethod METHOD>
+constexpr int taps_of = METHOD == HF_SAMPLE_NEAREST ? 1 : 2 * METHOD;
+
+template <typename Rest, int N>
+HF_INLINE void
+read_map (const HfSamplePlane &plane, const HfMapTile &tile, int x, int y, int step,
+          HfPosition positions[N])
+{
+  struct alignas (2 * sizeof (Rest)) Pair {
+    Rest x, y;
+  };
+  const uint8_t *rests = (const uint8_t *) plane.map + (size_t) tile.rest_offset * HF_MAP_REST_UNIT;
+  const Pair *column = (const Pair *) rests + (y * HF_GATHER_TILE + x);
+
+  for (int i = 0; i < N; i++) {
+    Pair rest = column[i * step * HF_GATHER_TILE];
+    positions[i].x = tile.corner[0] + x * tile.across[0] + (y + i * step) * tile.down[0] + rest.x;
+    positions[i].y = tile.corner[1] + x * tile.across[1] + (y + i * step) * tile.down[1] + rest.y;
+  }
+}
+
+/* Exact where the position is inner, and never inner otherwise. */
+template <bool PERSPECTIVE, int N>
+HF_INLINE void
+project (const HfProjection &projection, int x, int y, int step, HfPosition positions[N])
+{
+  HF_UNROLL
+  for (int i = 0; i < N; i++) {
+    float u, v;
+    const float *m = projection.m;
+    float row = (float) y + (float) (i * step);
+    hf_project_float (&projection, false, (float) x, row, &u, &v);
+    if (PERSPECTIVE) {
+      float scale = reciprocal (__builtin_fmaf (m[6], (float) x, __builtin_fmaf (m[7], row, m[8])));
+      u = __builtin_fmaf (u, scale, projection.bias);
+      v = __builtin_fmaf (v, scale, projection.bias);
+    }
+    positions[i] = { floor_to_int (u), floor_to_int (v) };
+  }
+}
+
+/* Looks at every STEP-th position. */
+template <int N, int STEP>
+HF_INLINE bool
+are_inner (const HfSamplePlane &plane, const HfPosition positions[N])
+{
+  HfPosition low = positions[0], high = positions[0];
+  for (int i = STEP; i < N; i += STEP) {
+    low = { hf_min (low.x, positions[i].x), hf_min (low.y, positions[i].y) };
+    high = { hf_max (high.x, positions[i].x), hf_max (high.y, positions[i].y) };
+  }
+  return (low.x >= plane.inner_low.x) & (low.y >= plane.inner_low.y) &
+         (high.x < plane.inner_high.x) & (high.y < plane.inner_high.y);
+}
+
+template <int N>
+HF_INLINE void
+look_up (const HfSamplePlane &plane, Place place, int y, HfPosition positions[N])
+{
+  HfMapTile tile =
+      plane.map[place.top / HF_GATHER_TILE * plane.tiles_across + place.left / HF_GATHER_TILE];
+  if (tile.rest_bytes == 1)
+    read_map<int8_t, N> (plane, tile, place.x, y, place.step, positions);
+  else if (tile.rest_bytes == 2)
+    read_map<int16_t, N> (plane, tile, place.x, y, place.step, positions);
+  else
+    read_map<int32_t, N> (plane, tile, place.x, y, place.step, positions);
+}
+
+/* Returns whether all are inner; if not, they may be inexact. */
+template <int N>
+HF_INLINE bool
+find_positions (const HfSamplePlane &plane, Place place, int y, HfPosition positions[N])
+{
+  if (plane.map) {
+    look_up<N> (plane, place, y, positions);
+  } else if (plane.projection.perspective) {
+    project<true, N> (plane.projection, opaque (place.left + place.x), place.top + y, place.step,
+                      positions);
+  } else {
+    /* Rounding keeps the order of a straight line's points, so its ends speak for it. */
+    project<false, N> (plane.projection, opaque (place.left + place.x), place.top + y, place.step,
+                       positions);
+    return are_inner<N, (N > 1 ? N - 1 : 1)> (plane, positions);
+  }
+  return are_inner<N, 1> (plane, positions);
+}
+
+HF_INLINE HfPosition
+exact_position (const HfSamplePlane &plane, Place place, int y)
+{
+  if (!plane.map)
+    return hf_project (&plane.projection, place.left + place.x, place.top + y);
+  HfPosition position;
+  look_up<1> (plane, place, y, &position);
+  return position;
+}
+
+/* The square of taps from an inner column and row. */
+template <int CHANNELS, int TAPS>
+HF_INLINE void
+load_taps (const HfPlane &src, uint32_t x, uint32_t y, Run<CHANNELS, TAPS> runs[TAPS])
+{
+  constexpr int LOADS = (CHANNELS * TAPS + (CHANNELS == 4 ? 0 : 3) + 3) / 4;
+  uint32_t lead = CHANNELS == 4 ? 0 : (uintptr_t) src.data % 4, pitch = (uint32_t) src.stride / 4;
+  uint32_t byte = x * CHANNELS + lead, first = y * pitch + (CHANNELS == 4 ? x : byte / 4);
+
+  HF_UNROLL
+  for (int j = 0; j < TAPS; j++) {
+    const uint32_t *row = (const uint32_t *) (src.data - lead) + (first + j * pitch);
+    uint32_t words[LOADS + 1] = {};
+    for (int i = 0; i < LOADS; i++)
+      words[i] = row[i];
+    runs[j] = {};
+    for (int i = 0; i < Run<CHANNELS, TAPS>::WORDS; i++)
+      runs[j].word[i] = CHANNELS == 4 ? words[i] : shift_bytes (words[i], words[i + 1], byte);
+  }
+}
+
+template <int CHANNELS>
+HF_INLINE uint32_t
+interpolate (const HfSampler &, const Run<CHANNELS, 1> runs[1], HfPosition)
+{
+  return runs[0].word[0];
+}
+
+template <int CHANNELS>
+HF_INLINE uint32_t
+interpolate (const HfSampler &, const Run<CHANNELS, 2> runs[2], HfPosition position)
+{
+  constexpr int HALF = 1 << (HF_WEIGHT_BITS - 1), TO_TOP = 16 - HF_WEIGHT_BITS;
+  constexpr uint32_t SCALE = 1 << (HF_WEIGHT_BITS - HF_POSITION_BITS), TO_RIGHT = 0xffff;
+  int32_t phase_x = hf_sample_phase (position.x), phase_y = hf_sample_phase (position.y);
+  int32_t weights[4], sums[HF_MAX_CHANNELS] = { HALF, HALF, HALF, HALF };
+
+  /* Adding a multiple of TO_RIGHT to a pair moves that much weight from its first tap to its
+   * second. */
+  hf_bilinear_weights (phase_x, phase_y, weights);
+  uint32_t bottom = weights[3] * TO_RIGHT + phase_y * SCALE;
+  uint32_t top = phase_x * (SCALE * TO_RIGHT) + (1 << HF_WEIGHT_BITS) - bottom;
+  add_run (runs[0], &top, sums);
+  add_run (runs[1], &bottom, sums);
+
+  if (CHANNELS == 1)
+    return sums[0] >> HF_WEIGHT_BITS;
+  return pick_bytes (pick_bytes (sums[0], sums[1], 1, 2, 5, 6) << TO_TOP,
+                     pick_bytes (sums[2], sums[3], 1, 2, 5, 6) << TO_TOP, 1, 3, 5, 7);
+}
+
+/* A narrow separable filter over a square of taps. */
+template <int CHANNELS, int TAPS>
+HF_INLINE uint32_t
+filter_taps (const Run<CHANNELS, TAPS> runs[TAPS], const uint32_t *across, const int32_t *down)
+{
+  int32_t sums[HF_MAX_CHANNELS] = { HF_RESULT_HALF, HF_RESULT_HALF, HF_RESULT_HALF,
+                                    HF_RESULT_HALF };
+  HF_UNROLL
+  for (int j = 0; j < TAPS; j++) {
+    int32_t row[HF_MAX_CHANNELS] = { HF_BETWEEN_HALF, HF_BETWEEN_HALF, HF_BETWEEN_HALF,
+                                     HF_BETWEEN_HALF };
+    add_run (runs[j], across, row);
+    for (int c = 0; c < CHANNELS; c++)
+      sums[c] += down[j] * (row[c] >> HF_BETWEEN_SHIFT);
+  }
+  for (int c = 0; c < HF_MAX_CHANNELS; c++)
+    sums[c] >>= HF_RESULT_SHIFT;
+  return pack_clamped (sums);
+}
+
+template <int CHANNELS>
+HF_INLINE uint32_t
+interpolate (const HfSampler &, const Run<CHANNELS, 4> runs[4], HfPosition position)
+{
+  int32_t across[4], down[4];
+  hf_bicubic_weights (hf_sample_phase (position.x), across);
+  hf_bicubic_weights (hf_sample_phase (position.y), down);
+  uint32_t pairs[2] = { pair_of (across[0], across[1]), pair_of (across[2], across[3]) };
+  return filter_taps (runs, pairs, down);
+}
+
+template <int CHANNELS>
+HF_INLINE uint32_t
+interpolate (const HfSampler &sampler, const Run<CHANNELS, 6> runs[6], HfPosition position)
+{
+  const Vector<4> *phases = (const Vector<4> *) sampler.phases;
+  Vector<4> across = phases[hf_sample_phase (position.x)];
+  Vector<4> pairs = phases[hf_sample_phase (position.y)];
+  int32_t down[6];
+  for (int j = 0; j < 6; j++)
+    down[j] = (int16_t) (pairs.word[j / 2] >> 16 * (j % 2));
+  return filter_taps (runs, across.word, down);
+}
+
+template <HfSampleMethod METHOD, int CHANNELS, int N>
+HF_INLINE void
+sample_inner (const HfSampler &sampler, const HfPosition positions[N], uint32_t pixels[N])
+{
+  constexpr int TAPS = taps_of<METHOD>;
+  Run<CHANNELS, TAPS> runs[N][TAPS];
+
+  /* Registers do not hold every load at once. In this order the first few already ask memory for
+   * most of the rows, and the rest find them in the cache. */
+  HF_UNROLL
+  for (int turn = 0; turn < N; turn++) {
+    int i = turn * 3 % N;
+    load_taps (sampler.src, hf_sample_first (METHOD, positions[i].x),
+               hf_sample_first (METHOD, positions[i].y), runs[i]);
+  }
+  HF_UNROLL
+  for (int turn = 0; turn < N; turn++) {
+    int i = turn * 3 % N;
+    pixels[i] = interpolate (sampler, runs[i], positions[i]);
+  }
+}
+
+/* Whether no tap, of any method, reaches the picture. */
+HF_INLINE bool
+is_far_outside (const HfPlane &src, HfPosition position)
+{
+  constexpr int REACH = HF_SAMPLE_MAX_TAPS / 2;
+  int32_t x = position.x >> HF_POSITION_BITS, y = position.y >> HF_POSITION_BITS;
+  return x < -REACH || y < -REACH || x >= src.width + REACH || y >= src.height + REACH;
+}
+
+/* Gathers the taps byte by byte, through the border. */
+template <HfSampleMethod METHOD, int CHANNELS>
+HF_INLINE uint32_t
+sample_anywhere (const HfSampler &sampler, HfPosition position)
+{
+  constexpr int TAPS = taps_of<METHOD>;
+  if (position.x == HF_POSITION_NONE ||
+      (sampler.border == HF_BORDER_CONSTANT && is_far_outside (sampler.src, position)))
+    return pixel_word (sampler.border_color);
+
+  int32_t columns[TAPS], rows[TAPS];
+  HF_UNROLL
+  for (int i = 0; i < TAPS; i++) {
+    columns[i] =
+        hf_border_x (sampler.border, hf_sample_first (METHOD, position.x) + i, sampler.src.width);
+    rows[i] =
+        hf_border_y (sampler.border, hf_sample_first (METHOD, position.y) + i, sampler.src.height);
+  }
+
+  Run<CHANNELS, TAPS> runs[TAPS] = {};
+  HF_UNROLL
+  for (int tap = 0; tap < TAPS * TAPS; tap++) {
+    int32_t column = columns[tap % TAPS], row = rows[tap / TAPS];
+    uint32_t inside =
+        load_pixel<CHANNELS> (hf_plane_at (&sampler.src, hf_max (column, 0), hf_max (row, 0)));
+    uint32_t outside = load_pixel<CHANNELS> (sampler.border_color.channel);
+    int byte = tap % TAPS * CHANNELS;
+    uint64_t placed = (uint64_t) ((column | row) < 0 ? outside : inside) << 8 * (byte % 4);
+    runs[tap / TAPS].word[byte / 4] |= (uint32_t) placed;
+    runs[tap / TAPS].word[byte / 4 + 1] |= (uint32_t) (placed >> 32);
+  }
+  return interpolate (sampler, runs, position);
+}
+
+template <HfSampleMethod METHOD, int CHANNELS>
+HF_INLINE void
+sample_tile (const HfSamplePlane &plane, Place place)
+{
+  constexpr int BATCH = METHOD == HF_SAMPLE_LANCZOS ? 1 : METHOD == HF_SAMPLE_BICUBIC ? 4 : 8;
+  int rows = hf_min (count_rows (plane.dst, place, place.y), HF_GATHER_ROWS);
+  int done = 0;
+
+  HF_NO_UNROLL
+  for (; done < HF_GATHER_ROWS; done += BATCH) {
+    HfPosition positions[BATCH];
+    uint32_t pixels[BATCH];
+    if (done >= rows || !find_positions<BATCH> (plane, place, row_of (place, done), positions))
+      break;
+    sample_inner<METHOD, CHANNELS, BATCH> (plane.sampler, positions, pixels);
+    put_pixels<CHANNELS, BATCH> (plane.dst, place, row_of (place, done), pixels);
+  }
+
+  HF_NO_UNROLL
+  for (; done < rows; done++) {
+    HfPosition position = exact_position (plane, place, row_of (place, done));
+    uint32_t pixel = sample_anywhere<METHOD, CHANNELS> (plane.sampler, position);
+    put_pixels<CHANNELS, 1> (plane.dst, place, row_of (place, done), &pixel);
+  }
+  finish_tile<CHANNELS> (plane.dst, place);
+}
+
+/* Half a row of narrower pixels would be too short a piece to write. */
+template <HfSampleMethod METHOD, int CHANNELS>
+HF_INLINE void
+sample_packed (const HfSampleArgs &args)
+{
+  sample_tile<METHOD, CHANNELS> (
+      args.planes[0], find_place (block_index ().x, block_index ().y, CHANNELS == 4 ? 2 : 1));
+}
+
+/* Planes of one or two channels. */
+template <HfSampleMethod METHOD>
+HF_INLINE void
+sample_planar (const HfSampleArgs &args)
+{
+  Block block = block_index ();
+  int index = hf_stack_plane (&args.stack, block.y);
+  const HfSamplePlane &plane = args.planes[index];
+  Place place = find_place (block.x, block.y - args.stack.first_row[index]);
+
+  if (block.x >= plane.tiles_across)
+    return;
+  if (plane.dst.channels == 1)
+    sample_tile<METHOD, 1> (plane, place);
+  else
+    sample_tile<METHOD, 2> (plane, place);
+}
+
+/* By the definition in pixel/resample.h. */
+HF_INLINE void
+sample_weighted (const HfSampleArgs &args)
+{
+  const HfSamplePlane &plane = args.planes[0];
+  const HfSampler &sampler = plane.sampler;
+  Place place = find_place (block_index ().x, block_index ().y);
+
+  HF_NO_UNROLL
+  for (int y = place.y; y < place.y + HF_GATHER_ROWS; y++) {
+    HfPosition position = exact_position (plane, place, y);
+    uint32_t pixel = pixel_word (position.x == HF_POSITION_NONE
+                                     ? sampler.border_color
+                                     : hf_sample_weighted (&sampler, sampler.method, position));
+    put_pixels<HF_MAX_CHANNELS, 1> (plane.dst, place, y, &pixel);
+  }
+}
+
+#define SAMPLE_KERNELS(name, METHOD, resident)                                                \
+  HF_KERNEL (name##_1, HfSampleArgs, HF_GATHER_THREADS, resident, sample_packed<METHOD, 1>)   \
+  HF_KERNEL (name##_planar, HfSampleArgs, HF_GATHER_THREADS, resident, sample_planar<METHOD>) \
+  HF_KERNEL (name##_3, HfSampleArgs, HF_GATHER_THREADS, resident, sample_packed<METHOD, 3>)   \
+  HF_KERNEL (name##_4, HfSampleArgs, HF_GATHER_THREADS, resident, sample_packed<METHOD, 4>)
+
+SAMPLE_KERNELS (hf_sample_nearest, HF_SAMPLE_NEAREST, 10)
+SAMPLE_KERNELS (hf_sample_bilinear, HF_SAMPLE_BILINEAR, 10)
+SAMPLE_KERNELS (hf_sample_bicubic, HF_SAMPLE_BICUBIC, 8)
+SAMPLE_KERNELS (hf_sample_lanczos, HF_SAMPLE_LANCZOS, 6)
+HF_KERNEL (hf_sample_weighted_4, HfSampleArgs, HF_GATHER_THREADS, 8, sample_weighted)

@@ -1,0 +1,76 @@
+#include "hip/kernels/resample.h"
+
+#include "hip/launchers/launchers.h"
+
+extern const HfModule hf_module_resample;
+
+enum {
+  WORD_OVERREACH = 8 /* the words around a run of taps reach this far past it at most */
+};
+
+#define KERNELS(name) { name "_planar", name "_1", name "_planar", name "_3", name "_4" }
+
+static const char *
+choose_kernel (const HfSampler *sampler, int n_planes)
+{
+  static const char *const names[][1 + HF_MAX_CHANNELS] = {
+    [HF_SAMPLE_NEAREST] = KERNELS ("hf_sample_nearest"),
+    [HF_SAMPLE_BILINEAR] = KERNELS ("hf_sample_bilinear"),
+    [HF_SAMPLE_BICUBIC] = KERNELS ("hf_sample_bicubic"),
+    [HF_SAMPLE_LANCZOS] = KERNELS ("hf_sample_lanczos"),
+  };
+  if (sampler->alpha != HF_NO_ALPHA && sampler->method != HF_SAMPLE_NEAREST)
+    return "hf_sample_weighted_4";
+  return names[sampler->method][n_planes > 1 ? 0 : sampler->src.channels];
+}
+
+/* The first tap may lie from column and row 1, which also keeps out what NaN turns into. */
+static void
+find_inner (HfSamplePlane *plane)
+{
+  const HfPlane *src = &plane->sampler.src;
+  int taps = hf_sample_taps (plane->sampler.method);
+  int32_t low = taps == 1 ? HF_POSITION_ONE / 2 : taps / 2 * HF_POSITION_ONE;
+  bool has_words = src->channels == 4 ? hf_plane_alignment (src) >= 4 : src->stride % 4 == 0;
+
+  plane->inner_low = (HfPosition) { low, low };
+  if (has_words && src->width >= WORD_OVERREACH)
+    plane->inner_high = (HfPosition) { low + (src->width - taps) * HF_POSITION_ONE,
+                                       low + (src->height - taps - 1) * HF_POSITION_ONE };
+}
+
+static const HfMapTile *
+share_map (HfBackend *backend, HfPositions *map, GError **error)
+{
+  const HfMapTile *tiles = hf_gpu_find_table (backend, &map->derived);
+  if (tiles)
+    return tiles;
+
+  g_autoptr (GBytes) packed = hf_map_pack (map);
+  return hf_gpu_keep_table (backend, &map->derived, g_bytes_get_data (packed, NULL),
+                            g_bytes_get_size (packed), error);
+}
+
+/* Several jobs are the planes of one frame, so each has one or two channels. */
+gboolean
+hf_gpu_sample (HfBackend *backend, const HfSampleJob *jobs, int n_jobs, GError **error)
+{
+  HfLaunch launch = { .module = &hf_module_resample,
+                      .kernel = choose_kernel (&jobs[0].sampler, n_jobs) };
+  HfSampleArgs args = { 0 };
+
+  for (int i = 0; i < n_jobs; i++) {
+    const HfSampleJob *job = &jobs[i];
+    args.planes[i] = (HfSamplePlane) {
+      .sampler = job->sampler,
+      .dst = job->dst,
+      .projection = job->projection,
+      .tiles_across = hf_ceil_div (job->dst.width, HF_GATHER_TILE),
+    };
+    find_inner (&args.planes[i]);
+    hf_gather_add (&args.stack, &launch, i, &job->dst);
+    if (job->map && !(args.planes[i].map = share_map (backend, job->map, error)))
+      return FALSE;
+  }
+  return hf_stream_launch (hf_gpu_get_stream (backend), &launch, &args, error);
+}
