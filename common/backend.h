@@ -13,11 +13,11 @@
 G_BEGIN_DECLS
 
 typedef struct HfBackend HfBackend;
-typedef struct HfFilterJob HfFilterJob;   /* filter.h */
-typedef struct HfConvertJob HfConvertJob; /* pixel/convert.h */
-typedef struct HfSampleJob HfSampleJob;   /* sample.h */
-typedef struct HfPasteJob HfPasteJob;     /* pixel/layer.h */
-typedef struct HfCutJob HfCutJob;         /* pixel/layer.h */
+typedef struct HfFilterJob HfFilterJob;     /* filter.h */
+typedef struct HfConvertJob HfConvertJob;   /* pixel/convert.h */
+typedef struct HfResampleJob HfResampleJob; /* sample.h */
+typedef struct HfPasteJob HfPasteJob;       /* pixel/layer.h */
+typedef struct HfCutJob HfCutJob;           /* pixel/layer.h */
 
 /* Copies src to dst, or fills dst with `color` where src.data is NULL. */
 typedef struct {
@@ -43,7 +43,7 @@ typedef struct {
   gboolean (*filter_and_convert) (HfBackend *self, const HfFilterJob *jobs, int n_jobs,
                                   const HfConvertJob *job, GError **error);
   /* The planes of one frame, alike in method and border and in having a map or not. */
-  gboolean (*sample) (HfBackend *self, const HfSampleJob *jobs, int n_jobs, GError **error);
+  gboolean (*resample) (HfBackend *self, const HfResampleJob *jobs, int n_jobs, GError **error);
   gboolean (*paste) (HfBackend *self, const HfPasteJob *job, GError **error);
   gboolean (*cut) (HfBackend *self, const HfCutJob *job, GError **error);
 

@@ -11,7 +11,7 @@ enum {
 };
 
 struct HfRemap {
-  HfSampleParams sample;
+  HfResampleParams resample;
   HfDerived phases;
   GBytes *pixel_storage;
   HfPositions pixels;
@@ -112,7 +112,7 @@ hf_remap_new (const HfRemapParams *params, const HfFormat *in, const HfFormat *o
     return NULL;
 
   HfRemap *self = g_new0 (HfRemap, 1);
-  self->sample = params->sample;
+  self->resample = params->resample;
   self->pixel_storage = storage;
   self->pixels.width = width;
   self->pixels.height = height;
@@ -136,11 +136,11 @@ hf_remap_free (HfRemap *self)
 }
 
 void
-hf_remap_set_sample_params (HfRemap *self, const HfSampleParams *params)
+hf_remap_set_resample_params (HfRemap *self, const HfResampleParams *params)
 {
-  if (params->method != self->sample.method)
+  if (params->method != self->resample.method)
     hf_derived_clear (&self->phases);
-  self->sample = *params;
+  self->resample = *params;
 }
 
 bool
@@ -207,10 +207,11 @@ gboolean
 hf_remap_run (HfRemap *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
               GError **error)
 {
-  HfSampleJob jobs[HF_MAX_PLANES] = { 0 };
-  int n_jobs = hf_sample_jobs_init (jobs, &self->sample, &self->phases, backend, src, dst, error);
+  HfResampleJob jobs[HF_MAX_PLANES] = { 0 };
+  int n_jobs =
+      hf_resample_jobs_init (jobs, &self->resample, &self->phases, backend, src, dst, error);
 
   for (int i = 0; i < n_jobs; i++)
     jobs[i].map = i == 0 ? &self->pixels : &self->chroma;
-  return n_jobs > 0 && backend->ops->sample (backend, jobs, n_jobs, error);
+  return n_jobs > 0 && backend->ops->resample (backend, jobs, n_jobs, error);
 }

@@ -8,7 +8,7 @@
 G_BEGIN_DECLS
 
 typedef struct {
-  HfSampleParams sample;
+  HfResampleParams resample;
   const HfMap *map; /* need not outlive the plan */
   double zoom;      /* above 0 */
 } HfRemapParams;
@@ -23,7 +23,7 @@ void hf_remap_free (HfRemap *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfRemap, hf_remap_free)
 
 /* Unlike a new plan, this keeps the positions, and the back end's copy of them. */
-void hf_remap_set_sample_params (HfRemap *self, const HfSampleParams *params);
+void hf_remap_set_resample_params (HfRemap *self, const HfResampleParams *params);
 
 bool hf_remap_is_identity (const HfRemap *self);
 /* Moves a point of the output to the input; false where the map has no position for it. */

@@ -19,18 +19,18 @@ fill_bicubic (int phase, int16_t *weights)
 static void
 fill_lanczos (int phase, int16_t *weights)
 {
-  double first = 1 - HF_SAMPLE_MAX_TAPS / 2.0 - (double) phase / HF_POSITION_ONE;
-  double running[HF_SAMPLE_MAX_TAPS + 1] = { 0 };
-  for (int t = 0; t < HF_SAMPLE_MAX_TAPS; t++)
+  double first = 1 - HF_RESAMPLE_MAX_TAPS / 2.0 - (double) phase / HF_POSITION_ONE;
+  double running[HF_RESAMPLE_MAX_TAPS + 1] = { 0 };
+  for (int t = 0; t < HF_RESAMPLE_MAX_TAPS; t++)
     running[t + 1] = running[t] + hf_lanczos (first + t);
 
-  double scale = (1 << HF_WEIGHT_BITS) / running[HF_SAMPLE_MAX_TAPS];
-  for (int t = 0; t < HF_SAMPLE_MAX_TAPS; t++)
+  double scale = (1 << HF_WEIGHT_BITS) / running[HF_RESAMPLE_MAX_TAPS];
+  for (int t = 0; t < HF_RESAMPLE_MAX_TAPS; t++)
     weights[t] = (int16_t) (lround (running[t + 1] * scale) - lround (running[t] * scale));
 }
 
 static const void *
-phases_of (HfSampleMethod method)
+phases_of (HfResampleMethod method)
 {
   static Phases bicubic __attribute__ ((aligned (16))), lanczos __attribute__ ((aligned (16)));
   static gsize filled;
@@ -42,16 +42,16 @@ phases_of (HfSampleMethod method)
     }
     g_once_init_leave (&filled, 1);
   }
-  return method == HF_SAMPLE_BICUBIC ? bicubic : lanczos;
+  return method == HF_RESAMPLE_BICUBIC ? bicubic : lanczos;
 }
 
 int
-hf_sample_jobs_init (HfSampleJob jobs[HF_MAX_PLANES], const HfSampleParams *params,
-                     HfDerived *phases, HfBackend *backend, const HfImage *src, const HfImage *dst,
-                     GError **error)
+hf_resample_jobs_init (HfResampleJob jobs[HF_MAX_PLANES], const HfResampleParams *params,
+                       HfDerived *phases, HfBackend *backend, const HfImage *src,
+                       const HfImage *dst, GError **error)
 {
   const int16_t *table = NULL;
-  if (params->method == HF_SAMPLE_BICUBIC || params->method == HF_SAMPLE_LANCZOS) {
+  if (params->method == HF_RESAMPLE_BICUBIC || params->method == HF_RESAMPLE_LANCZOS) {
     table =
         backend->ops->share (backend, phases_of (params->method), sizeof (Phases), phases, error);
     if (!table)
@@ -60,7 +60,7 @@ hf_sample_jobs_init (HfSampleJob jobs[HF_MAX_PLANES], const HfSampleParams *para
 
   int n_planes = hf_format_n_planes (&src->format);
   for (int i = 0; i < n_planes; i++) {
-    jobs[i] = (HfSampleJob) { .dst = dst->planes[i] };
+    jobs[i] = (HfResampleJob) { .dst = dst->planes[i] };
     jobs[i].sampler = (HfSampler) {
       .src = src->planes[i],
       .method = params->method,

@@ -8,11 +8,11 @@
 G_BEGIN_DECLS
 
 typedef struct {
-  HfSampleMethod method;
+  HfResampleMethod method;
   HfBorder border;
   guint32 border_color; /* ARGB */
   bool weight_by_alpha;
-} HfSampleParams;
+} HfResampleParams;
 
 /* A position for every pixel of a plane, in host memory. Immutable but for `derived`. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
   HfDerived derived;
 } HfPositions;
 
-struct HfSampleJob {
+struct HfResampleJob {
   HfSampler sampler;
   HfPlane dst;
   HfPositions *map; /* of dst's size; NULL to use `projection` */
@@ -30,8 +30,8 @@ struct HfSampleJob {
 
 /* Sets the sampler and destination of one job for each plane, and returns how many there are, or
  * 0 on an error. `phases` keeps the weight table where the back end reads it, for one method. */
-int hf_sample_jobs_init (HfSampleJob jobs[HF_MAX_PLANES], const HfSampleParams *params,
-                         HfDerived *phases, HfBackend *backend, const HfImage *src,
-                         const HfImage *dst, GError **error);
+int hf_resample_jobs_init (HfResampleJob jobs[HF_MAX_PLANES], const HfResampleParams *params,
+                           HfDerived *phases, HfBackend *backend, const HfImage *src,
+                           const HfImage *dst, GError **error);
 
 G_END_DECLS

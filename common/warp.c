@@ -3,7 +3,7 @@
 #include <math.h>
 
 struct HfWarp {
-  HfSampleParams sample;
+  HfResampleParams resample;
   HfMatrix matrix;
   bool is_identity;
   HfRect sources[HF_MAX_PLANES];
@@ -80,7 +80,7 @@ project_plane (const HfWarp *self, const HfFormat *format, int plane)
 
   /* Nearest rounds once, at the half pixel; the others round to the nearest position. */
   HfProjection projection = {
-    .bias = self->sample.method == HF_SAMPLE_NEAREST ? 0.0f : 0.5f,
+    .bias = self->resample.method == HF_RESAMPLE_NEAREST ? 0.0f : 0.5f,
     .perspective = !hf_matrix_is_affine (matrix),
   };
   for (int i = 0; i < 9; i++) {
@@ -123,7 +123,7 @@ hf_warp_new (const HfWarpParams *params, const HfFormat *in, const HfFormat *out
     return NULL;
 
   HfWarp *self = g_new0 (HfWarp, 1);
-  self->sample = params->sample;
+  self->resample = params->resample;
   self->matrix = hf_matrix_normalize (
       hf_matrix_chain (undo_rotation_and_zoom (params->rotation, params->zoom, out), matrix));
   self->is_identity = matrix_is_identity (self->matrix) && hf_format_equal (in, out) &&
@@ -161,11 +161,12 @@ hf_warp_run (HfWarp *self, HfBackend *backend, const HfImage *src, const HfImage
   if (self->is_identity)
     return hf_backend_copy_image (backend, src, dst, error);
 
-  HfSampleJob jobs[HF_MAX_PLANES];
-  int n_jobs = hf_sample_jobs_init (jobs, &self->sample, &self->phases, backend, src, dst, error);
+  HfResampleJob jobs[HF_MAX_PLANES];
+  int n_jobs =
+      hf_resample_jobs_init (jobs, &self->resample, &self->phases, backend, src, dst, error);
   for (int i = 0; i < n_jobs; i++) {
     jobs[i].sampler.src = hf_plane_crop (&src->planes[i], self->sources[i]);
     jobs[i].projection = self->projections[i];
   }
-  return n_jobs > 0 && backend->ops->sample (backend, jobs, n_jobs, error);
+  return n_jobs > 0 && backend->ops->resample (backend, jobs, n_jobs, error);
 }

@@ -7,7 +7,7 @@
 G_BEGIN_DECLS
 
 typedef struct {
-  HfSampleParams sample;
+  HfResampleParams resample;
   HfMatrix matrix;
   bool input_to_output; /* the direction of `matrix` */
   bool has_corners;     /* `corners` replaces `matrix` */

@@ -19,14 +19,14 @@ typedef struct {
   HfEvent *uploaded;
 } Staging;
 
-struct HfTable {
+struct HfDeviceBuffer {
   GList link;
   HfStream *stream; /* not held while the table is spare */
   uint8_t *address;
   guint size_class;
 };
 
-struct HfTableStore {
+struct HfBufferStore {
   GMutex lock;
   GQueue tables[N_CLASSES];
   GQueue staging[N_CLASSES]; /* the oldest upload first */
@@ -44,21 +44,21 @@ capacity_of (guint size_class)
   return (gsize) 1 << (size_class + SMALLEST_SHIFT);
 }
 
-HfTableStore *
-hf_table_store_new (void)
+HfBufferStore *
+hf_buffer_store_new (void)
 {
-  HfTableStore *self = g_new0 (HfTableStore, 1);
+  HfBufferStore *self = g_new0 (HfBufferStore, 1);
   g_mutex_init (&self->lock);
   return self;
 }
 
 void
-hf_table_store_free (HfTableStore *self, HfDevice *device)
+hf_buffer_store_free (HfBufferStore *self, HfDevice *device)
 {
   for (int i = 0; i < N_CLASSES; i++) {
     GList *link;
     while ((link = g_queue_pop_head_link (&self->tables[i]))) {
-      g_autofree HfTable *table = link->data;
+      g_autofree HfDeviceBuffer *table = link->data;
       hf_device_free (device, HF_MEMORY_DEVICE, table->address);
     }
     while ((link = g_queue_pop_head_link (&self->staging[i]))) {
@@ -72,7 +72,7 @@ hf_table_store_free (HfTableStore *self, HfDevice *device)
 }
 
 static void
-put_back (HfTableStore *store, GQueue *queue, GList *link)
+put_back (HfBufferStore *store, GQueue *queue, GList *link)
 {
   g_mutex_lock (&store->lock);
   g_queue_push_tail_link (queue, link);
@@ -106,14 +106,14 @@ take_staging (HfStream *stream, guint size_class, GError **error)
 }
 
 static gboolean
-upload (HfTable *self, const void *contents, gsize size, GError **error)
+upload (HfDeviceBuffer *self, const void *contents, gsize size, GError **error)
 {
   HfTransfer transfer = { HF_UPLOAD, contents, self->address, .bytes = size };
   return hf_stream_copy (self->stream, &transfer, error);
 }
 
 static gboolean
-fill (HfTable *self, const void *contents, gsize size, GError **error)
+fill (HfDeviceBuffer *self, const void *contents, gsize size, GError **error)
 {
   HfStream *stream = self->stream;
 
@@ -125,7 +125,7 @@ fill (HfTable *self, const void *contents, gsize size, GError **error)
     return FALSE;
   memcpy (staging->address, contents, size);
   if (upload (self, staging->address, size, error))
-    staging->uploaded = hf_stream_mark (stream, error);
+    staging->uploaded = hf_stream_record (stream, error);
 
   gboolean queued = staging->uploaded != NULL;
   if (!queued)
@@ -134,7 +134,7 @@ fill (HfTable *self, const void *contents, gsize size, GError **error)
   return queued;
 }
 
-static HfTable *
+static HfDeviceBuffer *
 take_table (HfStream *stream, gsize size, GError **error)
 {
   guint size_class = size_class_of (size);
@@ -151,17 +151,17 @@ take_table (HfStream *stream, gsize size, GError **error)
   uint8_t *address = hf_device_alloc (stream->device, HF_MEMORY_DEVICE, size, error);
   if (!address)
     return NULL;
-  HfTable *self = g_new (HfTable, 1);
-  *self = (HfTable) { .link.data = self, .address = address, .size_class = size_class };
+  HfDeviceBuffer *self = g_new (HfDeviceBuffer, 1);
+  *self = (HfDeviceBuffer) { .link.data = self, .address = address, .size_class = size_class };
   return self;
 }
 
-HfTable *
-hf_table_new (HfStream *stream, const void *contents, gsize size, GError **error)
+HfDeviceBuffer *
+hf_device_buffer_new (HfStream *stream, const void *contents, gsize size, GError **error)
 {
   g_return_val_if_fail (stream->tables, NULL);
 
-  g_autoptr (HfTable) self = take_table (stream, size, error);
+  g_autoptr (HfDeviceBuffer) self = take_table (stream, size, error);
   if (!self)
     return NULL;
   self->stream = hf_stream_ref (stream);
@@ -171,7 +171,7 @@ hf_table_new (HfStream *stream, const void *contents, gsize size, GError **error
 }
 
 void
-hf_table_free (HfTable *self)
+hf_device_buffer_free (HfDeviceBuffer *self)
 {
   HfStream *stream = g_steal_pointer (&self->stream);
 
@@ -186,7 +186,7 @@ hf_table_free (HfTable *self)
 }
 
 uint8_t *
-hf_table_get_address (const HfTable *self)
+hf_device_buffer_get_address (const HfDeviceBuffer *self)
 {
   return self->address;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-  BYTE_MATRIX_CAPABILITY = 8,
+  MMA_CAPABILITY = 8,
 };
 
 extern const HfModule hf_module_probe;
@@ -79,7 +79,7 @@ read_properties (HfDevice *self, GError **error)
   if (!amd && !HF_RUNTIME_CALL (runtime, error, get_attribute, &capability,
                                 HF_CUDA_CAPABILITY_MAJOR, self->id))
     return FALSE;
-  self->traits.byte_matrices = capability >= BYTE_MATRIX_CAPABILITY;
+  self->traits.has_mma = capability >= MMA_CAPABILITY;
 
   /* HIP has no name for a card that libdrm's list lacks. */
   if (!self->name[0])

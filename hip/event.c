@@ -65,7 +65,7 @@ hf_device_free_spare_events (HfDevice *device)
 }
 
 HfEvent *
-hf_stream_mark (HfStream *self, GError **error)
+hf_stream_record (HfStream *self, GError **error)
 {
   g_autoptr (HfEvent) event = take_event (self->device, error);
 

@@ -18,7 +18,7 @@ enum {
 
 typedef struct {
   int compute_units;
-  bool byte_matrices; /* NVIDIA from compute capability 8.0: mma.m16n8k32 and cp.async */
+  bool has_mma; /* NVIDIA from compute capability 8.0: mma.m16n8k32 and cp.async */
 } HfGpuTraits;
 
 typedef struct {
@@ -38,13 +38,14 @@ gboolean hf_stream_launch (HfStream *self, const HfLaunch *launch, const void *a
 /* Device memory that one stream alone uses, aligned to 256 bytes. Nothing here waits for the GPU:
  * a freed table is reused only behind the work that was queued before, so making one for each
  * frame allocates nothing once warm. A table keeps its stream alive. */
-typedef struct HfTable HfTable;
+typedef struct HfDeviceBuffer HfDeviceBuffer;
 
 /* `contents` is copied before this returns; NULL leaves the table undefined. */
-HfTable *hf_table_new (HfStream *stream, const void *contents, gsize size, GError **error);
-void hf_table_free (HfTable *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfTable, hf_table_free)
-uint8_t *hf_table_get_address (const HfTable *self);
+HfDeviceBuffer *hf_device_buffer_new (HfStream *stream, const void *contents, gsize size,
+                                      GError **error);
+void hf_device_buffer_free (HfDeviceBuffer *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfDeviceBuffer, hf_device_buffer_free)
+uint8_t *hf_device_buffer_get_address (const HfDeviceBuffer *self);
 
 /* The GPU back end, which queues all its work on `stream`. The stream must outlive it. */
 HfBackend *hf_gpu_backend_new (HfStream *stream);

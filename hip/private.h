@@ -9,7 +9,7 @@
 G_BEGIN_DECLS
 
 typedef struct HfKernelCache HfKernelCache;
-typedef struct HfTableStore HfTableStore;
+typedef struct HfBufferStore HfBufferStore;
 
 struct HfDevice {
   int references;
@@ -28,8 +28,8 @@ struct HfDevice {
 struct HfStream {
   HfDevice *device;
   HfStreamHandle handle;
-  gsize serial;         /* unlike the address, never that of an earlier stream */
-  HfTableStore *tables; /* NULL when the handle is borrowed */
+  gsize serial;          /* unlike the address, never that of an earlier stream */
+  HfBufferStore *tables; /* NULL when the handle is borrowed */
   gpointer owner;
   GDestroyNotify release; /* set when the handle was adopted */
 };
@@ -73,7 +73,7 @@ HfKernelHandle hf_kernel_cache_get (HfKernelCache *self, const HfModule *module,
 void hf_device_free_spare_events (HfDevice *device);
 
 /* table.c. The stream must be idle when its store is freed. */
-HfTableStore *hf_table_store_new (void);
-void hf_table_store_free (HfTableStore *self, HfDevice *device);
+HfBufferStore *hf_buffer_store_new (void);
+void hf_buffer_store_free (HfBufferStore *self, HfDevice *device);
 
 G_END_DECLS

@@ -20,7 +20,7 @@ hf_stream_new (HfDevice *device, GError **error)
   if (!HF_DEVICE_CALL (device, error, create_stream, &handle, HF_STREAM_NON_BLOCKING))
     return NULL;
   HfStream *self = hf_stream_wrap (device, handle);
-  self->tables = hf_table_store_new ();
+  self->tables = hf_buffer_store_new ();
   return self;
 }
 
@@ -28,7 +28,7 @@ HfStream *
 hf_stream_adopt (HfDevice *device, gpointer handle, gpointer owner, GDestroyNotify release)
 {
   HfStream *self = hf_stream_wrap (device, handle);
-  self->tables = hf_table_store_new ();
+  self->tables = hf_buffer_store_new ();
   self->owner = owner;
   self->release = release;
   return self;
@@ -47,7 +47,7 @@ stream_clear (gpointer data)
 
   if (self->tables) {
     hf_stream_finish (self, NULL);
-    hf_table_store_free (self->tables, self->device);
+    hf_buffer_store_free (self->tables, self->device);
     if (self->release)
       self->release (self->owner);
     else

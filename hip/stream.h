@@ -53,7 +53,7 @@ typedef struct HfEvent HfEvent;
 
 /* Returns a reference to the point after all that is queued so far. Events are recycled, so this
  * allocates nothing once warm; one may be shared by everything that the work touched. */
-HfEvent *hf_stream_mark (HfStream *self, GError **error);
+HfEvent *hf_stream_record (HfStream *self, GError **error);
 /* Holds later work on this stream, but not the caller, until `event` is reached. It costs nothing
  * for NULL, for the stream's own events and for those known to be reached. An event of another
  * HfDevice is waited for on the host. */

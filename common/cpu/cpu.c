@@ -148,19 +148,19 @@ cpu_convert (HfBackend *backend, const HfConvertJob *job, GError **error)
 }
 
 static void
-sample_band (const Call *call, int part, int band)
+resample_band (const Call *call, int part, int band)
 {
-  const HfSampleJob *job = (const HfSampleJob *) call->jobs + part;
-  call->backend->routines->sample (job, band_rows (call, band, job->dst.height));
+  const HfResampleJob *job = (const HfResampleJob *) call->jobs + part;
+  call->backend->routines->resample (job, band_rows (call, band, job->dst.height));
 }
 
 static gboolean
-cpu_sample (HfBackend *backend, const HfSampleJob *jobs, int n_jobs, GError **error)
+cpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs, GError **error)
 {
   gint64 pixels = 0;
   for (int i = 0; i < n_jobs; i++)
     pixels += plane_pixels (&jobs[i].dst);
-  return run_call (&(Call) { (CpuBackend *) backend, jobs, n_jobs, .run = sample_band }, pixels);
+  return run_call (&(Call) { (CpuBackend *) backend, jobs, n_jobs, .run = resample_band }, pixels);
 }
 
 /* A band takes all the layers in order, so bands cut the rows that any layer reaches. */
@@ -248,7 +248,7 @@ static const HfBackendOps cpu_ops = {
   .copy = cpu_copy,
   .filter = cpu_filter,
   .convert = cpu_convert,
-  .sample = cpu_sample,
+  .resample = cpu_resample,
   .paste = cpu_paste,
   .cut = cpu_cut,
   .scratch = cpu_scratch,

@@ -4,7 +4,7 @@
 static const HfCpuRoutines plain_routines = {
   .filter = hf_plain_filter,
   .convert = hf_plain_convert,
-  .sample = hf_plain_sample,
+  .resample = hf_plain_resample,
   .paste = hf_plain_paste,
   .cut = hf_plain_cut,
 };

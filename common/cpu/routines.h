@@ -18,7 +18,7 @@ typedef struct {
   void (*prepare_filter) (HfFilter *filter, const HfBackend *backend);
   void (*filter) (const HfFilterJob *job, HfRows rows);
   void (*convert) (const HfConvertJob *job, HfRows rows);
-  void (*sample) (const HfSampleJob *job, HfRows rows);
+  void (*resample) (const HfResampleJob *job, HfRows rows);
   /* The rows lie within the layer's bounds on that grid. */
   void (*paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
   void (*cut) (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
@@ -28,7 +28,7 @@ const HfCpuRoutines *hf_cpu_level_routines (HfCpuLevel level);
 
 void hf_plain_filter (const HfFilterJob *job, HfRows rows);
 void hf_plain_convert (const HfConvertJob *job, HfRows rows);
-void hf_plain_sample (const HfSampleJob *job, HfRows rows);
+void hf_plain_resample (const HfResampleJob *job, HfRows rows);
 void hf_plain_paste (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
 void hf_plain_cut (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
 

@@ -25,7 +25,7 @@ hf_coordinate_round (double pixels)
   double limit = HF_POSITION_LIMIT;
   double exact = CLAMP (pixels * HF_POSITION_ONE, -limit, limit);
   int32_t rounded = (int32_t) ((int64_t) (exact + (limit + 0.5)) - HF_POSITION_LIMIT);
-  return rounded - (hf_sample_phase (rounded) == HF_POSITION_ONE / 2 && exact < rounded);
+  return rounded - (hf_resample_phase (rounded) == HF_POSITION_ONE / 2 && exact < rounded);
 }
 
 static inline HfPosition

@@ -37,7 +37,7 @@ bounds_touch (Bounds a, Bounds b)
 static inline int32_t
 nearest (int32_t coordinate)
 {
-  return hf_sample_first (HF_SAMPLE_NEAREST, coordinate);
+  return hf_resample_first (HF_RESAMPLE_NEAREST, coordinate);
 }
 
 /* Visits the pixels of a tile that show something `wanted`. */

@@ -149,8 +149,8 @@ hf_weight_fractions (const float opacity[4], HfFractions *fractions)
 
 /* Bilinear, with edges replicated and colour weighted by the channel `alpha`. */
 HF_INLINE void
-hf_sample_values (const HfPlane *plane, int channels, bool is_float, int alpha, float x, float y,
-                  float values[HF_MAX_CHANNELS])
+hf_bilinear_values (const HfPlane *plane, int channels, bool is_float, int alpha, float x, float y,
+                    float values[HF_MAX_CHANNELS])
 {
   HfSpan across = hf_span (x, plane->width), down = hf_span (y, plane->height);
   float taps[4][HF_MAX_CHANNELS];
@@ -171,17 +171,17 @@ hf_sample_values (const HfPlane *plane, int channels, bool is_float, int alpha, 
 }
 
 HF_INLINE void
-hf_picture_sample (const HfPicture *picture, float x, float y, float values[HF_MAX_CHANNELS])
+hf_picture_read (const HfPicture *picture, float x, float y, float values[HF_MAX_CHANNELS])
 {
   const HfPlane *planes = picture->planes;
   if (picture->is_float)
-    hf_sample_values (&planes[0], planes[0].channels, true, picture->alpha, x, y, values);
+    hf_bilinear_values (&planes[0], planes[0].channels, true, picture->alpha, x, y, values);
   else if (planes[0].channels == 4)
-    hf_sample_values (&planes[0], 4, false, picture->alpha, x, y, values);
+    hf_bilinear_values (&planes[0], 4, false, picture->alpha, x, y, values);
   else if (planes[0].channels == 3)
-    hf_sample_values (&planes[0], 3, false, HF_NO_ALPHA, x, y, values);
+    hf_bilinear_values (&planes[0], 3, false, HF_NO_ALPHA, x, y, values);
   else
-    hf_sample_values (&planes[0], 1, false, HF_NO_ALPHA, x, y, values);
+    hf_bilinear_values (&planes[0], 1, false, HF_NO_ALPHA, x, y, values);
   if (picture->n_planes == 1)
     return;
 
@@ -189,13 +189,13 @@ hf_picture_sample (const HfPicture *picture, float x, float y, float values[HF_M
   float chroma_y = __builtin_fmaf (y, 0.5f, picture->chroma_y);
   float chroma[HF_MAX_CHANNELS];
   if (picture->n_planes == 2) {
-    hf_sample_values (&planes[1], 2, false, HF_NO_ALPHA, chroma_x, chroma_y, chroma);
+    hf_bilinear_values (&planes[1], 2, false, HF_NO_ALPHA, chroma_x, chroma_y, chroma);
     values[1] = chroma[0];
     values[2] = chroma[1];
   } else {
-    hf_sample_values (&planes[1], 1, false, HF_NO_ALPHA, chroma_x, chroma_y, chroma);
+    hf_bilinear_values (&planes[1], 1, false, HF_NO_ALPHA, chroma_x, chroma_y, chroma);
     values[1] = chroma[0];
-    hf_sample_values (&planes[2], 1, false, HF_NO_ALPHA, chroma_x, chroma_y, chroma);
+    hf_bilinear_values (&planes[2], 1, false, HF_NO_ALPHA, chroma_x, chroma_y, chroma);
     values[2] = chroma[0];
   }
 }
@@ -264,7 +264,7 @@ hf_edge_coverage (float position, int32_t size)
 }
 
 HF_INLINE float
-hf_profile_sample (const float *profile, int32_t size, float position)
+hf_profile_read (const float *profile, int32_t size, float position)
 {
   HfSpan span = hf_span (position, size);
   return hf_lerp (profile[span.low], profile[span.high], span.fraction);
@@ -288,16 +288,16 @@ hf_layer_mask (const HfPasteLayer *layer, float u, float v)
     float y = hf_mask_coordinate (v, layer->mask_scale_y);
     float values[HF_MAX_CHANNELS];
     if (layer->mask_is_float) {
-      hf_sample_values (&layer->mask, 1, true, HF_NO_ALPHA, x, y, values);
+      hf_bilinear_values (&layer->mask, 1, true, HF_NO_ALPHA, x, y, values);
       mask = hf_clamp_float (values[0], 0.0f, 1.0f);
     } else {
-      hf_sample_values (&layer->mask, 1, false, HF_NO_ALPHA, x, y, values);
+      hf_bilinear_values (&layer->mask, 1, false, HF_NO_ALPHA, x, y, values);
       mask = hf_unit (values[0]);
     }
   }
   if (layer->feather) {
-    float feather = hf_profile_sample (layer->feather, width, u) *
-                    hf_profile_sample (layer->feather + width, height, v);
+    float feather = hf_profile_read (layer->feather, width, u) *
+                    hf_profile_read (layer->feather + width, height, v);
     mask = feather < mask ? feather : mask;
   }
   return mask;
@@ -336,7 +336,7 @@ hf_paste_pixel (const HfCanvas *frame, int grid, const HfPasteLayer *layer, int3
     return false;
 
   float values[HF_MAX_CHANNELS];
-  hf_picture_sample (picture, u, v, values);
+  hf_picture_read (picture, u, v, values);
   mask *= hf_layer_mask (layer, u, v);
   if (picture->alpha != HF_NO_ALPHA)
     mask *= hf_unit (picture->alpha == 0 ? values[0] : values[3]);
@@ -371,7 +371,7 @@ hf_cut_pixel (const HfPicture *frame, const HfColorMap *color, const HfCutCrop *
 {
   float u, v, values[HF_MAX_CHANNELS];
   hf_canvas_project (&crop->canvas, grid, crop->matrix, false, x, y, &u, &v);
-  hf_picture_sample (frame, u, v, values);
+  hf_picture_read (frame, u, v, values);
   for (int c = 0; c < HF_MAX_CHANNELS; c++)
     if (c < hf_canvas_channels (&crop->canvas, grid))
       *hf_canvas_at (&crop->canvas, grid, x, y, c) =

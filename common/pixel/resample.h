@@ -1,22 +1,22 @@
 /* The arithmetic of reading a plane at any position, which warps and remaps share.
- * hf_sample_pixel is the definition; faster routines give its bytes. */
+ * hf_resample_pixel is the definition; faster routines give its bytes. */
 #pragma once
 
 #include "common/pixel/filter.h"
 
 typedef enum {
-  HF_SAMPLE_NEAREST,
-  HF_SAMPLE_BILINEAR,
-  HF_SAMPLE_BICUBIC,
-  HF_SAMPLE_LANCZOS,
-} HfSampleMethod;
+  HF_RESAMPLE_NEAREST,
+  HF_RESAMPLE_BILINEAR,
+  HF_RESAMPLE_BICUBIC,
+  HF_RESAMPLE_LANCZOS,
+} HfResampleMethod;
 
 enum {
   HF_POSITION_BITS = 10,
   HF_POSITION_ONE = 1 << HF_POSITION_BITS,
   HF_POSITION_LIMIT = 1 << 30, /* positions further out are held here: 2^20 pixels */
   HF_POSITION_NONE = INT32_MIN,
-  HF_SAMPLE_MAX_TAPS = 6,
+  HF_RESAMPLE_MAX_TAPS = 6,
   HF_PHASE_STRIDE = 8, /* weights from one phase of a table to the next */
 };
 
@@ -35,7 +35,7 @@ typedef struct {
 
 typedef struct {
   HfPlane src;
-  HfSampleMethod method;
+  HfResampleMethod method;
   HfBorder border;
   HfPixel border_color;
   int32_t alpha; /* the channel that weights the others, or HF_NO_ALPHA */
@@ -80,22 +80,22 @@ hf_project (const HfProjection *projection, int32_t x, int32_t y)
 }
 
 HF_INLINE int
-hf_sample_taps (HfSampleMethod method)
+hf_resample_taps (HfResampleMethod method)
 {
-  return method == HF_SAMPLE_NEAREST ? 1 : 2 * (int) method;
+  return method == HF_RESAMPLE_NEAREST ? 1 : 2 * (int) method;
 }
 
 /* The column or row of a coordinate's first tap. */
 HF_INLINE int32_t
-hf_sample_first (HfSampleMethod method, int32_t coordinate)
+hf_resample_first (HfResampleMethod method, int32_t coordinate)
 {
-  if (method == HF_SAMPLE_NEAREST)
+  if (method == HF_RESAMPLE_NEAREST)
     return (coordinate + HF_POSITION_ONE / 2) >> HF_POSITION_BITS;
-  return (coordinate >> HF_POSITION_BITS) - (hf_sample_taps (method) / 2 - 1);
+  return (coordinate >> HF_POSITION_BITS) - (hf_resample_taps (method) / 2 - 1);
 }
 
 HF_INLINE int32_t
-hf_sample_phase (int32_t coordinate)
+hf_resample_phase (int32_t coordinate)
 {
   return coordinate & (HF_POSITION_ONE - 1);
 }
@@ -129,7 +129,7 @@ hf_bicubic_weights (int32_t phase, int32_t weights[4])
 
 /* Column and row come from the border functions. */
 HF_INLINE HfPixel
-hf_sample_tap (const HfSampler *sampler, int channels, int32_t column, int32_t row)
+hf_resample_tap (const HfSampler *sampler, int channels, int32_t column, int32_t row)
 {
   HfPixel tap = sampler->border_color;
   if (column != HF_OUTSIDE && row != HF_OUTSIDE) {
@@ -141,22 +141,22 @@ hf_sample_tap (const HfSampler *sampler, int channels, int32_t column, int32_t r
 }
 
 HF_INLINE HfPixel
-hf_sample_extended (const HfSampler *sampler, int channels, int32_t x, int32_t y)
+hf_resample_extended (const HfSampler *sampler, int channels, int32_t x, int32_t y)
 {
-  return hf_sample_tap (sampler, channels, hf_border_x (sampler->border, x, sampler->src.width),
-                        hf_border_y (sampler->border, y, sampler->src.height));
+  return hf_resample_tap (sampler, channels, hf_border_x (sampler->border, x, sampler->src.width),
+                          hf_border_y (sampler->border, y, sampler->src.height));
 }
 
 HF_INLINE HfPixel
-hf_sample_bilinear (const HfSampler *sampler, int channels, HfPosition position)
+hf_resample_bilinear (const HfSampler *sampler, int channels, HfPosition position)
 {
-  int32_t x = hf_sample_first (HF_SAMPLE_BILINEAR, position.x);
-  int32_t y = hf_sample_first (HF_SAMPLE_BILINEAR, position.y);
+  int32_t x = hf_resample_first (HF_RESAMPLE_BILINEAR, position.x);
+  int32_t y = hf_resample_first (HF_RESAMPLE_BILINEAR, position.y);
   int32_t weights[4], sums[HF_MAX_CHANNELS] = { 0 };
-  hf_bilinear_weights (hf_sample_phase (position.x), hf_sample_phase (position.y), weights);
+  hf_bilinear_weights (hf_resample_phase (position.x), hf_resample_phase (position.y), weights);
 
   for (int i = 0; i < 4; i++) {
-    HfPixel tap = hf_sample_extended (sampler, channels, x + i % 2, y + i / 2);
+    HfPixel tap = hf_resample_extended (sampler, channels, x + i % 2, y + i / 2);
     for (int c = 0; c < channels; c++)
       sums[c] += weights[i] * tap.channel[c];
   }
@@ -169,31 +169,32 @@ hf_sample_bilinear (const HfSampler *sampler, int channels, HfPosition position)
 
 /* The weight of one tap along one axis, for any method but nearest. */
 HF_INLINE int32_t
-hf_sample_weight (const HfSampler *sampler, HfSampleMethod method, int32_t coordinate, int tap)
+hf_resample_weight (const HfSampler *sampler, HfResampleMethod method, int32_t coordinate, int tap)
 {
-  int32_t phase = hf_sample_phase (coordinate);
-  if (method == HF_SAMPLE_BILINEAR)
+  int32_t phase = hf_resample_phase (coordinate);
+  if (method == HF_RESAMPLE_BILINEAR)
     return (tap ? phase : HF_POSITION_ONE - phase) << (HF_WEIGHT_BITS - HF_POSITION_BITS);
   return sampler->phases[phase * HF_PHASE_STRIDE + tap];
 }
 
 /* Bicubic and Lanczos: a narrow separable filter, for one pixel. */
 HF_INLINE HfPixel
-hf_sample_separable (const HfSampler *sampler, HfSampleMethod method, int channels,
-                     HfPosition position)
+hf_resample_separable (const HfSampler *sampler, HfResampleMethod method, int channels,
+                       HfPosition position)
 {
-  int32_t x = hf_sample_first (method, position.x), y = hf_sample_first (method, position.y);
+  int32_t x = hf_resample_first (method, position.x), y = hf_resample_first (method, position.y);
   int32_t sums[HF_MAX_CHANNELS] = { 0 };
 
-  for (int j = 0; j < hf_sample_taps (method); j++) {
+  for (int j = 0; j < hf_resample_taps (method); j++) {
     int32_t across[HF_MAX_CHANNELS] = { 0 };
-    for (int i = 0; i < hf_sample_taps (method); i++) {
-      HfPixel tap = hf_sample_extended (sampler, channels, x + i, y + j);
+    for (int i = 0; i < hf_resample_taps (method); i++) {
+      HfPixel tap = hf_resample_extended (sampler, channels, x + i, y + j);
       for (int c = 0; c < channels; c++)
-        across[c] += hf_sample_weight (sampler, method, position.x, i) * tap.channel[c];
+        across[c] += hf_resample_weight (sampler, method, position.x, i) * tap.channel[c];
     }
     for (int c = 0; c < channels; c++)
-      sums[c] += hf_sample_weight (sampler, method, position.y, j) * hf_filter_between (across[c]);
+      sums[c] +=
+          hf_resample_weight (sampler, method, position.y, j) * hf_filter_between (across[c]);
   }
 
   HfPixel result = { { 0 } };
@@ -204,17 +205,17 @@ hf_sample_separable (const HfSampler *sampler, HfSampleMethod method, int channe
 
 /* Four channels weighted by their alpha, which comes first or last; any method but nearest. */
 HF_INLINE HfPixel
-hf_sample_weighted (const HfSampler *sampler, HfSampleMethod method, HfPosition position)
+hf_resample_weighted (const HfSampler *sampler, HfResampleMethod method, HfPosition position)
 {
-  int32_t x = hf_sample_first (method, position.x), y = hf_sample_first (method, position.y);
+  int32_t x = hf_resample_first (method, position.x), y = hf_resample_first (method, position.y);
   int64_t sums[HF_MAX_CHANNELS] = { 0 }, alpha_sum = 0;
 
-  for (int j = 0; j < hf_sample_taps (method); j++) {
-    for (int i = 0; i < hf_sample_taps (method); i++) {
-      HfPixel tap = hf_sample_extended (sampler, HF_MAX_CHANNELS, x + i, y + j);
+  for (int j = 0; j < hf_resample_taps (method); j++) {
+    for (int i = 0; i < hf_resample_taps (method); i++) {
+      HfPixel tap = hf_resample_extended (sampler, HF_MAX_CHANNELS, x + i, y + j);
       int64_t weight = (int64_t) (sampler->alpha == 0 ? tap.channel[0] : tap.channel[3]) *
-                       hf_sample_weight (sampler, method, position.x, i) *
-                       hf_sample_weight (sampler, method, position.y, j);
+                       hf_resample_weight (sampler, method, position.x, i) *
+                       hf_resample_weight (sampler, method, position.y, j);
       alpha_sum += weight;
       for (int c = 0; c < HF_MAX_CHANNELS; c++)
         sums[c] += weight * tap.channel[c];
@@ -232,16 +233,17 @@ hf_sample_weighted (const HfSampler *sampler, HfSampleMethod method, HfPosition 
 
 /* `method` and `channels` repeat the sampler's, so that a caller can make them constants. */
 HF_INLINE HfPixel
-hf_sample_pixel (const HfSampler *sampler, HfSampleMethod method, int channels, HfPosition position)
+hf_resample_pixel (const HfSampler *sampler, HfResampleMethod method, int channels,
+                   HfPosition position)
 {
   if (position.x == HF_POSITION_NONE)
     return sampler->border_color;
-  if (method == HF_SAMPLE_NEAREST)
-    return hf_sample_extended (sampler, channels, hf_sample_first (method, position.x),
-                               hf_sample_first (method, position.y));
+  if (method == HF_RESAMPLE_NEAREST)
+    return hf_resample_extended (sampler, channels, hf_resample_first (method, position.x),
+                                 hf_resample_first (method, position.y));
   if (channels == HF_MAX_CHANNELS && sampler->alpha != HF_NO_ALPHA)
-    return hf_sample_weighted (sampler, method, position);
-  if (method == HF_SAMPLE_BILINEAR)
-    return hf_sample_bilinear (sampler, channels, position);
-  return hf_sample_separable (sampler, method, channels, position);
+    return hf_resample_weighted (sampler, method, position);
+  if (method == HF_RESAMPLE_BILINEAR)
+    return hf_resample_bilinear (sampler, channels, position);
+  return hf_resample_separable (sampler, method, channels, position);
 }

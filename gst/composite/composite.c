@@ -26,7 +26,7 @@ typedef struct {
 } Settings;
 
 struct _GstHfComposite {
-  GstHfFilter parent;
+  GstHfBaseTransform parent;
   Settings settings;
   char *location, *mask_location; /* under the object's lock */
 
@@ -35,12 +35,12 @@ struct _GstHfComposite {
   guint loaded_version;
   gboolean has_planned;
   HfComposite *plan;
-  HfReader *reader;
+  HfLayerCache *cache;
   GArray *layers; /* this frame's HfLayer */
   HfWarnings warnings;
 };
 
-G_DEFINE_ABSTRACT_TYPE (GstHfComposite, gst_hf_composite, GST_TYPE_HF_FILTER)
+G_DEFINE_ABSTRACT_TYPE (GstHfComposite, gst_hf_composite, GST_TYPE_HF_BASE_TRANSFORM)
 
 /* Files that fail to load leave the old picture. */
 static gboolean
@@ -61,10 +61,10 @@ load_files (GstHfComposite *self, GError **error)
 }
 
 static gboolean
-gst_hf_composite_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVideo *in,
+gst_hf_composite_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVideo *in,
                        const HfVideo *out, GError **error)
 {
-  GstHfComposite *self = GST_HF_COMPOSITE (filter);
+  GstHfComposite *self = GST_HF_COMPOSITE (base);
   const Settings *settings = snapshot;
   g_autoptr (GError) warning = NULL;
 
@@ -79,14 +79,14 @@ gst_hf_composite_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVide
                           hf_blending_apply (&settings->blending, self->still, error));
 }
 
-static HfFilterMode
-gst_hf_composite_get_mode (GstHfFilter *filter, GstBuffer *input)
+static HfTransformMode
+gst_hf_composite_get_mode (GstHfBaseTransform *base, GstBuffer *input)
 {
-  GstHfComposite *self = GST_HF_COMPOSITE (filter);
-  hf_reader_sweep (self->reader);
+  GstHfComposite *self = GST_HF_COMPOSITE (base);
+  hf_layer_cache_sweep (self->cache);
   return self->still || gst_buffer_get_meta (input, gst_hf_layer_meta_api_get_type ())
-             ? HF_FILTER_IN_PLACE
-             : HF_FILTER_PASS;
+             ? HF_TRANSFORM_IN_PLACE
+             : HF_TRANSFORM_PASS;
 }
 
 /* A crop's matrix follows a frame that was scaled after the cut. */
@@ -140,17 +140,17 @@ read_settings (const GstHfLayer *given, HfLayer *layer, GError **error)
 }
 
 static gboolean
-read_picture (GstHfComposite *self, const HfFilterFrame *frame, const GstHfPicture *picture,
+read_picture (GstHfComposite *self, const HfTransformFrame *frame, const GstHfPicture *picture,
               const char *name, HfImage *image, GError **error)
 {
-  if (!picture->buffer || hf_reader_read (self->reader, frame, picture, image, error))
+  if (!picture->buffer || hf_layer_cache_read (self->cache, frame, picture, image, error))
     return TRUE;
   g_prefix_error (error, "%s: ", name);
   return FALSE;
 }
 
 static gboolean
-add_layer (GstHfComposite *self, const HfFilterFrame *frame, const GstHfLayer *given,
+add_layer (GstHfComposite *self, const HfTransformFrame *frame, const GstHfLayer *given,
            GError **error)
 {
   HfLayer layer;
@@ -165,7 +165,7 @@ add_layer (GstHfComposite *self, const HfFilterFrame *frame, const GstHfLayer *g
 }
 
 static gboolean
-add_attached_layers (GstHfComposite *self, const HfFilterFrame *frame, GError **error)
+add_attached_layers (GstHfComposite *self, const HfTransformFrame *frame, GError **error)
 {
   GType api = gst_hf_layer_meta_api_get_type ();
   gpointer state = NULL;
@@ -176,7 +176,7 @@ add_attached_layers (GstHfComposite *self, const HfFilterFrame *frame, GError **
     g_autoptr (GError) fault = NULL;
     if (add_layer (self, frame, given, &fault))
       continue;
-    if (!hf_reader_blames_picture (fault)) {
+    if (!hf_layer_cache_blames_picture (fault)) {
       g_propagate_error (error, g_steal_pointer (&fault));
       return FALSE;
     }
@@ -196,9 +196,9 @@ remove_layer (GstBuffer *buffer, GstMeta **meta, gpointer user_data)
 }
 
 static gboolean
-gst_hf_composite_process (GstHfFilter *filter, const HfFilterFrame *frame, GError **error)
+gst_hf_composite_process (GstHfBaseTransform *base, const HfTransformFrame *frame, GError **error)
 {
-  GstHfComposite *self = GST_HF_COMPOSITE (filter);
+  GstHfComposite *self = GST_HF_COMPOSITE (base);
 
   g_array_set_size (self->layers, 0);
   if ((self->still && !add_layer (self, frame, self->still, error)) ||
@@ -219,7 +219,7 @@ gst_hf_composite_start (GstBaseTransform *transform)
 
   self->has_planned = FALSE;
   self->plan = hf_composite_new ();
-  self->reader = hf_reader_new ();
+  self->cache = hf_layer_cache_new ();
   self->layers = g_array_new (FALSE, FALSE, sizeof (HfLayer));
   return TRUE;
 }
@@ -230,7 +230,7 @@ gst_hf_composite_stop (GstBaseTransform *transform)
   GstHfComposite *self = GST_HF_COMPOSITE (transform);
   g_clear_pointer (&self->still, gst_hf_layer_free);
   g_clear_pointer (&self->plan, hf_composite_free);
-  g_clear_pointer (&self->reader, hf_reader_free);
+  g_clear_pointer (&self->cache, hf_layer_cache_free);
   g_clear_pointer (&self->layers, g_array_unref);
   hf_warnings_clear (&self->warnings);
   return GST_BASE_TRANSFORM_CLASS (gst_hf_composite_parent_class)->stop (transform);
@@ -288,7 +288,7 @@ gst_hf_composite_class_init (GstHfCompositeClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
-  GstHfFilterClass *filter_class = GST_HF_FILTER_CLASS (klass);
+  GstHfBaseTransformClass *base_class = GST_HF_BASE_TRANSFORM_CLASS (klass);
 
   object_class->set_property = gst_hf_composite_set_property;
   object_class->get_property = gst_hf_composite_get_property;
@@ -311,10 +311,10 @@ gst_hf_composite_class_init (GstHfCompositeClass *klass)
   transform_class->start = gst_hf_composite_start;
   transform_class->stop = gst_hf_composite_stop;
 
-  filter_class->settings = HF_FIELD (GstHfComposite, settings);
-  filter_class->plan = gst_hf_composite_plan;
-  filter_class->get_mode = gst_hf_composite_get_mode;
-  filter_class->process = gst_hf_composite_process;
+  base_class->settings = HF_FIELD (GstHfComposite, settings);
+  base_class->plan = gst_hf_composite_plan;
+  base_class->get_mode = gst_hf_composite_get_mode;
+  base_class->process = gst_hf_composite_process;
 }
 
 static void

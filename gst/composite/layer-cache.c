@@ -23,7 +23,7 @@ typedef struct {
   gboolean in_use;
 } Parsed;
 
-struct HfReader {
+struct HfLayerCache {
   GPtrArray *entries;
   GHashTable *parsed; /* GstCaps, by address and with a reference, to Parsed */
 };
@@ -40,17 +40,17 @@ entry_free (gpointer data)
   g_free (entry);
 }
 
-HfReader *
-hf_reader_new (void)
+HfLayerCache *
+hf_layer_cache_new (void)
 {
-  HfReader *self = g_new (HfReader, 1);
+  HfLayerCache *self = g_new (HfLayerCache, 1);
   self->entries = g_ptr_array_new_with_free_func (entry_free);
   self->parsed = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) gst_mini_object_unref, g_free);
   return self;
 }
 
 void
-hf_reader_free (HfReader *self)
+hf_layer_cache_free (HfLayerCache *self)
 {
   g_ptr_array_unref (self->entries);
   g_hash_table_unref (self->parsed);
@@ -67,7 +67,7 @@ sweep_parsed (gpointer caps, gpointer data, gpointer unused)
 }
 
 void
-hf_reader_sweep (HfReader *self)
+hf_layer_cache_sweep (HfLayerCache *self)
 {
   g_hash_table_foreach_remove (self->parsed, sweep_parsed, NULL);
   for (guint i = self->entries->len; i-- > 0;) {
@@ -81,7 +81,7 @@ hf_reader_sweep (HfReader *self)
 
 /* Borrowed until the next sweep. */
 static const HfVideo *
-parse_caps (HfReader *self, GstCaps *caps, GError **error)
+parse_caps (HfLayerCache *self, GstCaps *caps, GError **error)
 {
   Parsed *parsed = g_hash_table_lookup (self->parsed, caps);
   if (!parsed) {
@@ -109,7 +109,7 @@ holds (gconstpointer data, gconstpointer wanted)
 }
 
 static Entry *
-use_entry (HfReader *self, const GstHfPicture *picture)
+use_entry (HfLayerCache *self, const GstHfPicture *picture)
 {
   guint index = self->entries->len;
   if (!g_ptr_array_find_with_equal_func (self->entries, picture, holds, &index)) {
@@ -132,7 +132,7 @@ map_entry (Entry *entry, GError **error)
 }
 
 static gboolean
-read_floats (Entry *entry, HfEngine *engine, HfFormat format, HfImage *image, GError **error)
+read_floats (Entry *entry, HfExecutor *executor, HfFormat format, HfImage *image, GError **error)
 {
   if (hf_format_n_planes (&format) > 1) {
     g_set_error_literal (error, HF_ERROR, HF_ERROR_SETTINGS,
@@ -159,7 +159,7 @@ read_floats (Entry *entry, HfEngine *engine, HfFormat format, HfImage *image, GE
 
   format.is_float = true;
   plane.data = entry->map.data;
-  return hf_engine_read_host (engine, &(HfImage) { format, { plane } }, image, error);
+  return hf_executor_read_host (executor, &(HfImage) { format, { plane } }, image, error);
 }
 
 static gboolean
@@ -193,27 +193,27 @@ check_not_larger (GstBuffer *buffer, const GstVideoInfo *info, GError **error)
 }
 
 gboolean
-hf_reader_read (HfReader *self, const HfFilterFrame *frame, const GstHfPicture *picture,
-                HfImage *image, GError **error)
+hf_layer_cache_read (HfLayerCache *self, const HfTransformFrame *frame, const GstHfPicture *picture,
+                     HfImage *image, GError **error)
 {
   const HfVideo *video = parse_caps (self, picture->caps, error);
   if (!video)
     return FALSE;
   if (picture->type == GST_HF_SAMPLE_TYPE_FLOAT32)
-    return read_floats (use_entry (self, picture), frame->engine, video->format, image, error);
+    return read_floats (use_entry (self, picture), frame->executor, video->format, image, error);
   if (!picture->may_repeat)
     return check_not_larger (picture->buffer, &video->info, error) &&
-           hf_engine_read (frame->engine, picture->buffer, video, image, error);
+           hf_executor_read (frame->executor, picture->buffer, video, image, error);
 
   Entry *entry = use_entry (self, picture);
   if (entry->n_reads == FRAMES_BEFORE_KEEPING)
     return read_kept (entry, frame->backend, picture->buffer, video, image, error);
   entry->n_reads++;
-  return hf_engine_read (frame->engine, picture->buffer, video, image, error);
+  return hf_executor_read (frame->executor, picture->buffer, video, image, error);
 }
 
 gboolean
-hf_reader_blames_picture (const GError *error)
+hf_layer_cache_blames_picture (const GError *error)
 {
   return error->domain != HF_ERROR || error->code == HF_ERROR_SETTINGS;
 }

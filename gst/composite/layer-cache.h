@@ -7,18 +7,18 @@
 
 G_BEGIN_DECLS
 
-typedef struct HfReader HfReader;
+typedef struct HfLayerCache HfLayerCache;
 
-HfReader *hf_reader_new (void);
-void hf_reader_free (HfReader *self);
+HfLayerCache *hf_layer_cache_new (void);
+void hf_layer_cache_free (HfLayerCache *self);
 
 /* The image is valid for this frame. What is wrong with the picture itself is an error for which
- * hf_reader_blames_picture holds. */
-gboolean hf_reader_read (HfReader *self, const HfFilterFrame *frame, const GstHfPicture *picture,
-                         HfImage *image, GError **error);
-gboolean hf_reader_blames_picture (const GError *error);
+ * hf_layer_cache_blames_picture holds. */
+gboolean hf_layer_cache_read (HfLayerCache *self, const HfTransformFrame *frame,
+                              const GstHfPicture *picture, HfImage *image, GError **error);
+gboolean hf_layer_cache_blames_picture (const GError *error);
 
 /* Lets go of whatever has not been read since the last call. */
-void hf_reader_sweep (HfReader *self);
+void hf_layer_cache_sweep (HfLayerCache *self);
 
 G_END_DECLS

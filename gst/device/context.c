@@ -1,11 +1,11 @@
 #include "gst/device/context.h"
 
-G_DEFINE_FINAL_TYPE (GstHfGpu, gst_hf_gpu, GST_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (GstHfContext, gst_hf_context, GST_TYPE_OBJECT)
 
 static void
-gst_hf_gpu_finalize (GObject *object)
+gst_hf_context_finalize (GObject *object)
 {
-  GstHfGpu *self = GST_HF_GPU (object);
+  GstHfContext *self = GST_HF_CONTEXT (object);
 
   g_clear_pointer (&self->upload, hf_stream_unref);
   g_clear_pointer (&self->work, hf_stream_unref);
@@ -13,22 +13,22 @@ gst_hf_gpu_finalize (GObject *object)
   gst_clear_mini_object (&self->stock_stream);
   hf_device_unref (self->device);
   gst_clear_object (&self->stock_context);
-  G_OBJECT_CLASS (gst_hf_gpu_parent_class)->finalize (object);
+  G_OBJECT_CLASS (gst_hf_context_parent_class)->finalize (object);
 }
 
 static void
-gst_hf_gpu_class_init (GstHfGpuClass *klass)
+gst_hf_context_class_init (GstHfContextClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = gst_hf_gpu_finalize;
+  G_OBJECT_CLASS (klass)->finalize = gst_hf_context_finalize;
 }
 
 static void
-gst_hf_gpu_init (GstHfGpu *self)
+gst_hf_context_init (GstHfContext *self)
 {
 }
 
 static HfStream *
-open_work_stream (GstHfGpu *self, GError **error)
+open_work_stream (GstHfContext *self, GError **error)
 {
   if (!self->stock_stream)
     return hf_stream_new (self->device, error);
@@ -37,11 +37,11 @@ open_work_stream (GstHfGpu *self, GError **error)
       gst_mini_object_ref (self->stock_stream), (GDestroyNotify) gst_mini_object_unref);
 }
 
-GstHfGpu *
-gst_hf_gpu_new_stock (HfDevice *device, HfFeature feature, GstObject *context,
-                      GstMiniObject *stream, GError **error)
+GstHfContext *
+gst_hf_context_new_stock (HfDevice *device, HfFeature feature, GstObject *context,
+                          GstMiniObject *stream, GError **error)
 {
-  g_autoptr (GstHfGpu) self = gst_object_ref_sink (g_object_new (GST_TYPE_HF_GPU, NULL));
+  g_autoptr (GstHfContext) self = gst_object_ref_sink (g_object_new (GST_TYPE_HF_CONTEXT, NULL));
 
   self->device = hf_device_ref (device);
   if (feature != HF_FEATURE_NONE) {
@@ -57,16 +57,16 @@ gst_hf_gpu_new_stock (HfDevice *device, HfFeature feature, GstObject *context,
   return g_steal_pointer (&self);
 }
 
-GstHfGpu *
-gst_hf_gpu_new (HfDevice *device, GError **error)
+GstHfContext *
+gst_hf_context_new (HfDevice *device, GError **error)
 {
-  return gst_hf_gpu_new_stock (device, HF_FEATURE_NONE, NULL, NULL, error);
+  return gst_hf_context_new_stock (device, HF_FEATURE_NONE, NULL, NULL, error);
 }
 
 HfEvent *
-hf_stream_mark_or_finish (HfStream *stream, GError **error)
+hf_stream_record_or_finish (HfStream *stream, GError **error)
 {
-  HfEvent *event = hf_stream_mark (stream, error);
+  HfEvent *event = hf_stream_record (stream, error);
   if (!event)
     hf_stream_finish (stream, NULL);
   return event;

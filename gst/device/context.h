@@ -8,10 +8,10 @@
 
 G_BEGIN_DECLS
 
-#define GST_TYPE_HF_GPU (gst_hf_gpu_get_type ())
-G_DECLARE_FINAL_TYPE (GstHfGpu, gst_hf_gpu, GST, HF_GPU, GstObject)
+#define GST_TYPE_HF_CONTEXT (gst_hf_context_get_type ())
+G_DECLARE_FINAL_TYPE (GstHfContext, gst_hf_context, GST, HF_CONTEXT, GstObject)
 
-struct _GstHfGpu {
+struct _GstHfContext {
   GstObject parent;
   HfDevice *device;
   HfStream *upload, *work, *download;
@@ -22,13 +22,13 @@ struct _GstHfGpu {
   GstMiniObject *stock_stream;
 };
 
-GstHfGpu *gst_hf_gpu_new (HfDevice *device, GError **error);
+GstHfContext *gst_hf_context_new (HfDevice *device, GError **error);
 /* `device` is the context's. A `stream` of NULL leaves the choice to the context. */
-GstHfGpu *gst_hf_gpu_new_stock (HfDevice *device, HfFeature feature, GstObject *context,
-                                GstMiniObject *stream, GError **error);
+GstHfContext *gst_hf_context_new_stock (HfDevice *device, HfFeature feature, GstObject *context,
+                                        GstMiniObject *stream, GError **error);
 
-/* hf_stream_mark for work that uses memory. If it fails, the work has been waited for instead, so
+/* hf_stream_record for work that uses memory. If it fails, the work has been waited for instead, so
  * that the memory is safe to reuse either way. */
-HfEvent *hf_stream_mark_or_finish (HfStream *stream, GError **error);
+HfEvent *hf_stream_record_or_finish (HfStream *stream, GError **error);
 
 G_END_DECLS

@@ -17,21 +17,21 @@ enum {
 };
 
 typedef struct {
-  HfLease lease;
+  HfFrameMap map;
   HfImage image; /* as the back end sees it */
   bool is_staged;
 } Use;
 
-struct HfEngine {
+struct HfExecutor {
   GstElement *element;
-  HfEngineSettings settings;
-  HfChooser *chooser;
+  HfExecutorSettings settings;
+  HfSelection *selection;
   bool has_new_output;
 
   /* Between starting and stopping. The last three are NULL on the CPU. */
-  HfAuthor *author;
+  HfProducer *producer;
   HfBackend *backend;
-  GstHfGpu *gpu;
+  GstHfContext *gpu;
   HfStaging *staging;
   HfEvent *checkpoint;
   int frames_since_checkpoint;
@@ -39,51 +39,51 @@ struct HfEngine {
   GArray *uses; /* of the current frame */
 };
 
-G_DEFINE_QUARK (hipfilters-engine, hf_engine)
+G_DEFINE_QUARK (hipfilters-executor, hf_executor)
 
 static void
-engine_free (gpointer data)
+executor_free (gpointer data)
 {
-  HfEngine *self = data;
+  HfExecutor *self = data;
 
   g_array_unref (self->uses);
-  hf_chooser_free (self->chooser);
+  hf_selection_free (self->selection);
   g_free (self);
 }
 
-HfEngine *
-hf_engine_new (GstElement *element)
+HfExecutor *
+hf_executor_new (GstElement *element)
 {
-  HfEngine *self = g_new0 (HfEngine, 1);
+  HfExecutor *self = g_new0 (HfExecutor, 1);
 
   self->element = element;
-  self->chooser = hf_chooser_new (element);
+  self->selection = hf_selection_new (element);
   self->uses = g_array_new (FALSE, TRUE, sizeof (Use));
-  g_object_set_qdata_full (G_OBJECT (element), hf_engine_quark (), self, engine_free);
+  g_object_set_qdata_full (G_OBJECT (element), hf_executor_quark (), self, executor_free);
   return self;
 }
 
-static HfEngine *
-engine_of (GObject *element)
+static HfExecutor *
+executor_of (GObject *element)
 {
-  return g_object_get_qdata (element, hf_engine_quark ());
+  return g_object_get_qdata (element, hf_executor_quark ());
 }
 
-HfEngineSettings *
-hf_engine_settings_of (GObject *element)
+HfExecutorSettings *
+hf_executor_settings_of (GObject *element)
 {
-  return &engine_of (element)->settings;
+  return &executor_of (element)->settings;
 }
 
 HfFeature
-hf_engine_feature_of (GObject *element)
+hf_executor_feature_of (GObject *element)
 {
-  g_autoptr (GstHfGpu) gpu = hf_chooser_ref_gpu (engine_of (element)->chooser);
+  g_autoptr (GstHfContext) gpu = hf_selection_ref_gpu (executor_of (element)->selection);
   return gpu ? gpu->feature : HF_FEATURE_NONE;
 }
 
 static void
-close_backend (HfEngine *self)
+close_backend (HfExecutor *self)
 {
   if (self->gpu)
     hf_stream_finish (self->gpu->work, NULL);
@@ -94,17 +94,17 @@ close_backend (HfEngine *self)
 }
 
 static void
-set_device_name (HfEngine *self, const char *name)
+set_device_name (HfExecutor *self, const char *name)
 {
   g_atomic_pointer_set (&self->settings.device_name, g_intern_string (name));
   g_object_notify (G_OBJECT (self->element), "device-name");
 }
 
-/* Puts the back end where the chooser has moved to. */
+/* Puts the back end where the selection has moved to. */
 static void
-update_backend (HfEngine *self)
+update_backend (HfExecutor *self)
 {
-  GstHfGpu *gpu = hf_chooser_get_gpu (self->chooser);
+  GstHfContext *gpu = hf_selection_get_gpu (self->selection);
 
   if (self->backend && gpu == self->gpu)
     return;
@@ -125,47 +125,47 @@ update_backend (HfEngine *self)
 }
 
 gboolean
-hf_engine_start (HfEngine *self)
+hf_executor_start (HfExecutor *self)
 {
   GST_OBJECT_LOCK (self->element);
-  HfWish wish = self->settings.wish;
+  HfDeviceRequest request = self->settings.request;
   GST_OBJECT_UNLOCK (self->element);
 
-  if (self->settings.is_hip && !hf_chooser_start (self->chooser, &wish))
+  if (self->settings.is_hip && !hf_selection_start (self->selection, &request))
     return FALSE;
-  self->author = hf_author_new (self->element);
+  self->producer = hf_producer_new (self->element);
   update_backend (self);
   return TRUE;
 }
 
 void
-hf_engine_stop (HfEngine *self)
+hf_executor_stop (HfExecutor *self)
 {
   close_backend (self);
-  g_clear_pointer (&self->author, hf_author_unref);
-  hf_chooser_stop (self->chooser);
+  g_clear_pointer (&self->producer, hf_producer_unref);
+  hf_selection_stop (self->selection);
 }
 
 gboolean
-hf_engine_answer_query (HfEngine *self, GstQuery *query)
+hf_executor_answer_query (HfExecutor *self, GstQuery *query)
 {
-  return hf_chooser_answer_query (self->chooser, query);
+  return hf_selection_answer_query (self->selection, query);
 }
 
-GstHfGpu *
-hf_engine_get_gpu (const HfEngine *self)
+GstHfContext *
+hf_executor_get_gpu (const HfExecutor *self)
 {
   return self->gpu;
 }
 
 HfBackend *
-hf_engine_get_backend (const HfEngine *self)
+hf_executor_get_backend (const HfExecutor *self)
 {
   return self->backend;
 }
 
 void
-hf_engine_note_new_output (HfEngine *self)
+hf_executor_note_new_output (HfExecutor *self)
 {
   self->has_new_output = true;
 }
@@ -181,7 +181,7 @@ find_stock_output (GstElement *element, GstPad *pad, gpointer data)
 }
 
 static void
-follow_output (HfEngine *self)
+follow_output (HfExecutor *self)
 {
   HfFeature feature = HF_FEATURE_NONE;
 
@@ -189,13 +189,13 @@ follow_output (HfEngine *self)
     return;
   self->has_new_output = false;
   gst_element_foreach_src_pad (self->element, find_stock_output, &feature);
-  hf_chooser_follow_output (self->chooser, feature);
+  hf_selection_follow_output (self->selection, feature);
 }
 
 static GstBufferPool *
-create_stock_pool (HfEngine *self, HfFeature feature, GError **error)
+create_stock_pool (HfExecutor *self, HfFeature feature, GError **error)
 {
-  g_autoptr (GstObject) context = hf_chooser_find_stock_context (self->chooser, feature);
+  g_autoptr (GstObject) context = hf_selection_find_stock_context (self->selection, feature);
 
   if (context)
     return hf_stock_pool_new (feature, context);
@@ -206,15 +206,15 @@ create_stock_pool (HfEngine *self, HfFeature feature, GError **error)
 }
 
 GstBufferPool *
-hf_engine_create_pool (HfEngine *self, GstCaps *caps, const HfVideo *video, GError **error)
+hf_executor_create_pool (HfExecutor *self, GstCaps *caps, const HfVideo *video, GError **error)
 {
-  GstHfGpu *gpu = self->gpu;
+  GstHfContext *gpu = self->gpu;
   g_autoptr (GstBufferPool) pool = NULL;
 
   if (video->feature != HF_FEATURE_NONE)
     pool = create_stock_pool (self, video->feature, error);
   else
-    pool = gpu ? hf_pool_new (gpu, self->author) : gst_video_buffer_pool_new ();
+    pool = gpu ? hf_pool_new (gpu, self->producer) : gst_video_buffer_pool_new ();
   if (!pool)
     return NULL;
 
@@ -230,7 +230,7 @@ hf_engine_create_pool (HfEngine *self, GstCaps *caps, const HfVideo *video, GErr
 }
 
 gboolean
-hf_engine_propose_allocation (HfEngine *self, GstPad *pad, GstQuery *query)
+hf_executor_propose_allocation (HfExecutor *self, GstPad *pad, GstQuery *query)
 {
   GstCaps *caps;
   gboolean needs_pool;
@@ -250,7 +250,7 @@ hf_engine_propose_allocation (HfEngine *self, GstPad *pad, GstQuery *query)
     follow_output (self);
     update_backend (self);
     g_autoptr (GstBufferPool) pool =
-        needs_pool ? hf_engine_create_pool (self, caps, &video, NULL) : NULL;
+        needs_pool ? hf_executor_create_pool (self, caps, &video, NULL) : NULL;
     gst_query_add_allocation_pool (query, pool, video.info.size, self->gpu ? PROPOSED_BUFFERS : 0,
                                    0);
   }
@@ -260,17 +260,17 @@ hf_engine_propose_allocation (HfEngine *self, GstPad *pad, GstQuery *query)
 }
 
 static int
-get_threads (const HfEngine *self)
+get_threads (const HfExecutor *self)
 {
   return g_atomic_int_get (&self->settings.n_threads);
 }
 
 HfBackend *
-hf_engine_begin (HfEngine *self, GstBuffer *frame)
+hf_executor_begin (HfExecutor *self, GstBuffer *frame)
 {
   follow_output (self);
   if (frame && gst_buffer_n_memory (frame) == 1)
-    hf_chooser_follow_frame (self->chooser, gst_buffer_peek_memory (frame, 0));
+    hf_selection_follow_frame (self->selection, gst_buffer_peek_memory (frame, 0));
   update_backend (self);
   if (!self->gpu)
     hf_cpu_backend_set_threads (self->backend, get_threads (self));
@@ -278,14 +278,14 @@ hf_engine_begin (HfEngine *self, GstBuffer *frame)
 }
 
 gboolean
-hf_engine_reaches (HfEngine *self, GstBuffer *buffer)
+hf_executor_reaches (HfExecutor *self, GstBuffer *buffer)
 {
   return !self->gpu || (gst_buffer_n_memory (buffer) == 1 &&
-                        hf_chooser_reaches (self->chooser, gst_buffer_peek_memory (buffer, 0)));
+                        hf_selection_reaches (self->selection, gst_buffer_peek_memory (buffer, 0)));
 }
 
 static gboolean
-stage (HfEngine *self, const HfImage *host, GstMapFlags flags, HfImage *image, GError **error)
+stage (HfExecutor *self, const HfImage *host, GstMapFlags flags, HfImage *image, GError **error)
 {
   if (!self->gpu) {
     *image = *host;
@@ -299,18 +299,18 @@ stage (HfEngine *self, const HfImage *host, GstMapFlags flags, HfImage *image, G
 
 /* An outlet may already have filled this buffer in this frame. */
 static const Use *
-find_write (const HfEngine *self, const GstBuffer *buffer)
+find_write (const HfExecutor *self, const GstBuffer *buffer)
 {
   for (guint i = 0; i < self->uses->len; i++) {
     const Use *use = &g_array_index (self->uses, Use, i);
-    if (use->lease.buffer == buffer && (use->lease.flags & GST_MAP_WRITE))
+    if (use->map.buffer == buffer && (use->map.flags & GST_MAP_WRITE))
       return use;
   }
   return NULL;
 }
 
 static gboolean
-use_buffer (HfEngine *self, GstBuffer *buffer, const HfVideo *video, GstMapFlags flags,
+use_buffer (HfExecutor *self, GstBuffer *buffer, const HfVideo *video, GstMapFlags flags,
             HfImage *image, GError **error)
 {
   const Use *earlier = find_write (self, buffer);
@@ -325,13 +325,13 @@ use_buffer (HfEngine *self, GstBuffer *buffer, const HfVideo *video, GstMapFlags
 
   g_array_set_size (self->uses, self->uses->len + 1);
   Use *use = &g_array_index (self->uses, Use, self->uses->len - 1);
-  if (self->gpu && hf_engine_reaches (self, buffer)) {
-    if (!hf_lease_take_device (&use->lease, buffer, &layout, flags, self->gpu, error))
+  if (self->gpu && hf_executor_reaches (self, buffer)) {
+    if (!hf_frame_map_on_device (&use->map, buffer, &layout, flags, self->gpu, error))
       return FALSE;
-    use->image = use->lease.image;
+    use->image = use->map.image;
   } else {
-    if (!hf_lease_take_host (&use->lease, buffer, &layout, flags, error) ||
-        !stage (self, &use->lease.image, flags, &use->image, error))
+    if (!hf_frame_map_on_host (&use->map, buffer, &layout, flags, error) ||
+        !stage (self, &use->map.image, flags, &use->image, error))
       return FALSE;
     use->is_staged = self->gpu != NULL;
   }
@@ -340,32 +340,32 @@ use_buffer (HfEngine *self, GstBuffer *buffer, const HfVideo *video, GstMapFlags
 }
 
 gboolean
-hf_engine_read (HfEngine *self, GstBuffer *buffer, const HfVideo *video, HfImage *image,
-                GError **error)
+hf_executor_read (HfExecutor *self, GstBuffer *buffer, const HfVideo *video, HfImage *image,
+                  GError **error)
 {
   return use_buffer (self, buffer, video, GST_MAP_READ, image, error);
 }
 
 gboolean
-hf_engine_write (HfEngine *self, GstBuffer *buffer, const HfVideo *video, GstMapFlags flags,
-                 HfImage *image, GError **error)
+hf_executor_write (HfExecutor *self, GstBuffer *buffer, const HfVideo *video, GstMapFlags flags,
+                   HfImage *image, GError **error)
 {
   return use_buffer (self, buffer, video, flags, image, error);
 }
 
 gboolean
-hf_engine_read_host (HfEngine *self, const HfImage *host, HfImage *image, GError **error)
+hf_executor_read_host (HfExecutor *self, const HfImage *host, HfImage *image, GError **error)
 {
   return stage (self, host, GST_MAP_READ, image, error);
 }
 
 static gboolean
-needs_event (const HfEngine *self)
+needs_event (const HfExecutor *self)
 {
   gboolean needed =
       self->frames_since_checkpoint >= CHECKPOINT_FRAMES || hf_staging_is_in_use (self->staging);
   for (guint i = 0; i < self->uses->len && !needed; i++)
-    needed = hf_lease_needs_event (&g_array_index (self->uses, Use, i).lease);
+    needed = hf_frame_map_needs_event (&g_array_index (self->uses, Use, i).map);
   return needed;
 }
 
@@ -377,7 +377,7 @@ if_first (GError **error)
 }
 
 gboolean
-hf_engine_finish (HfEngine *self, GError **error)
+hf_executor_finish (HfExecutor *self, GError **error)
 {
   g_autoptr (HfEvent) done = NULL;
   gboolean ok = TRUE;
@@ -385,14 +385,14 @@ hf_engine_finish (HfEngine *self, GError **error)
   if (self->gpu) {
     self->frames_since_checkpoint += self->uses->len > 0;
     if (needs_event (self))
-      ok = (done = hf_stream_mark_or_finish (self->gpu->work, if_first (error))) != NULL;
+      ok = (done = hf_stream_record_or_finish (self->gpu->work, if_first (error))) != NULL;
   }
 
   for (guint i = 0; i < self->uses->len; i++) {
     Use *use = &g_array_index (self->uses, Use, i);
-    if (use->is_staged && (use->lease.flags & GST_MAP_WRITE))
-      ok &= hf_staging_fetch (self->staging, &use->image, &use->lease.image, if_first (error));
-    ok &= hf_lease_end (&use->lease, self->gpu, done, self->author, if_first (error));
+    if (use->is_staged && (use->map.flags & GST_MAP_WRITE))
+      ok &= hf_staging_fetch (self->staging, &use->image, &use->map.image, if_first (error));
+    ok &= hf_frame_map_release (&use->map, self->gpu, done, self->producer, if_first (error));
   }
   g_array_set_size (self->uses, 0);
 

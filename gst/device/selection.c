@@ -5,10 +5,10 @@
 
 #define GST_CAT_DEFAULT hf_debug
 
-struct HfChooser {
+struct HfSelection {
   GstElement *element;
-  HfWish wish;
-  GstHfGpu *gpu; /* changed under the element's lock */
+  HfDeviceRequest request;
+  GstHfContext *gpu; /* changed under the element's lock */
   HfFeature output;
   bool has_seen_frame;
 
@@ -17,55 +17,55 @@ struct HfChooser {
   HfDevice *seen_device;
 };
 
-HfChooser *
-hf_chooser_new (GstElement *element)
+HfSelection *
+hf_selection_new (GstElement *element)
 {
-  HfChooser *self = g_new0 (HfChooser, 1);
+  HfSelection *self = g_new0 (HfSelection, 1);
   self->element = element;
   return self;
 }
 
 void
-hf_chooser_free (HfChooser *self)
+hf_selection_free (HfSelection *self)
 {
   g_free (self);
 }
 
-GstHfGpu *
-hf_chooser_get_gpu (const HfChooser *self)
+GstHfContext *
+hf_selection_get_gpu (const HfSelection *self)
 {
   return self->gpu;
 }
 
-GstHfGpu *
-hf_chooser_ref_gpu (HfChooser *self)
+GstHfContext *
+hf_selection_ref_gpu (HfSelection *self)
 {
   GST_OBJECT_LOCK (self->element);
-  GstHfGpu *gpu = self->gpu ? gst_object_ref (self->gpu) : NULL;
+  GstHfContext *gpu = self->gpu ? gst_object_ref (self->gpu) : NULL;
   GST_OBJECT_UNLOCK (self->element);
   return gpu;
 }
 
 static void
-move_to (HfChooser *self, GstHfGpu *gpu)
+move_to (HfSelection *self, GstHfContext *gpu)
 {
   GST_OBJECT_LOCK (self->element);
-  g_autoptr (GstHfGpu) old = self->gpu;
+  g_autoptr (GstHfContext) old = self->gpu;
   self->gpu = gpu ? gst_object_ref (gpu) : NULL;
   GST_OBJECT_UNLOCK (self->element);
 }
 
 static gboolean
-is_allowed (const HfChooser *self, const HfDevice *device)
+is_allowed (const HfSelection *self, const HfDevice *device)
 {
-  return (self->wish.vendor == HF_VENDOR_ANY ||
-          self->wish.vendor == hf_device_get_vendor (device)) &&
-         (self->wish.device_id < 0 || self->wish.device_id == hf_device_get_id (device));
+  return (self->request.vendor == HF_VENDOR_ANY ||
+          self->request.vendor == hf_device_get_vendor (device)) &&
+         (self->request.device_id < 0 || self->request.device_id == hf_device_get_id (device));
 }
 
 /* Borrowed, or NULL. */
 static HfDevice *
-device_of_stock (HfChooser *self, HfFeature feature, GstObject *context)
+device_of_stock (HfSelection *self, HfFeature feature, GstObject *context)
 {
   g_autoptr (GError) error = NULL;
 
@@ -82,13 +82,13 @@ device_of_stock (HfChooser *self, HfFeature feature, GstObject *context)
 
 /* A move that fails leaves us where we are, and frames then travel through the host. */
 static void
-move_to_stock (HfChooser *self, HfFeature feature, GstObject *context, GstMiniObject *stream)
+move_to_stock (HfSelection *self, HfFeature feature, GstObject *context, GstMiniObject *stream)
 {
   HfDevice *device = device_of_stock (self, feature, context);
   if (!device || !is_allowed (self, device))
     return;
 
-  g_autoptr (GstHfGpu) gpu = gst_hf_gpu_new_stock (device, feature, context, stream, NULL);
+  g_autoptr (GstHfContext) gpu = gst_hf_context_new_stock (device, feature, context, stream, NULL);
   if (gpu)
     move_to (self, gpu);
 }
@@ -101,7 +101,7 @@ ask_peer (GstElement *element, GstPad *pad, gpointer query)
 
 /* The neighbours' context of that type, or else the application's or the bin's; or NULL. */
 static GstContext *
-find_context (HfChooser *self, const char *type)
+find_context (HfSelection *self, const char *type)
 {
   g_autoptr (GstQuery) query = gst_query_new_context (type);
   GstContext *context = NULL;
@@ -121,7 +121,7 @@ find_context (HfChooser *self, const char *type)
 }
 
 static GstObject *
-find_stock_context (HfChooser *self, HfFeature feature)
+find_stock_context (HfSelection *self, HfFeature feature)
 {
   g_autoptr (GstContext) shared = find_context (self, hf_stock_context_type (feature));
   return shared ? hf_stock_context_unwrap (feature, shared) : NULL;
@@ -129,7 +129,7 @@ find_stock_context (HfChooser *self, HfFeature feature)
 
 /* Takes the context. */
 static void
-offer_context (HfChooser *self, GstContext *context)
+offer_context (HfSelection *self, GstContext *context)
 {
   gst_element_set_context (self->element, context);
   gst_element_post_message (self->element,
@@ -138,23 +138,23 @@ offer_context (HfChooser *self, GstContext *context)
 
 /* With no GPU it tells the other elements that the warning has been given. */
 static GstContext *
-context_new (GstHfGpu *gpu)
+context_new (GstHfContext *gpu)
 {
   GstContext *context = gst_context_new (HF_CONTEXT_TYPE, FALSE);
-  gst_structure_set (gst_context_writable_structure (context), "device", GST_TYPE_HF_GPU, gpu,
+  gst_structure_set (gst_context_writable_structure (context), "device", GST_TYPE_HF_CONTEXT, gpu,
                      NULL);
   return context;
 }
 
 gboolean
-hf_chooser_answer_query (HfChooser *self, GstQuery *query)
+hf_selection_answer_query (HfSelection *self, GstQuery *query)
 {
   const char *type;
 
   if (GST_QUERY_TYPE (query) != GST_QUERY_CONTEXT || !gst_query_parse_context_type (query, &type) ||
       !g_str_equal (type, HF_CONTEXT_TYPE))
     return FALSE;
-  g_autoptr (GstHfGpu) gpu = hf_chooser_ref_gpu (self);
+  g_autoptr (GstHfContext) gpu = hf_selection_ref_gpu (self);
   if (!gpu)
     return FALSE;
 
@@ -164,7 +164,7 @@ hf_chooser_answer_query (HfChooser *self, GstQuery *query)
 }
 
 static gboolean
-open_gpu (HfChooser *self, GError **error)
+open_gpu (HfSelection *self, GError **error)
 {
   for (HfFeature feature = HF_FEATURE_NONE + 1; feature < HF_N_FEATURES && !self->gpu; feature++) {
     g_autoptr (GstObject) context = find_stock_context (self, feature);
@@ -174,33 +174,35 @@ open_gpu (HfChooser *self, GError **error)
   if (self->gpu)
     return TRUE;
 
-  g_autoptr (HfDevice) device = hf_device_open (self->wish.vendor, self->wish.device_id, error);
-  g_autoptr (GstHfGpu) gpu = device ? gst_hf_gpu_new (device, error) : NULL;
+  g_autoptr (HfDevice) device =
+      hf_device_open (self->request.vendor, self->request.device_id, error);
+  g_autoptr (GstHfContext) gpu = device ? gst_hf_context_new (device, error) : NULL;
   move_to (self, gpu);
   return gpu != NULL;
 }
 
 /* The property that rules out the CPU, or NULL. */
 static char *
-describe_demand (const HfWish *wish)
+describe_demand (const HfDeviceRequest *request)
 {
-  if (wish->device_id >= 0)
-    return g_strdup_printf ("device-id is %d", wish->device_id);
-  if (wish->vendor != HF_VENDOR_ANY)
-    return g_strdup_printf ("vendor is %s", wish->vendor == HF_VENDOR_AMD ? "amd" : "nvidia");
-  return wish->require_gpu ? g_strdup ("require-gpu is true") : NULL;
+  if (request->device_id >= 0)
+    return g_strdup_printf ("device-id is %d", request->device_id);
+  if (request->vendor != HF_VENDOR_ANY)
+    return g_strdup_printf ("vendor is %s", request->vendor == HF_VENDOR_AMD ? "amd" : "nvidia");
+  return request->require_gpu ? g_strdup ("require-gpu is true") : NULL;
 }
 
 gboolean
-hf_chooser_start (HfChooser *self, const HfWish *wish)
+hf_selection_start (HfSelection *self, const HfDeviceRequest *request)
 {
   g_autoptr (GstContext) shared = find_context (self, HF_CONTEXT_TYPE);
-  g_autoptr (GstHfGpu) gpu = NULL;
+  g_autoptr (GstHfContext) gpu = NULL;
   g_autoptr (GError) error = NULL;
 
-  self->wish = *wish;
+  self->request = *request;
   if (shared)
-    gst_structure_get (gst_context_get_structure (shared), "device", GST_TYPE_HF_GPU, &gpu, NULL);
+    gst_structure_get (gst_context_get_structure (shared), "device", GST_TYPE_HF_CONTEXT, &gpu,
+                       NULL);
   if (gpu && is_allowed (self, gpu->device)) {
     move_to (self, gpu);
     return TRUE;
@@ -210,11 +212,11 @@ hf_chooser_start (HfChooser *self, const HfWish *wish)
     return TRUE;
   }
 
-  g_autofree char *demand = describe_demand (wish);
+  g_autofree char *demand = describe_demand (request);
   if (demand) {
     g_prefix_error (&error, "Cannot start, since %s: ", demand);
     hf_post_error (self->element, error);
-    hf_chooser_stop (self);
+    hf_selection_stop (self);
     return FALSE;
   }
   if (!shared) {
@@ -226,7 +228,7 @@ hf_chooser_start (HfChooser *self, const HfWish *wish)
 }
 
 void
-hf_chooser_stop (HfChooser *self)
+hf_selection_stop (HfSelection *self)
 {
   move_to (self, NULL);
   g_clear_pointer (&self->seen_device, hf_device_unref);
@@ -236,7 +238,7 @@ hf_chooser_stop (HfChooser *self)
 }
 
 GstObject *
-hf_chooser_find_stock_context (HfChooser *self, HfFeature feature)
+hf_selection_find_stock_context (HfSelection *self, HfFeature feature)
 {
   if (self->gpu && self->gpu->feature == feature)
     return gst_object_ref (self->gpu->stock_context);
@@ -248,25 +250,25 @@ hf_chooser_find_stock_context (HfChooser *self, HfFeature feature)
 }
 
 void
-hf_chooser_follow_output (HfChooser *self, HfFeature output)
+hf_selection_follow_output (HfSelection *self, HfFeature output)
 {
   self->output = output;
   if (!self->gpu || output == HF_FEATURE_NONE || output == self->gpu->feature)
     return;
 
-  g_autoptr (GstObject) context = hf_chooser_find_stock_context (self, output);
+  g_autoptr (GstObject) context = hf_selection_find_stock_context (self, output);
   if (context)
     move_to_stock (self, output, context, NULL);
 }
 
 static gboolean
-suits_output (const HfChooser *self, HfFeature feature)
+suits_output (const HfSelection *self, HfFeature feature)
 {
   return self->output == HF_FEATURE_NONE || self->output == feature;
 }
 
 void
-hf_chooser_follow_frame (HfChooser *self, GstMemory *frame)
+hf_selection_follow_frame (HfSelection *self, GstMemory *frame)
 {
   bool is_first = !self->has_seen_frame;
 
@@ -274,9 +276,9 @@ hf_chooser_follow_frame (HfChooser *self, GstMemory *frame)
   if (!self->gpu)
     return;
 
-  HfBlock *block = hf_memory_get_block (frame);
-  if (block) {
-    GstHfGpu *gpu = hf_block_get_gpu (block);
+  HfMirror *mirror = hf_memory_get_mirror (frame);
+  if (mirror) {
+    GstHfContext *gpu = hf_mirror_get_gpu (mirror);
     if (gpu->device != self->gpu->device && is_allowed (self, gpu->device) &&
         suits_output (self, gpu->feature))
       move_to (self, gpu);
@@ -290,17 +292,17 @@ hf_chooser_follow_frame (HfChooser *self, GstMemory *frame)
   /* On the frames' own stream nothing need be ordered, but that is worth only one move. */
   GstObject *context = hf_stock_memory_get_context (frame);
   GstMiniObject *stream = hf_stock_memory_get_stream (feature, frame);
-  if (!hf_chooser_reaches (self, frame) ||
+  if (!hf_selection_reaches (self, frame) ||
       (is_first && stream && stream != self->gpu->stock_stream))
     move_to_stock (self, feature, context, stream);
 }
 
 gboolean
-hf_chooser_reaches (HfChooser *self, GstMemory *memory)
+hf_selection_reaches (HfSelection *self, GstMemory *memory)
 {
-  HfBlock *block = hf_memory_get_block (memory);
-  if (block)
-    return hf_block_get_gpu (block)->device == self->gpu->device;
+  HfMirror *mirror = hf_memory_get_mirror (memory);
+  if (mirror)
+    return hf_mirror_get_gpu (mirror)->device == self->gpu->device;
 
   HfFeature feature = hf_feature_of_memory (memory);
   if (feature == HF_FEATURE_NONE)

@@ -15,32 +15,32 @@ typedef struct {
   HfVendor vendor;
   int device_id;
   bool require_gpu;
-} HfWish;
+} HfDeviceRequest;
 
-typedef struct HfChooser HfChooser;
+typedef struct HfSelection HfSelection;
 
 /* Borrows the element. */
-HfChooser *hf_chooser_new (GstElement *element);
-void hf_chooser_free (HfChooser *self);
+HfSelection *hf_selection_new (GstElement *element);
+void hf_selection_free (HfSelection *self);
 
 /* Fails after posting an error. It may succeed with no GPU, after a warning. */
-gboolean hf_chooser_start (HfChooser *self, const HfWish *wish);
-void hf_chooser_stop (HfChooser *self);
+gboolean hf_selection_start (HfSelection *self, const HfDeviceRequest *request);
+void hf_selection_stop (HfSelection *self);
 
 /* Borrowed until the next call that moves; NULL is the CPU. */
-GstHfGpu *hf_chooser_get_gpu (const HfChooser *self);
+GstHfContext *hf_selection_get_gpu (const HfSelection *self);
 /* A reference, on any thread. */
-GstHfGpu *hf_chooser_ref_gpu (HfChooser *self);
+GstHfContext *hf_selection_ref_gpu (HfSelection *self);
 /* On any thread. */
-gboolean hf_chooser_answer_query (HfChooser *self, GstQuery *query);
+gboolean hf_selection_answer_query (HfSelection *self, GstQuery *query);
 
 /* These two may move. `output` is the memory that the source pads promise. */
-void hf_chooser_follow_output (HfChooser *self, HfFeature output);
-void hf_chooser_follow_frame (HfChooser *self, GstMemory *frame);
+void hf_selection_follow_output (HfSelection *self, HfFeature output);
+void hf_selection_follow_frame (HfSelection *self, GstMemory *frame);
 
 /* Whether kernels on the current GPU can use this memory where it is. */
-gboolean hf_chooser_reaches (HfChooser *self, GstMemory *memory);
+gboolean hf_selection_reaches (HfSelection *self, GstMemory *memory);
 /* A reference to the stock context in which to make output, or NULL if there can be none. */
-GstObject *hf_chooser_find_stock_context (HfChooser *self, HfFeature feature);
+GstObject *hf_selection_find_stock_context (HfSelection *self, HfFeature feature);
 
 G_END_DECLS

@@ -11,8 +11,8 @@
 #include <string.h>
 
 typedef struct {
-  HfEngine *engine;
-  HfOutlet *outlet;
+  HfExecutor *executor;
+  HfSrcAllocation *allocation;
   int is_reconfigured; /* atomic */
 
   HfVideo in, out;
@@ -23,23 +23,24 @@ typedef struct {
   bool has_plan;
   gpointer settings, next_settings;
   HfVideo planned_in, planned_out;
-} GstHfFilterPrivate;
+} GstHfBaseTransformPrivate;
 
-G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GstHfFilter, gst_hf_filter, GST_TYPE_BASE_TRANSFORM)
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GstHfBaseTransform, gst_hf_base_transform,
+                                     GST_TYPE_BASE_TRANSFORM)
 
-#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_hf_filter_parent_class)
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_hf_base_transform_parent_class)
 
-static GstHfFilterPrivate *
+static GstHfBaseTransformPrivate *
 private_of (gpointer self)
 {
-  return gst_hf_filter_get_instance_private (self);
+  return gst_hf_base_transform_get_instance_private (self);
 }
 
 /* Needs the plan's lock. */
 static void
-drop_plan (GstHfFilter *self)
+drop_plan (GstHfBaseTransform *self)
 {
-  GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (self);
+  GstHfBaseTransformClass *klass = GST_HF_BASE_TRANSFORM_GET_CLASS (self);
 
   if (private_of (self)->has_plan && klass->unplan)
     klass->unplan (self);
@@ -47,32 +48,32 @@ drop_plan (GstHfFilter *self)
 }
 
 static gboolean
-gst_hf_filter_start (GstBaseTransform *transform)
+gst_hf_base_transform_start (GstBaseTransform *transform)
 {
-  return hf_engine_start (private_of (transform)->engine);
+  return hf_executor_start (private_of (transform)->executor);
 }
 
 static gboolean
-gst_hf_filter_stop (GstBaseTransform *transform)
+gst_hf_base_transform_stop (GstBaseTransform *transform)
 {
-  GstHfFilterPrivate *priv = private_of (transform);
+  GstHfBaseTransformPrivate *priv = private_of (transform);
 
   g_mutex_lock (&priv->plan_lock);
-  drop_plan (GST_HF_FILTER (transform));
+  drop_plan (GST_HF_BASE_TRANSFORM (transform));
   g_mutex_unlock (&priv->plan_lock);
   priv->has_caps = false;
-  hf_outlet_reset (priv->outlet);
-  hf_engine_stop (priv->engine);
+  hf_src_allocation_reset (priv->allocation);
+  hf_executor_stop (priv->executor);
   return TRUE;
 }
 
 static gboolean
-gst_hf_filter_set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *out)
+gst_hf_base_transform_set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 {
-  GstHfFilterPrivate *priv = private_of (transform);
+  GstHfBaseTransformPrivate *priv = private_of (transform);
   g_autoptr (GError) error = NULL;
 
-  hf_outlet_reset (priv->outlet);
+  hf_src_allocation_reset (priv->allocation);
   priv->has_new_caps = true;
   priv->has_caps =
       hf_video_from_caps (&priv->in, in, &error) && hf_video_from_caps (&priv->out, out, &error);
@@ -82,24 +83,27 @@ gst_hf_filter_set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 }
 
 static gboolean
-gst_hf_filter_query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
+gst_hf_base_transform_query (GstBaseTransform *transform, GstPadDirection direction,
+                             GstQuery *query)
 {
-  return hf_engine_answer_query (private_of (transform)->engine, query) ||
+  return hf_executor_answer_query (private_of (transform)->executor, query) ||
          PARENT_CLASS->query (transform, direction, query);
 }
 
 static gboolean
-gst_hf_filter_propose_allocation (GstBaseTransform *transform, GstQuery *decided, GstQuery *query)
+gst_hf_base_transform_propose_allocation (GstBaseTransform *transform, GstQuery *decided,
+                                          GstQuery *query)
 {
-  return hf_engine_propose_allocation (private_of (transform)->engine, transform->sinkpad, query);
+  return hf_executor_propose_allocation (private_of (transform)->executor, transform->sinkpad,
+                                         query);
 }
 
 /* Takes the event, and returns NULL if it points at nothing in the input. */
 static GstEvent *
-move_pointer (GstHfFilter *self, GstEvent *event)
+move_pointer (GstHfBaseTransform *self, GstEvent *event)
 {
-  GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (self);
-  GstHfFilterPrivate *priv = private_of (self);
+  GstHfBaseTransformClass *klass = GST_HF_BASE_TRANSFORM_GET_CLASS (self);
+  GstHfBaseTransformPrivate *priv = private_of (self);
   HfPoint point;
 
   if (!klass->to_input || !gst_navigation_event_get_coordinates (event, &point.x, &point.y))
@@ -120,18 +124,18 @@ move_pointer (GstHfFilter *self, GstEvent *event)
 }
 
 static gboolean
-gst_hf_filter_src_event (GstBaseTransform *transform, GstEvent *event)
+gst_hf_base_transform_src_event (GstBaseTransform *transform, GstEvent *event)
 {
   if (GST_EVENT_TYPE (event) == GST_EVENT_RECONFIGURE)
     g_atomic_int_set (&private_of (transform)->is_reconfigured, TRUE);
   else if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION)
-    event = move_pointer (GST_HF_FILTER (transform), event);
+    event = move_pointer (GST_HF_BASE_TRANSFORM (transform), event);
   return !event || PARENT_CLASS->src_event (transform, event);
 }
 
 /* The input's format at the size that its crop meta leaves. */
 static gboolean
-find_visible_format (GstHfFilter *self, GstBuffer *input, HfFormat *format, GError **error)
+find_visible_format (GstHfBaseTransform *self, GstBuffer *input, HfFormat *format, GError **error)
 {
   const HfVideo *in = &private_of (self)->in;
   HfBufferLayout layout;
@@ -142,15 +146,15 @@ find_visible_format (GstHfFilter *self, GstBuffer *input, HfFormat *format, GErr
   if (!hf_buffer_layout_read (&layout, input, in, error))
     return FALSE;
   *format = layout.image.format;
-  return GST_HF_FILTER_GET_CLASS (self)->to_output ||
+  return GST_HF_BASE_TRANSFORM_GET_CLASS (self)->to_output ||
          hf_buffer_layout_check_size (&layout, in, error);
 }
 
 static gboolean
-update_plan (GstHfFilter *self, GstBuffer *input, GError **error)
+update_plan (GstHfBaseTransform *self, GstBuffer *input, GError **error)
 {
-  GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (self);
-  GstHfFilterPrivate *priv = private_of (self);
+  GstHfBaseTransformClass *klass = GST_HF_BASE_TRANSFORM_GET_CLASS (self);
+  GstHfBaseTransformPrivate *priv = private_of (self);
   HfField field = klass->settings;
   HfFormat visible;
 
@@ -187,76 +191,79 @@ update_plan (GstHfFilter *self, GstBuffer *input, GError **error)
 
 /* Sets the frame's buffer, which its caller then owns, and its images. */
 static GstFlowReturn
-prepare_new (GstHfFilter *self, GstBuffer *input, HfFilterFrame *frame, GError **error)
+prepare_new (GstHfBaseTransform *self, GstBuffer *input, HfTransformFrame *frame, GError **error)
 {
-  GstHfFilterPrivate *priv = private_of (self);
-  GstFlowReturn flow = hf_outlet_acquire (priv->outlet, &frame->buffer, error);
+  GstHfBaseTransformPrivate *priv = private_of (self);
+  GstFlowReturn flow = hf_src_allocation_acquire (priv->allocation, &frame->buffer, error);
 
   if (flow != GST_FLOW_OK)
     return flow;
   hf_metas_transform (frame->buffer, input, self, &priv->planned_in, &priv->out);
-  if (!hf_engine_read (priv->engine, input, &priv->in, &frame->src, error) ||
-      !hf_engine_write (priv->engine, frame->buffer, &priv->out, GST_MAP_WRITE, &frame->dst, error))
+  if (!hf_executor_read (priv->executor, input, &priv->in, &frame->src, error) ||
+      !hf_executor_write (priv->executor, frame->buffer, &priv->out, GST_MAP_WRITE, &frame->dst,
+                          error))
     return GST_FLOW_ERROR;
   return GST_FLOW_OK;
 }
 
 /* The frame's buffer is the input. */
 static GstFlowReturn
-prepare_in_place (GstHfFilter *self, HfFilterFrame *frame, GError **error)
+prepare_in_place (GstHfBaseTransform *self, HfTransformFrame *frame, GError **error)
 {
-  GstHfFilterPrivate *priv = private_of (self);
-  GstFlowReturn flow =
-      hf_outlet_adopt (priv->outlet, &frame->buffer, &priv->in, GST_MAP_READWRITE, error);
+  GstHfBaseTransformPrivate *priv = private_of (self);
+  GstFlowReturn flow = hf_src_allocation_adopt (priv->allocation, &frame->buffer, &priv->in,
+                                                GST_MAP_READWRITE, error);
 
   if (flow != GST_FLOW_OK)
     return flow;
-  if (!hf_engine_write (priv->engine, frame->buffer, &priv->out, GST_MAP_READWRITE, &frame->dst,
-                        error))
+  if (!hf_executor_write (priv->executor, frame->buffer, &priv->out, GST_MAP_READWRITE, &frame->dst,
+                          error))
     return GST_FLOW_ERROR;
   GST_BUFFER_FLAG_UNSET (frame->buffer, GST_BUFFER_FLAG_GAP);
   frame->src = frame->dst;
   return GST_FLOW_OK;
 }
 
-static HfFilterMode
-choose_mode (GstHfFilter *self, GstBuffer *input)
+static HfTransformMode
+choose_mode (GstHfBaseTransform *self, GstBuffer *input)
 {
-  GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (self);
-  GstHfFilterPrivate *priv = private_of (self);
+  GstHfBaseTransformClass *klass = GST_HF_BASE_TRANSFORM_GET_CLASS (self);
+  GstHfBaseTransformPrivate *priv = private_of (self);
 
   /* A crop may leave just the output's size, but in a buffer that the output's caps misdescribe. */
   if (!klass->get_mode || priv->in.info.width != priv->out.info.width ||
       priv->in.info.height != priv->out.info.height)
-    return HF_FILTER_TO_NEW;
+    return HF_TRANSFORM_TO_NEW;
   return klass->get_mode (self, input);
 }
 
 /* Takes the input. */
 static GstFlowReturn
-run_frame (GstHfFilter *self, GstBuffer *input, GstBuffer **output, GError **error)
+run_frame (GstHfBaseTransform *self, GstBuffer *input, GstBuffer **output, GError **error)
 {
-  GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (self);
-  GstHfFilterPrivate *priv = private_of (self);
-  HfFilterFrame frame = {
-    .engine = priv->engine,
+  GstHfBaseTransformClass *klass = GST_HF_BASE_TRANSFORM_GET_CLASS (self);
+  GstHfBaseTransformPrivate *priv = private_of (self);
+  HfTransformFrame frame = {
+    .executor = priv->executor,
     .mode = choose_mode (self, input),
-    .backend = hf_engine_begin (priv->engine, input),
+    .backend = hf_executor_begin (priv->executor, input),
   };
   GstFlowReturn flow;
 
-  if (frame.mode == HF_FILTER_TO_NEW) {
+  if (frame.mode == HF_TRANSFORM_TO_NEW) {
     flow = prepare_new (self, input, &frame, error);
     gst_buffer_unref (input);
   } else {
     frame.buffer = input;
-    flow = frame.mode == HF_FILTER_IN_PLACE
+    flow = frame.mode == HF_TRANSFORM_IN_PLACE
                ? prepare_in_place (self, &frame, error)
-               : hf_outlet_adopt (priv->outlet, &frame.buffer, &priv->in, GST_MAP_READ, error);
+               : hf_src_allocation_adopt (priv->allocation, &frame.buffer, &priv->in, GST_MAP_READ,
+                                          error);
   }
-  if (flow == GST_FLOW_OK && frame.mode != HF_FILTER_PASS && !klass->process (self, &frame, error))
+  if (flow == GST_FLOW_OK && frame.mode != HF_TRANSFORM_PASS &&
+      !klass->process (self, &frame, error))
     flow = GST_FLOW_ERROR;
-  if (!hf_engine_finish (priv->engine, error))
+  if (!hf_executor_finish (priv->executor, error))
     flow = GST_FLOW_ERROR;
 
   if (flow == GST_FLOW_OK)
@@ -267,10 +274,10 @@ run_frame (GstHfFilter *self, GstBuffer *input, GstBuffer **output, GError **err
 }
 
 static GstFlowReturn
-gst_hf_filter_generate_output (GstBaseTransform *transform, GstBuffer **output)
+gst_hf_base_transform_generate_output (GstBaseTransform *transform, GstBuffer **output)
 {
-  GstHfFilter *self = GST_HF_FILTER (transform);
-  GstHfFilterPrivate *priv = private_of (self);
+  GstHfBaseTransform *self = GST_HF_BASE_TRANSFORM (transform);
+  GstHfBaseTransformPrivate *priv = private_of (self);
   g_autoptr (GstBuffer) input = g_steal_pointer (&transform->queued_buf);
   g_autoptr (GError) error = NULL;
 
@@ -279,7 +286,7 @@ gst_hf_filter_generate_output (GstBaseTransform *transform, GstBuffer **output)
   if (!priv->has_caps)
     return GST_FLOW_NOT_NEGOTIATED;
   if (g_atomic_int_compare_and_exchange (&priv->is_reconfigured, TRUE, FALSE))
-    hf_outlet_reset (priv->outlet);
+    hf_src_allocation_reset (priv->allocation);
 
   hf_run_controllers (GST_OBJECT (self), &transform->segment, input);
   GstFlowReturn flow = update_plan (self, input, &error)
@@ -291,60 +298,60 @@ gst_hf_filter_generate_output (GstBaseTransform *transform, GstBuffer **output)
 }
 
 static void
-gst_hf_filter_constructed (GObject *object)
+gst_hf_base_transform_constructed (GObject *object)
 {
-  guint size = GST_HF_FILTER_GET_CLASS (object)->settings.size;
+  guint size = GST_HF_BASE_TRANSFORM_GET_CLASS (object)->settings.size;
 
-  G_OBJECT_CLASS (gst_hf_filter_parent_class)->constructed (object);
+  G_OBJECT_CLASS (gst_hf_base_transform_parent_class)->constructed (object);
   private_of (object)->settings = g_malloc0 (size);
   private_of (object)->next_settings = g_malloc0 (size);
 }
 
 static void
-gst_hf_filter_finalize (GObject *object)
+gst_hf_base_transform_finalize (GObject *object)
 {
-  GstHfFilterPrivate *priv = private_of (object);
+  GstHfBaseTransformPrivate *priv = private_of (object);
 
-  hf_outlet_free (priv->outlet);
+  hf_src_allocation_free (priv->allocation);
   g_free (priv->settings);
   g_free (priv->next_settings);
   g_mutex_clear (&priv->plan_lock);
-  G_OBJECT_CLASS (gst_hf_filter_parent_class)->finalize (object);
+  G_OBJECT_CLASS (gst_hf_base_transform_parent_class)->finalize (object);
 }
 
 static void
-gst_hf_filter_class_init (GstHfFilterClass *klass)
+gst_hf_base_transform_class_init (GstHfBaseTransformClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
   g_autoptr (GstCaps) caps = hf_video_caps_new (HF_VIDEO_FORMATS, FALSE);
 
-  object_class->constructed = gst_hf_filter_constructed;
-  object_class->finalize = gst_hf_filter_finalize;
+  object_class->constructed = gst_hf_base_transform_constructed;
+  object_class->finalize = gst_hf_base_transform_finalize;
 
   gst_element_class_add_pad_template (
       element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
   gst_element_class_add_pad_template (
       element_class, gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
 
-  transform_class->start = gst_hf_filter_start;
-  transform_class->stop = gst_hf_filter_stop;
-  transform_class->set_caps = gst_hf_filter_set_caps;
-  transform_class->query = gst_hf_filter_query;
-  transform_class->propose_allocation = gst_hf_filter_propose_allocation;
-  transform_class->src_event = gst_hf_filter_src_event;
-  transform_class->generate_output = gst_hf_filter_generate_output;
+  transform_class->start = gst_hf_base_transform_start;
+  transform_class->stop = gst_hf_base_transform_stop;
+  transform_class->set_caps = gst_hf_base_transform_set_caps;
+  transform_class->query = gst_hf_base_transform_query;
+  transform_class->propose_allocation = gst_hf_base_transform_propose_allocation;
+  transform_class->src_event = gst_hf_base_transform_src_event;
+  transform_class->generate_output = gst_hf_base_transform_generate_output;
 }
 
 static void
-gst_hf_filter_init (GstHfFilter *self)
+gst_hf_base_transform_init (GstHfBaseTransform *self)
 {
-  GstHfFilterPrivate *priv = private_of (self);
+  GstHfBaseTransformPrivate *priv = private_of (self);
   GstBaseTransform *transform = GST_BASE_TRANSFORM (self);
 
-  priv->engine = hf_engine_new (GST_ELEMENT (self));
-  priv->outlet = hf_outlet_new (priv->engine, GST_BASE_TRANSFORM_SRC_PAD (self));
+  priv->executor = hf_executor_new (GST_ELEMENT (self));
+  priv->allocation = hf_src_allocation_new (priv->executor, GST_BASE_TRANSFORM_SRC_PAD (self));
   g_mutex_init (&priv->plan_lock);
 
   /* With no transform function the parent keeps out of allocation, but would pass through. */

@@ -1,5 +1,6 @@
-/* The base class of the filters. It owns the engine, negotiation, pools, mapping, QoS, controllers,
- * passthrough, metas and errors, and adds both pad templates; a subclass has properties and a plan.
+/* The base class of the filters. It owns the executor, negotiation, pools, mapping, QoS,
+ * controllers, passthrough, metas and errors, and adds both pad templates; a subclass has
+ * properties and a plan.
  *
  * Of GstBaseTransformClass a subclass may set only `transform_caps` and `fixate_caps`, to change
  * size or format. They see plain video/x-raw and no filter: memory features are dealt with here.
@@ -14,27 +15,28 @@
 
 G_BEGIN_DECLS
 
-#define GST_TYPE_HF_FILTER (gst_hf_filter_get_type ())
-G_DECLARE_DERIVABLE_TYPE (GstHfFilter, gst_hf_filter, GST, HF_FILTER, GstBaseTransform)
+#define GST_TYPE_HF_BASE_TRANSFORM (gst_hf_base_transform_get_type ())
+G_DECLARE_DERIVABLE_TYPE (GstHfBaseTransform, gst_hf_base_transform, GST, HF_BASE_TRANSFORM,
+                          GstBaseTransform)
 
 typedef enum {
-  HF_FILTER_PASS,     /* the frame stays as it is; only where both formats are equal */
-  HF_FILTER_IN_PLACE, /* likewise */
-  HF_FILTER_TO_NEW,
-} HfFilterMode;
+  HF_TRANSFORM_PASS,     /* the frame stays as it is; only where both formats are equal */
+  HF_TRANSFORM_IN_PLACE, /* likewise */
+  HF_TRANSFORM_TO_NEW,
+} HfTransformMode;
 
 /* One frame's work. In place, `dst` is `src`. */
 typedef struct {
-  HfEngine *engine; /* to read further buffers with; the base class finishes */
+  HfExecutor *executor; /* to read further buffers with; the base class finishes */
   HfBackend *backend;
-  HfFilterMode mode;
+  HfTransformMode mode;
   GstBuffer *buffer; /* the output: writable, and already with the input's metas */
   HfImage src, dst;
-} HfFilterFrame;
+} HfTransformFrame;
 
 /* All but `to_input` run on the streaming thread, and never beside `plan` or `unplan`. An error
  * goes to the bus and stops the stream. */
-struct _GstHfFilterClass {
+struct _GstHfBaseTransformClass {
   GstBaseTransformClass parent_class;
 
   /* The member of the instance that holds the properties: plain data under the object's lock. It
@@ -44,22 +46,22 @@ struct _GstHfFilterClass {
 
   /* Runs before the first frame, and before any frame whose settings or formats have changed.
    * The arguments stay valid and unchanged until `unplan`. */
-  gboolean (*plan) (GstHfFilter *self, gconstpointer settings, const HfVideo *in,
+  gboolean (*plan) (GstHfBaseTransform *self, gconstpointer settings, const HfVideo *in,
                     const HfVideo *out, GError **error);
   /* Frees what `plan` made: before the next one, and on stopping. Optional. */
-  void (*unplan) (GstHfFilter *self);
-  /* Asked for every frame. Optional: HF_FILTER_TO_NEW. */
-  HfFilterMode (*get_mode) (GstHfFilter *self, GstBuffer *input);
-  gboolean (*process) (GstHfFilter *self, const HfFilterFrame *frame, GError **error);
+  void (*unplan) (GstHfBaseTransform *self);
+  /* Asked for every frame. Optional: HF_TRANSFORM_TO_NEW. */
+  HfTransformMode (*get_mode) (GstHfBaseTransform *self, GstBuffer *input);
+  gboolean (*process) (GstHfBaseTransform *self, const HfTransformFrame *frame, GError **error);
 
   /* Where the current plan moves a point, for region metas, and where one came from, for
    * navigation events (on any thread); false if nowhere. Points may lie outside the picture.
    * Both are NULL if nothing moves, and the output then has the input's size. */
-  gboolean (*to_output) (GstHfFilter *self, HfPoint *point);
-  gboolean (*to_input) (GstHfFilter *self, HfPoint *point);
+  gboolean (*to_output) (GstHfBaseTransform *self, HfPoint *point);
+  gboolean (*to_input) (GstHfBaseTransform *self, HfPoint *point);
   /* The output pixels that a region lands on, or an empty rectangle. Optional: the box around its
    * corners, which is right where straight lines stay straight. */
-  HfRect (*rect_to_output) (GstHfFilter *self, HfRect rect);
+  HfRect (*rect_to_output) (GstHfBaseTransform *self, HfRect rect);
 };
 
 G_END_DECLS

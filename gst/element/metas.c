@@ -73,13 +73,13 @@ whole (const HfVideo *video)
 }
 
 static HfRect
-bound_corners (GstHfFilter *filter, HfRect rect, HfRect limit)
+bound_corners (GstHfBaseTransform *base, HfRect rect, HfRect limit)
 {
   HfPoint low = { INFINITY, INFINITY }, high = { -INFINITY, -INFINITY };
 
   for (int i = 0; i < 4; i++) {
     HfPoint corner = corner_of (rect, i);
-    if (GST_HF_FILTER_GET_CLASS (filter)->to_output (filter, &corner)) {
+    if (GST_HF_BASE_TRANSFORM_GET_CLASS (base)->to_output (base, &corner)) {
       low = (HfPoint) { fmin (low.x, corner.x + 0.5), fmin (low.y, corner.y + 0.5) };
       high = (HfPoint) { fmax (high.x, corner.x + 0.5), fmax (high.y, corner.y + 0.5) };
     }
@@ -93,7 +93,7 @@ bound_corners (GstHfFilter *filter, HfRect rect, HfRect limit)
 
 /* Leaves a malformed list for whoever uses it to report. False if a point lands nowhere. */
 static gboolean
-move_landmarks (GstStructure *landmarks, GstHfFilter *filter)
+move_landmarks (GstStructure *landmarks, GstHfBaseTransform *base)
 {
   const GValue *old = gst_structure_get_value (landmarks, "points");
   HfNumbers numbers = old ? hf_numbers_from_value (old) : (HfNumbers) { 0 };
@@ -102,7 +102,7 @@ move_landmarks (GstStructure *landmarks, GstHfFilter *filter)
     return TRUE;
   for (int i = 0; i < numbers.count; i += 2) {
     HfPoint point = { numbers.values[i], numbers.values[i + 1] };
-    if (!GST_HF_FILTER_GET_CLASS (filter)->to_output (filter, &point))
+    if (!GST_HF_BASE_TRANSFORM_GET_CLASS (base)->to_output (base, &point))
       return FALSE;
     numbers.values[i] = point.x;
     numbers.values[i + 1] = point.y;
@@ -115,16 +115,16 @@ move_landmarks (GstStructure *landmarks, GstHfFilter *filter)
 }
 
 static void
-move_region (GstBuffer *to, const GstVideoRegionOfInterestMeta *region, GstHfFilter *filter,
+move_region (GstBuffer *to, const GstVideoRegionOfInterestMeta *region, GstHfBaseTransform *base,
              const HfVideo *in, const HfVideo *out)
 {
-  GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (filter);
+  GstHfBaseTransformClass *klass = GST_HF_BASE_TRANSFORM_GET_CLASS (base);
   HfRect rect = hf_rect_intersect (hf_region_get_rect (region), whole (in));
 
   if (hf_rect_is_empty (rect))
     return;
-  rect = klass->rect_to_output ? klass->rect_to_output (filter, rect)
-                               : bound_corners (filter, rect, whole (out));
+  rect = klass->rect_to_output ? klass->rect_to_output (base, rect)
+                               : bound_corners (base, rect, whole (out));
   if (hf_rect_is_empty (rect))
     return;
 
@@ -134,20 +134,20 @@ move_region (GstBuffer *to, const GstVideoRegionOfInterestMeta *region, GstHfFil
   moved->parent_id = region->parent_id;
   for (const GList *link = region->params; link; link = link->next) {
     g_autoptr (GstStructure) param = gst_structure_copy (link->data);
-    if (!gst_structure_has_name (param, "landmarks") || move_landmarks (param, filter))
+    if (!gst_structure_has_name (param, "landmarks") || move_landmarks (param, base))
       gst_video_region_of_interest_meta_add_param (moved, g_steal_pointer (&param));
   }
 }
 
 /* Whether the input is just stretched over the output, which is all that other metas can follow. */
 static gboolean
-is_stretch (GstHfFilter *filter, const HfVideo *in, const HfVideo *out)
+is_stretch (GstHfBaseTransform *base, const HfVideo *in, const HfVideo *out)
 {
-  GstHfFilterClass *klass = GST_HF_FILTER_GET_CLASS (filter);
+  GstHfBaseTransformClass *klass = GST_HF_BASE_TRANSFORM_GET_CLASS (base);
 
   for (int i = 0; i < 4; i++) {
     HfPoint corner = corner_of (whole (in), i), wanted = corner_of (whole (out), i);
-    if (klass->rect_to_output || !klass->to_output (filter, &corner) ||
+    if (klass->rect_to_output || !klass->to_output (base, &corner) ||
         hypot (corner.x - wanted.x, corner.y - wanted.y) > TOLERANCE)
       return FALSE;
   }
@@ -155,7 +155,7 @@ is_stretch (GstHfFilter *filter, const HfVideo *in, const HfVideo *out)
 }
 
 void
-hf_metas_transform (GstBuffer *to, GstBuffer *from, GstHfFilter *filter, const HfVideo *in,
+hf_metas_transform (GstBuffer *to, GstBuffer *from, GstHfBaseTransform *base, const HfVideo *in,
                     const HfVideo *out)
 {
   gpointer state = NULL;
@@ -172,11 +172,11 @@ hf_metas_transform (GstBuffer *to, GstBuffer *from, GstHfFilter *filter, const H
          !gst_video_colorimetry_is_equal (&in->info.colorimetry, &out->info.colorimetry)))
       continue;
 
-    if (!(ties & TIED_TO_GEOMETRY) || !GST_HF_FILTER_GET_CLASS (filter)->to_output) {
+    if (!(ties & TIED_TO_GEOMETRY) || !GST_HF_BASE_TRANSFORM_GET_CLASS (base)->to_output) {
       copy_meta (to, meta, from);
     } else if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
-      move_region (to, (GstVideoRegionOfInterestMeta *) meta, filter, in, out);
-    } else if (meta->info->transform_func && is_stretch (filter, in, out)) {
+      move_region (to, (GstVideoRegionOfInterestMeta *) meta, base, in, out);
+    } else if (meta->info->transform_func && is_stretch (base, in, out)) {
       GstVideoMetaTransform sizes = { (GstVideoInfo *) &in->info, (GstVideoInfo *) &out->info };
       meta->info->transform_func (to, meta, from, gst_video_meta_transform_scale_get_quark (),
                                   &sizes);

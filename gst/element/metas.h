@@ -8,8 +8,8 @@ G_BEGIN_DECLS
 
 /* For the same picture in other memory. */
 void hf_metas_copy (GstBuffer *to, GstBuffer *from);
-/* For the output of `filter`, through whose geometry regions and their landmarks are moved. */
-void hf_metas_transform (GstBuffer *to, GstBuffer *from, GstHfFilter *filter, const HfVideo *in,
-                         const HfVideo *out);
+/* For the output of `base`, through whose geometry regions and their landmarks are moved. */
+void hf_metas_transform (GstBuffer *to, GstBuffer *from, GstHfBaseTransform *base,
+                         const HfVideo *in, const HfVideo *out);
 
 G_END_DECLS

@@ -23,7 +23,7 @@ transform_caps (GstBaseTransform *self, GstPadDirection direction, GstCaps *caps
   g_autoptr (GstCaps) plain = copy_plain (caps);
   g_autoptr (GstCaps) result = wrapped_class (self)->transform_caps (self, direction, plain, NULL);
 
-  if (hf_engine_settings_of (G_OBJECT (self))->is_hip)
+  if (hf_executor_settings_of (G_OBJECT (self))->is_hip)
     result = hf_caps_add_stock_memory (result);
   return filter ? gst_caps_intersect_full (filter, result, GST_CAPS_INTERSECT_FIRST)
                 : g_steal_pointer (&result);
@@ -93,7 +93,7 @@ put_first (GstCaps *caps, HfFeature feature)
 static void
 welcome_stock_memory (GObject *element, GstQuery *query)
 {
-  HfFeature feature = hf_engine_feature_of (element);
+  HfFeature feature = hf_executor_feature_of (element);
   GstCaps *filter, *answer;
 
   gst_query_parse_caps (query, &filter);

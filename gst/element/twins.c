@@ -33,18 +33,18 @@ vendor_get_type (void)
 static void
 twin_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
-  HfEngineSettings *settings = hf_engine_settings_of (object);
+  HfExecutorSettings *settings = hf_executor_settings_of (object);
 
   GST_OBJECT_LOCK (object);
   switch (id) {
     case PROP_DEVICE_ID:
-      settings->wish.device_id = g_value_get_int (value);
+      settings->request.device_id = g_value_get_int (value);
       break;
     case PROP_VENDOR:
-      settings->wish.vendor = g_value_get_enum (value);
+      settings->request.vendor = g_value_get_enum (value);
       break;
     case PROP_REQUIRE_GPU:
-      settings->wish.require_gpu = g_value_get_boolean (value);
+      settings->request.require_gpu = g_value_get_boolean (value);
       break;
     case PROP_N_THREADS:
       g_atomic_int_set (&settings->n_threads, g_value_get_uint (value));
@@ -58,18 +58,18 @@ twin_set_property (GObject *object, guint id, const GValue *value, GParamSpec *p
 static void
 twin_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
-  HfEngineSettings *settings = hf_engine_settings_of (object);
+  HfExecutorSettings *settings = hf_executor_settings_of (object);
 
   GST_OBJECT_LOCK (object);
   switch (id) {
     case PROP_DEVICE_ID:
-      g_value_set_int (value, settings->wish.device_id);
+      g_value_set_int (value, settings->request.device_id);
       break;
     case PROP_VENDOR:
-      g_value_set_enum (value, settings->wish.vendor);
+      g_value_set_enum (value, settings->request.vendor);
       break;
     case PROP_REQUIRE_GPU:
-      g_value_set_boolean (value, settings->wish.require_gpu);
+      g_value_set_boolean (value, settings->request.require_gpu);
       break;
     case PROP_DEVICE_NAME:
       g_value_set_string (value, g_atomic_pointer_get (&settings->device_name));
@@ -153,11 +153,11 @@ hip_class_init (gpointer klass, gpointer unused)
 static void
 hip_init (GTypeInstance *instance, gpointer klass)
 {
-  HfEngineSettings *settings = hf_engine_settings_of (G_OBJECT (instance));
+  HfExecutorSettings *settings = hf_executor_settings_of (G_OBJECT (instance));
 
   settings->is_hip = true;
-  settings->wish.device_id = -1;
-  settings->wish.require_gpu = g_strcmp0 (g_getenv ("HIPFILTERS_REQUIRE_GPU"), "1") == 0;
+  settings->request.device_id = -1;
+  settings->request.require_gpu = g_strcmp0 (g_getenv ("HIPFILTERS_REQUIRE_GPU"), "1") == 0;
 }
 
 /* Every name has a type of its own, since a class points to its one factory. The type has the

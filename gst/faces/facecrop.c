@@ -24,9 +24,9 @@ struct _GstHfFaceCrop {
   GstElement parent;
   GstPad *sink, *src;
   GstHfCropPad *crops;
-  HfEngine *engine;
-  HfOutlet *frame_outlet, *crop_outlet;
-  HfLedger *ledger;
+  HfExecutor *executor;
+  HfSrcAllocation *frame_allocation, *crop_allocation;
+  HfCutHistory *history;
 
   /* Under the object's lock. */
   Settings settings;
@@ -60,7 +60,7 @@ static gboolean
 negotiate_crops (GstHfFaceCrop *self, int size)
 {
   g_autoptr (GError) error = NULL;
-  hf_outlet_reset (self->crop_outlet);
+  hf_src_allocation_reset (self->crop_allocation);
   if (hf_crop_pad_negotiate (self->crops, &self->frame_video, size, &self->crop_video, &error))
     return TRUE;
   hf_post_error (GST_ELEMENT (self), error);
@@ -102,15 +102,15 @@ cut_faces (GstHfFaceCrop *self, HfBackend *backend, GstBuffer *frame, Faces *fac
   HfImage image;
   HfCrop crops[HF_MAX_CROPS];
 
-  if (!hf_engine_read (self->engine, frame, &self->frame_video, &image, error))
+  if (!hf_executor_read (self->executor, frame, &self->frame_video, &image, error))
     return GST_FLOW_ERROR;
   for (int i = 0; i < faces->count; i++) {
-    GstFlowReturn flow = hf_outlet_acquire (self->crop_outlet, &faces->crops[i], error);
+    GstFlowReturn flow = hf_src_allocation_acquire (self->crop_allocation, &faces->crops[i], error);
     if (flow != GST_FLOW_OK)
       return flow;
     crops[i].matrix = faces->matrices[i];
-    if (!hf_engine_write (self->engine, faces->crops[i], &self->crop_video, GST_MAP_WRITE,
-                          &crops[i].image, error))
+    if (!hf_executor_write (self->executor, faces->crops[i], &self->crop_video, GST_MAP_WRITE,
+                            &crops[i].image, error))
       return GST_FLOW_ERROR;
   }
   return hf_cut_run (backend, &image, crops, faces->count, error) ? GST_FLOW_OK : GST_FLOW_ERROR;
@@ -121,12 +121,12 @@ static GstFlowReturn
 process (GstHfFaceCrop *self, GstBuffer **frame, Faces *faces)
 {
   g_autoptr (GError) error = NULL;
-  HfBackend *backend = hf_engine_begin (self->engine, *frame);
-  GstFlowReturn flow =
-      hf_outlet_adopt (self->frame_outlet, frame, &self->frame_video, GST_MAP_READ, &error);
+  HfBackend *backend = hf_executor_begin (self->executor, *frame);
+  GstFlowReturn flow = hf_src_allocation_adopt (self->frame_allocation, frame, &self->frame_video,
+                                                GST_MAP_READ, &error);
   if (flow == GST_FLOW_OK && faces->count > 0)
     flow = cut_faces (self, backend, *frame, faces, &error);
-  if (!hf_engine_finish (self->engine, &error) || error) {
+  if (!hf_executor_finish (self->executor, &error) || error) {
     hf_post_error (GST_ELEMENT (self), error);
     flow = GST_FLOW_ERROR;
   }
@@ -140,19 +140,20 @@ process (GstHfFaceCrop *self, GstBuffer **frame, Faces *faces)
 static GstFlowReturn
 push_crops (GstHfFaceCrop *self, GstBuffer *frame, Faces *faces)
 {
-  const HfNote *note = hf_note_attach (&(HfNote) { .ledger = self->ledger,
-                                                   .frame_width = self->frame_video.format.width,
-                                                   .frame_height = self->frame_video.format.height,
-                                                   .crop_size = self->crop_video.format.width,
-                                                   .n_faces = faces->count,
-                                                   .matrices = faces->matrices },
-                                       frame);
+  const HfFacesMeta *cut =
+      hf_faces_meta_attach (&(HfFacesMeta) { .history = self->history,
+                                             .frame_width = self->frame_video.format.width,
+                                             .frame_height = self->frame_video.format.height,
+                                             .crop_size = self->crop_video.format.width,
+                                             .n_faces = faces->count,
+                                             .matrices = faces->matrices },
+                            frame);
   for (int i = 0; i < faces->count; i++) {
-    GstHfOrigin origin = { .serial = note->serial, .index = i };
-    memcpy (origin.matrix, faces->matrices[i].m, sizeof origin.matrix);
-    gst_hf_origin_attach (&origin, faces->crops[i]);
+    GstHfCropInfo info = { .serial = cut->serial, .index = i };
+    memcpy (info.matrix, faces->matrices[i].m, sizeof info.matrix);
+    gst_hf_crop_meta_attach (&info, faces->crops[i]);
   }
-  return hf_crop_pad_push (self->crops, faces->crops, faces->count, note->pts,
+  return hf_crop_pad_push (self->crops, faces->crops, faces->count, cut->pts,
                            GST_BUFFER_DURATION (frame));
 }
 
@@ -168,7 +169,7 @@ gst_hf_face_crop_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   Settings settings = get_settings (self);
   int size = settings.alignment.size;
   if (gst_pad_check_reconfigure (self->src))
-    hf_outlet_reset (self->frame_outlet);
+    hf_src_allocation_reset (self->frame_allocation);
   if ((gst_pad_check_reconfigure (GST_PAD (self->crops)) || size != self->crop_video.info.width) &&
       !negotiate_crops (self, size))
     return GST_FLOW_NOT_NEGOTIATED;
@@ -202,7 +203,7 @@ set_caps (GstHfFaceCrop *self, GstEvent *event)
     hf_post_error (GST_ELEMENT (self), error);
     return FALSE;
   }
-  hf_outlet_reset (self->frame_outlet);
+  hf_src_allocation_reset (self->frame_allocation);
   return negotiate_crops (self, get_settings (self).alignment.size);
 }
 
@@ -261,10 +262,10 @@ gst_hf_face_crop_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   GstHfFaceCrop *self = GST_HF_FACE_CROP (parent);
 
-  if (hf_engine_answer_query (self->engine, query))
+  if (hf_executor_answer_query (self->executor, query))
     return TRUE;
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
-    return pad == self->sink && hf_engine_propose_allocation (self->engine, pad, query);
+    return pad == self->sink && hf_executor_propose_allocation (self->executor, pad, query);
   if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS && pad != GST_PAD (self->crops))
     return hf_answer_caps_from (pad, pad == self->sink ? self->src : self->sink, query);
   return gst_pad_query_default (pad, parent, query);
@@ -275,7 +276,7 @@ gst_hf_face_crop_change_state (GstElement *element, GstStateChange transition)
 {
   GstHfFaceCrop *self = GST_HF_FACE_CROP (element);
 
-  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !hf_engine_start (self->engine))
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !hf_executor_start (self->executor))
     return GST_STATE_CHANGE_FAILURE;
   GstStateChangeReturn result =
       GST_ELEMENT_CLASS (gst_hf_face_crop_parent_class)->change_state (element, transition);
@@ -284,10 +285,10 @@ gst_hf_face_crop_change_state (GstElement *element, GstStateChange transition)
   if (transition == GST_STATE_CHANGE_PLAYING_TO_PAUSED)
     hf_crop_pad_close_frame (self->crops);
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
-    hf_outlet_reset (self->frame_outlet);
-    hf_outlet_reset (self->crop_outlet);
+    hf_src_allocation_reset (self->frame_allocation);
+    hf_src_allocation_reset (self->crop_allocation);
     hf_warnings_clear (&self->warnings);
-    hf_engine_stop (self->engine);
+    hf_executor_stop (self->executor);
   }
   return result;
 }
@@ -319,17 +320,17 @@ gst_hf_face_crop_constructed (GObject *object)
   self->sink = add_pad (self, "sink", GST_TYPE_PAD);
   self->src = add_pad (self, "src", GST_TYPE_PAD);
   self->crops = GST_HF_CROP_PAD (add_pad (self, "crops", gst_hf_crop_pad_get_type ()));
-  self->frame_outlet = hf_outlet_new (self->engine, self->src);
-  self->crop_outlet = hf_outlet_new (self->engine, GST_PAD (self->crops));
+  self->frame_allocation = hf_src_allocation_new (self->executor, self->src);
+  self->crop_allocation = hf_src_allocation_new (self->executor, GST_PAD (self->crops));
 }
 
 static void
 gst_hf_face_crop_finalize (GObject *object)
 {
   GstHfFaceCrop *self = GST_HF_FACE_CROP (object);
-  hf_outlet_free (self->frame_outlet);
-  hf_outlet_free (self->crop_outlet);
-  hf_ledger_unref (self->ledger);
+  hf_src_allocation_free (self->frame_allocation);
+  hf_src_allocation_free (self->crop_allocation);
+  hf_cut_history_unref (self->history);
   G_OBJECT_CLASS (gst_hf_face_crop_parent_class)->finalize (object);
 }
 
@@ -391,7 +392,7 @@ gst_hf_face_crop_class_init (GstHfFaceCropClass *klass)
 static void
 gst_hf_face_crop_init (GstHfFaceCrop *self)
 {
-  self->engine = hf_engine_new (GST_ELEMENT (self));
-  self->ledger = hf_ledger_new ();
+  self->executor = hf_executor_new (GST_ELEMENT (self));
+  self->history = hf_cut_history_new ();
   gst_segment_init (&self->segment, GST_FORMAT_UNDEFINED);
 }

@@ -1,5 +1,5 @@
 /* What hipfacecrop tells hiplayermux: a note on each frame of where its faces were cut, and through
- * the note, the order in which recent frames were cut. Timestamps alone do not give that order
+ * the cut, the order in which recent frames were cut. Timestamps alone do not give that order
  * after a seek, in a loop or in reverse. Any thread may call. */
 #pragma once
 
@@ -13,29 +13,29 @@ G_BEGIN_DECLS
 #define HF_CROPS_OVERDUE_EVENT "GstHfCropsOverdue"
 
 /* The timestamps of one hipfacecrop's recent cuts. Its notes hold references to it. */
-typedef struct HfLedger HfLedger;
+typedef struct HfCutHistory HfCutHistory;
 
-HfLedger *hf_ledger_new (void);
-void hf_ledger_unref (HfLedger *self);
+HfCutHistory *hf_cut_history_new (void);
+void hf_cut_history_unref (HfCutHistory *self);
 
 /* A meta without tags, so that stock filters copy it. It never changes. */
 typedef struct {
   GstMeta meta;
-  HfLedger *ledger;
+  HfCutHistory *history;
   guint64 serial;
   GstClockTime pts; /* of the crops */
   gint64 cut_at;    /* on the monotonic clock */
   int frame_width, frame_height, crop_size;
   int n_faces;
   HfMatrix *matrices; /* from the frame's pixels to each crop's */
-} HfNote;
+} HfFacesMeta;
 
-/* Enters a cut in `note->ledger`, and attaches a copy of `note` with its serial and times set.
+/* Enters a cut in `note->history`, and attaches a copy of `note` with its serial and times set.
  * Crops get the frame's timestamp, unless it has none or repeats the last: then, to tell them
  * apart, one nanosecond after the last crops'. The result is borrowed from the writable frame. */
-const HfNote *hf_note_attach (const HfNote *note, GstBuffer *frame);
+const HfFacesMeta *hf_faces_meta_attach (const HfFacesMeta *cut, GstBuffer *frame);
 /* The latest note on the frame, borrowed from it, or NULL. */
-HfNote *hf_note_find (GstBuffer *frame);
+HfFacesMeta *hf_faces_meta_find (GstBuffer *frame);
 
 typedef enum {
   HF_CUT_BEFORE = 1 << 0,
@@ -44,8 +44,8 @@ typedef enum {
 
 /* Whether other frames with that timestamp are known to have been cut before and after this one.
  * Cuts up to the serial `since` do not count. */
-HfCutOrder hf_note_look_up (const HfNote *self, GstClockTime pts, guint64 since);
+HfCutOrder hf_faces_meta_look_up (const HfFacesMeta *self, GstClockTime pts, guint64 since);
 /* Whether the cut with that serial came after this one, from the same element. */
-gboolean hf_note_precedes (const HfNote *self, guint64 serial);
+gboolean hf_faces_meta_precedes (const HfFacesMeta *self, guint64 serial);
 
 G_END_DECLS

@@ -26,7 +26,7 @@ typedef struct {
 } Settings;
 
 struct _GstHfBlur {
-  GstHfFilter parent;
+  GstHfBaseTransform parent;
   Settings settings;
 
   const Settings *planned;
@@ -35,22 +35,22 @@ struct _GstHfBlur {
   bool has_skipped; /* in the previous frame, so that a run of bad frames gives one warning */
 };
 
-G_DEFINE_ABSTRACT_TYPE (GstHfBlur, gst_hf_blur, GST_TYPE_HF_FILTER)
+G_DEFINE_ABSTRACT_TYPE (GstHfBlur, gst_hf_blur, GST_TYPE_HF_BASE_TRANSFORM)
 
 static gboolean
-gst_hf_blur_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVideo *in,
+gst_hf_blur_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVideo *in,
                   const HfVideo *out, GError **error)
 {
-  GstHfBlur *self = GST_HF_BLUR (filter);
+  GstHfBlur *self = GST_HF_BLUR (base);
   self->planned = snapshot;
   self->plan = hf_blur_new (&self->planned->params, &in->format);
   return TRUE;
 }
 
 static void
-gst_hf_blur_unplan (GstHfFilter *filter)
+gst_hf_blur_unplan (GstHfBaseTransform *base)
 {
-  g_clear_pointer (&GST_HF_BLUR (filter)->plan, hf_blur_free);
+  g_clear_pointer (&GST_HF_BLUR (base)->plan, hf_blur_free);
 }
 
 static HfRect
@@ -92,27 +92,27 @@ collect_regions (GstHfBlur *self, GstBuffer *buffer)
   self->has_skipped = skipped;
 }
 
-static HfFilterMode
-gst_hf_blur_get_mode (GstHfFilter *filter, GstBuffer *input)
+static HfTransformMode
+gst_hf_blur_get_mode (GstHfBaseTransform *base, GstBuffer *input)
 {
-  GstHfBlur *self = GST_HF_BLUR (filter);
+  GstHfBlur *self = GST_HF_BLUR (base);
   bool is_identity = hf_blur_is_identity (self->plan);
 
   collect_regions (self, input);
   if (self->planned->regions != REGIONS_INSIDE)
-    return is_identity ? HF_FILTER_PASS : HF_FILTER_TO_NEW;
+    return is_identity ? HF_TRANSFORM_PASS : HF_TRANSFORM_TO_NEW;
   if (self->rects->len == 0 || (is_identity && self->planned->params.region_sigma == 0))
-    return HF_FILTER_PASS;
-  return HF_FILTER_IN_PLACE;
+    return HF_TRANSFORM_PASS;
+  return HF_TRANSFORM_IN_PLACE;
 }
 
 static gboolean
-gst_hf_blur_process (GstHfFilter *filter, const HfFilterFrame *frame, GError **error)
+gst_hf_blur_process (GstHfBaseTransform *base, const HfTransformFrame *frame, GError **error)
 {
-  GstHfBlur *self = GST_HF_BLUR (filter);
+  GstHfBlur *self = GST_HF_BLUR (base);
   const HfRect *rects = (const HfRect *) self->rects->data;
 
-  if (frame->mode == HF_FILTER_IN_PLACE)
+  if (frame->mode == HF_TRANSFORM_IN_PLACE)
     return hf_blur_run_inside (self->plan, frame->backend, &frame->dst, rects, self->rects->len,
                                error);
   return hf_blur_run (self->plan, frame->backend, &frame->src, &frame->dst, rects, self->rects->len,
@@ -179,7 +179,7 @@ static void
 gst_hf_blur_class_init (GstHfBlurClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
-  GstHfFilterClass *filter_class = GST_HF_FILTER_CLASS (klass);
+  GstHfBaseTransformClass *base_class = GST_HF_BASE_TRANSFORM_CLASS (klass);
 
   object_class->set_property = hf_property_set;
   object_class->get_property = hf_property_get;
@@ -189,11 +189,11 @@ gst_hf_blur_class_init (GstHfBlurClass *klass)
       GST_ELEMENT_CLASS (klass), "Blur", "Filter/Effect/Video",
       "Blurs, pixelates or fills video, or its regions of interest", "The gst-hipfilters authors");
 
-  filter_class->settings = HF_FIELD (GstHfBlur, settings);
-  filter_class->plan = gst_hf_blur_plan;
-  filter_class->unplan = gst_hf_blur_unplan;
-  filter_class->get_mode = gst_hf_blur_get_mode;
-  filter_class->process = gst_hf_blur_process;
+  base_class->settings = HF_FIELD (GstHfBlur, settings);
+  base_class->plan = gst_hf_blur_plan;
+  base_class->unplan = gst_hf_blur_unplan;
+  base_class->get_mode = gst_hf_blur_get_mode;
+  base_class->process = gst_hf_blur_process;
 }
 
 static void

@@ -50,11 +50,11 @@ static GType
 method_get_type (void)
 {
   static const GEnumValue methods[] = {
-    { HF_SAMPLE_NEAREST, "Nearest neighbour", "nearest-neighbour" },
-    { HF_SAMPLE_NEAREST, "Nearest neighbour", "nearest" },
-    { HF_SAMPLE_BILINEAR, "Bilinear", "bilinear" },
-    { HF_SAMPLE_BICUBIC, "Bicubic (Catmull-Rom)", "bicubic" },
-    { HF_SAMPLE_LANCZOS, "Lanczos with three lobes", "lanczos" },
+    { HF_RESAMPLE_NEAREST, "Nearest neighbour", "nearest-neighbour" },
+    { HF_RESAMPLE_NEAREST, "Nearest neighbour", "nearest" },
+    { HF_RESAMPLE_BILINEAR, "Bilinear", "bilinear" },
+    { HF_RESAMPLE_BICUBIC, "Bicubic (Catmull-Rom)", "bicubic" },
+    { HF_RESAMPLE_LANCZOS, "Lanczos with three lobes", "lanczos" },
     { 0 },
   };
   static gsize type;
@@ -64,16 +64,17 @@ method_get_type (void)
 }
 
 void
-hf_sample_install_properties (GObjectClass *klass, HfField params)
+hf_resample_install_properties (GObjectClass *klass, HfField params)
 {
-  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfSampleParams, method)),
+  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfResampleParams, method)),
                        g_param_spec_enum ("method", "Method", "How pixels are interpolated",
-                                          method_get_type (), HF_SAMPLE_BILINEAR,
+                                          method_get_type (), HF_RESAMPLE_BILINEAR,
                                           HF_PARAM_MUTABLE));
-  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfSampleParams, border)),
+  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfResampleParams, border)),
                        hf_param_spec_border (HF_BORDER_CONSTANT, FALSE));
-  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfSampleParams, border_color)),
+  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfResampleParams, border_color)),
                        hf_param_spec_border_color ());
-  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfSampleParams, weight_by_alpha)),
+  hf_property_install (klass,
+                       hf_field_within (params, HF_FIELD (HfResampleParams, weight_by_alpha)),
                        hf_param_spec_alpha_mode ());
 }

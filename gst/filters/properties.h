@@ -13,7 +13,7 @@ GParamSpec *hf_param_spec_border_color (void);
 /* For a bool that is true when colour is weighted by alpha. */
 GParamSpec *hf_param_spec_alpha_mode (void);
 
-/* Installs method, border, border-color and alpha-mode, for the HfSampleParams at `params`. */
-void hf_sample_install_properties (GObjectClass *klass, HfField params);
+/* Installs method, border, border-color and alpha-mode, for the HfResampleParams at `params`. */
+void hf_resample_install_properties (GObjectClass *klass, HfField params);
 
 G_END_DECLS

@@ -15,7 +15,7 @@
 #include "gst/filters/properties.h"
 
 typedef struct {
-  HfSampleParams sample;
+  HfResampleParams resample;
   double zoom;
   guint n_maps_adopted;
 } Settings;
@@ -28,7 +28,7 @@ typedef struct {
 } Plan;
 
 struct _GstHfRemap {
-  GstHfFilter parent;
+  GstHfBaseTransform parent;
   Settings settings;
   HfMapProperties *properties;
 
@@ -37,7 +37,7 @@ struct _GstHfRemap {
   Plan next;  /* for a map just adopted, until `plan` takes it */
 };
 
-G_DEFINE_ABSTRACT_TYPE (GstHfRemap, gst_hf_remap, GST_TYPE_HF_FILTER)
+G_DEFINE_ABSTRACT_TYPE (GstHfRemap, gst_hf_remap, GST_TYPE_HF_BASE_TRANSFORM)
 
 static void
 clear_plan (Plan *plan)
@@ -49,7 +49,7 @@ static gboolean
 make_plan (Plan *plan, const HfMap *map, const Settings *settings, const HfFormat *in,
            const HfFormat *out, GError **error)
 {
-  HfRemapParams params = { .sample = settings->sample, .map = map, .zoom = settings->zoom };
+  HfRemapParams params = { .resample = settings->resample, .map = map, .zoom = settings->zoom };
   HfRemap *remap = hf_remap_new (&params, in, out, error);
   if (!remap)
     return FALSE;
@@ -160,10 +160,10 @@ gst_hf_remap_submit_input_buffer (GstBaseTransform *transform, gboolean is_disco
 }
 
 static gboolean
-gst_hf_remap_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVideo *in,
+gst_hf_remap_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVideo *in,
                    const HfVideo *out, GError **error)
 {
-  GstHfRemap *self = GST_HF_REMAP (filter);
+  GstHfRemap *self = GST_HF_REMAP (base);
   const Settings *settings = snapshot;
   Plan *plan = &self->plan;
 
@@ -176,40 +176,40 @@ gst_hf_remap_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVideo *i
       !hf_format_equal (&plan->out, &out->format))
     return make_plan (plan, self->map, settings, &in->format, &out->format, error);
 
-  hf_remap_set_sample_params (plan->remap, &settings->sample);
+  hf_remap_set_resample_params (plan->remap, &settings->resample);
   return TRUE;
 }
 
-static HfFilterMode
-gst_hf_remap_get_mode (GstHfFilter *filter, GstBuffer *input)
+static HfTransformMode
+gst_hf_remap_get_mode (GstHfBaseTransform *base, GstBuffer *input)
 {
-  return hf_remap_is_identity (GST_HF_REMAP (filter)->plan.remap) ? HF_FILTER_PASS
-                                                                  : HF_FILTER_TO_NEW;
+  return hf_remap_is_identity (GST_HF_REMAP (base)->plan.remap) ? HF_TRANSFORM_PASS
+                                                                : HF_TRANSFORM_TO_NEW;
 }
 
 static gboolean
-gst_hf_remap_process (GstHfFilter *filter, const HfFilterFrame *frame, GError **error)
+gst_hf_remap_process (GstHfBaseTransform *base, const HfTransformFrame *frame, GError **error)
 {
-  return hf_remap_run (GST_HF_REMAP (filter)->plan.remap, frame->backend, &frame->src, &frame->dst,
+  return hf_remap_run (GST_HF_REMAP (base)->plan.remap, frame->backend, &frame->src, &frame->dst,
                        error);
 }
 
 static HfRect
-gst_hf_remap_rect_to_output (GstHfFilter *filter, HfRect rect)
+gst_hf_remap_rect_to_output (GstHfBaseTransform *base, HfRect rect)
 {
-  return hf_remap_rect_to_output (GST_HF_REMAP (filter)->plan.remap, rect);
+  return hf_remap_rect_to_output (GST_HF_REMAP (base)->plan.remap, rect);
 }
 
 static gboolean
-gst_hf_remap_to_output (GstHfFilter *filter, HfPoint *point)
+gst_hf_remap_to_output (GstHfBaseTransform *base, HfPoint *point)
 {
-  return hf_remap_point_to_output (GST_HF_REMAP (filter)->plan.remap, point);
+  return hf_remap_point_to_output (GST_HF_REMAP (base)->plan.remap, point);
 }
 
 static gboolean
-gst_hf_remap_to_input (GstHfFilter *filter, HfPoint *point)
+gst_hf_remap_to_input (GstHfBaseTransform *base, HfPoint *point)
 {
-  return hf_remap_point_to_input (GST_HF_REMAP (filter)->plan.remap, point);
+  return hf_remap_point_to_input (GST_HF_REMAP (base)->plan.remap, point);
 }
 
 /* The size is checked here because negotiation would fail without saying why. */
@@ -287,14 +287,14 @@ gst_hf_remap_class_init (GstHfRemapClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
-  GstHfFilterClass *filter_class = GST_HF_FILTER_CLASS (klass);
+  GstHfBaseTransformClass *base_class = GST_HF_BASE_TRANSFORM_CLASS (klass);
 
   object_class->set_property = gst_hf_remap_set_property;
   object_class->get_property = gst_hf_remap_get_property;
   object_class->dispatch_properties_changed = gst_hf_remap_dispatch_properties_changed;
   object_class->finalize = gst_hf_remap_finalize;
   hf_map_properties_install (object_class);
-  hf_sample_install_properties (object_class, HF_FIELD (GstHfRemap, settings.sample));
+  hf_resample_install_properties (object_class, HF_FIELD (GstHfRemap, settings.resample));
   hf_property_install (object_class, HF_FIELD (GstHfRemap, settings.zoom),
                        g_param_spec_double ("zoom", "Zoom",
                                             "With a calibration: less than 1 shows more of the "
@@ -310,13 +310,13 @@ gst_hf_remap_class_init (GstHfRemapClass *klass)
   transform_class->fixate_caps = gst_hf_remap_fixate_caps;
   transform_class->submit_input_buffer = gst_hf_remap_submit_input_buffer;
 
-  filter_class->settings = HF_FIELD (GstHfRemap, settings);
-  filter_class->plan = gst_hf_remap_plan;
-  filter_class->get_mode = gst_hf_remap_get_mode;
-  filter_class->process = gst_hf_remap_process;
-  filter_class->rect_to_output = gst_hf_remap_rect_to_output;
-  filter_class->to_output = gst_hf_remap_to_output;
-  filter_class->to_input = gst_hf_remap_to_input;
+  base_class->settings = HF_FIELD (GstHfRemap, settings);
+  base_class->plan = gst_hf_remap_plan;
+  base_class->get_mode = gst_hf_remap_get_mode;
+  base_class->process = gst_hf_remap_process;
+  base_class->rect_to_output = gst_hf_remap_rect_to_output;
+  base_class->to_output = gst_hf_remap_to_output;
+  base_class->to_input = gst_hf_remap_to_input;
 }
 
 static void

@@ -15,14 +15,14 @@ typedef struct {
 } Settings;
 
 struct _GstHfScale {
-  GstHfFilter parent;
+  GstHfBaseTransform parent;
   Settings settings;
 
   HfScale *plan;
   HfMatrix to_output, to_input;
 };
 
-G_DEFINE_ABSTRACT_TYPE (GstHfScale, gst_hf_scale, GST_TYPE_HF_FILTER)
+G_DEFINE_ABSTRACT_TYPE (GstHfScale, gst_hf_scale, GST_TYPE_HF_BASE_TRANSFORM)
 
 /* The same format comes first, so that a source which can give either gives the one wanted. */
 static GstCaps *
@@ -67,10 +67,10 @@ place_picture (const Settings *settings, const HfVideo *in, const HfVideo *out)
 }
 
 static gboolean
-gst_hf_scale_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVideo *in,
+gst_hf_scale_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVideo *in,
                    const HfVideo *out, GError **error)
 {
-  GstHfScale *self = GST_HF_SCALE (filter);
+  GstHfScale *self = GST_HF_SCALE (base);
   const Settings *settings = snapshot;
   HfScaleParams params = settings->params;
   HfRect picture = params.picture = place_picture (settings, in, out);
@@ -86,35 +86,34 @@ gst_hf_scale_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVideo *i
 }
 
 static void
-gst_hf_scale_unplan (GstHfFilter *filter)
+gst_hf_scale_unplan (GstHfBaseTransform *base)
 {
-  g_clear_pointer (&GST_HF_SCALE (filter)->plan, hf_scale_free);
+  g_clear_pointer (&GST_HF_SCALE (base)->plan, hf_scale_free);
 }
 
-static HfFilterMode
-gst_hf_scale_get_mode (GstHfFilter *filter, GstBuffer *input)
+static HfTransformMode
+gst_hf_scale_get_mode (GstHfBaseTransform *base, GstBuffer *input)
 {
-  return hf_scale_is_identity (GST_HF_SCALE (filter)->plan) ? HF_FILTER_PASS : HF_FILTER_TO_NEW;
-}
-
-static gboolean
-gst_hf_scale_process (GstHfFilter *filter, const HfFilterFrame *frame, GError **error)
-{
-  return hf_scale_run (GST_HF_SCALE (filter)->plan, frame->backend, &frame->src, &frame->dst,
-                       error);
+  return hf_scale_is_identity (GST_HF_SCALE (base)->plan) ? HF_TRANSFORM_PASS : HF_TRANSFORM_TO_NEW;
 }
 
 static gboolean
-gst_hf_scale_to_output (GstHfFilter *filter, HfPoint *point)
+gst_hf_scale_process (GstHfBaseTransform *base, const HfTransformFrame *frame, GError **error)
 {
-  *point = hf_matrix_apply (GST_HF_SCALE (filter)->to_output, *point);
+  return hf_scale_run (GST_HF_SCALE (base)->plan, frame->backend, &frame->src, &frame->dst, error);
+}
+
+static gboolean
+gst_hf_scale_to_output (GstHfBaseTransform *base, HfPoint *point)
+{
+  *point = hf_matrix_apply (GST_HF_SCALE (base)->to_output, *point);
   return TRUE;
 }
 
 static gboolean
-gst_hf_scale_to_input (GstHfFilter *filter, HfPoint *point)
+gst_hf_scale_to_input (GstHfBaseTransform *base, HfPoint *point)
 {
-  *point = hf_matrix_apply (GST_HF_SCALE (filter)->to_input, *point);
+  *point = hf_matrix_apply (GST_HF_SCALE (base)->to_input, *point);
   return TRUE;
 }
 
@@ -173,7 +172,7 @@ gst_hf_scale_class_init (GstHfScaleClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
-  GstHfFilterClass *filter_class = GST_HF_FILTER_CLASS (klass);
+  GstHfBaseTransformClass *base_class = GST_HF_BASE_TRANSFORM_CLASS (klass);
 
   object_class->set_property = hf_property_set;
   object_class->get_property = hf_property_get;
@@ -185,13 +184,13 @@ gst_hf_scale_class_init (GstHfScaleClass *klass)
   transform_class->transform_caps = gst_hf_scale_transform_caps;
   transform_class->fixate_caps = gst_hf_scale_fixate_caps;
 
-  filter_class->settings = HF_FIELD (GstHfScale, settings);
-  filter_class->plan = gst_hf_scale_plan;
-  filter_class->unplan = gst_hf_scale_unplan;
-  filter_class->get_mode = gst_hf_scale_get_mode;
-  filter_class->process = gst_hf_scale_process;
-  filter_class->to_output = gst_hf_scale_to_output;
-  filter_class->to_input = gst_hf_scale_to_input;
+  base_class->settings = HF_FIELD (GstHfScale, settings);
+  base_class->plan = gst_hf_scale_plan;
+  base_class->unplan = gst_hf_scale_unplan;
+  base_class->get_mode = gst_hf_scale_get_mode;
+  base_class->process = gst_hf_scale_process;
+  base_class->to_output = gst_hf_scale_to_output;
+  base_class->to_input = gst_hf_scale_to_input;
 }
 
 static void

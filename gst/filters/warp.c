@@ -17,7 +17,7 @@ typedef struct {
 } Settings;
 
 struct _GstHfWarp {
-  GstHfFilter parent;
+  GstHfBaseTransform parent;
   Settings settings;
 
   HfWarp *plan;
@@ -25,7 +25,7 @@ struct _GstHfWarp {
   int out_width, out_height;
 };
 
-G_DEFINE_ABSTRACT_TYPE (GstHfWarp, gst_hf_warp, GST_TYPE_HF_FILTER)
+G_DEFINE_ABSTRACT_TYPE (GstHfWarp, gst_hf_warp, GST_TYPE_HF_BASE_TRANSFORM)
 
 static GstCaps *
 gst_hf_warp_transform_caps (GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
@@ -59,10 +59,10 @@ read_geometry (const Settings *settings, HfWarpParams *params, GError **error)
 }
 
 static gboolean
-gst_hf_warp_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVideo *in,
+gst_hf_warp_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVideo *in,
                   const HfVideo *out, GError **error)
 {
-  GstHfWarp *self = GST_HF_WARP (filter);
+  GstHfWarp *self = GST_HF_WARP (base);
   const Settings *settings = snapshot;
   HfWarpParams params = settings->params;
 
@@ -79,21 +79,21 @@ gst_hf_warp_plan (GstHfFilter *filter, gconstpointer snapshot, const HfVideo *in
 }
 
 static void
-gst_hf_warp_unplan (GstHfFilter *filter)
+gst_hf_warp_unplan (GstHfBaseTransform *base)
 {
-  g_clear_pointer (&GST_HF_WARP (filter)->plan, hf_warp_free);
+  g_clear_pointer (&GST_HF_WARP (base)->plan, hf_warp_free);
 }
 
-static HfFilterMode
-gst_hf_warp_get_mode (GstHfFilter *filter, GstBuffer *input)
+static HfTransformMode
+gst_hf_warp_get_mode (GstHfBaseTransform *base, GstBuffer *input)
 {
-  return hf_warp_is_identity (GST_HF_WARP (filter)->plan) ? HF_FILTER_PASS : HF_FILTER_TO_NEW;
+  return hf_warp_is_identity (GST_HF_WARP (base)->plan) ? HF_TRANSFORM_PASS : HF_TRANSFORM_TO_NEW;
 }
 
 static gboolean
-gst_hf_warp_process (GstHfFilter *filter, const HfFilterFrame *frame, GError **error)
+gst_hf_warp_process (GstHfBaseTransform *base, const HfTransformFrame *frame, GError **error)
 {
-  return hf_warp_run (GST_HF_WARP (filter)->plan, frame->backend, &frame->src, &frame->dst, error);
+  return hf_warp_run (GST_HF_WARP (base)->plan, frame->backend, &frame->src, &frame->dst, error);
 }
 
 static gboolean
@@ -104,19 +104,19 @@ move_point (HfMatrix matrix, HfPoint *point)
 }
 
 static gboolean
-gst_hf_warp_to_output (GstHfFilter *filter, HfPoint *point)
+gst_hf_warp_to_output (GstHfBaseTransform *base, HfPoint *point)
 {
   HfMatrix inverse;
-  return hf_matrix_invert (hf_warp_get_matrix (GST_HF_WARP (filter)->plan), &inverse) &&
+  return hf_matrix_invert (hf_warp_get_matrix (GST_HF_WARP (base)->plan), &inverse) &&
          move_point (inverse, point);
 }
 
 static HfRect
-gst_hf_warp_rect_to_output (GstHfFilter *filter, HfRect rect)
+gst_hf_warp_rect_to_output (GstHfBaseTransform *base, HfRect rect)
 {
   /* From a pixel's centre to just inside its edge, so that rounding adds no pixel. */
   const double reach = 0.5 - 1e-6;
-  GstHfWarp *self = GST_HF_WARP (filter);
+  GstHfWarp *self = GST_HF_WARP (base);
   HfMatrix inverse;
 
   rect = hf_rect_intersect (rect, self->source);
@@ -133,9 +133,9 @@ gst_hf_warp_rect_to_output (GstHfFilter *filter, HfRect rect)
 }
 
 static gboolean
-gst_hf_warp_to_input (GstHfFilter *filter, HfPoint *point)
+gst_hf_warp_to_input (GstHfBaseTransform *base, HfPoint *point)
 {
-  return move_point (hf_warp_get_matrix (GST_HF_WARP (filter)->plan), point);
+  return move_point (hf_warp_get_matrix (GST_HF_WARP (base)->plan), point);
 }
 
 static void
@@ -171,7 +171,7 @@ install_properties (GObjectClass *klass)
                        hf_param_spec_numbers ("source-rect", "Source rectangle",
                                               "x, y, width and height of the input's valid part; "
                                               "unset is the whole frame"));
-  hf_sample_install_properties (klass, HF_FIELD (GstHfWarp, settings.params.sample));
+  hf_resample_install_properties (klass, HF_FIELD (GstHfWarp, settings.params.resample));
 }
 
 static void
@@ -179,7 +179,7 @@ gst_hf_warp_class_init (GstHfWarpClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
-  GstHfFilterClass *filter_class = GST_HF_FILTER_CLASS (klass);
+  GstHfBaseTransformClass *base_class = GST_HF_BASE_TRANSFORM_CLASS (klass);
 
   object_class->set_property = hf_property_set;
   object_class->get_property = hf_property_get;
@@ -191,14 +191,14 @@ gst_hf_warp_class_init (GstHfWarpClass *klass)
   transform_class->transform_caps = gst_hf_warp_transform_caps;
   transform_class->fixate_caps = gst_hf_warp_fixate_caps;
 
-  filter_class->settings = HF_FIELD (GstHfWarp, settings);
-  filter_class->plan = gst_hf_warp_plan;
-  filter_class->unplan = gst_hf_warp_unplan;
-  filter_class->get_mode = gst_hf_warp_get_mode;
-  filter_class->process = gst_hf_warp_process;
-  filter_class->rect_to_output = gst_hf_warp_rect_to_output;
-  filter_class->to_output = gst_hf_warp_to_output;
-  filter_class->to_input = gst_hf_warp_to_input;
+  base_class->settings = HF_FIELD (GstHfWarp, settings);
+  base_class->plan = gst_hf_warp_plan;
+  base_class->unplan = gst_hf_warp_unplan;
+  base_class->get_mode = gst_hf_warp_get_mode;
+  base_class->process = gst_hf_warp_process;
+  base_class->rect_to_output = gst_hf_warp_rect_to_output;
+  base_class->to_output = gst_hf_warp_to_output;
+  base_class->to_input = gst_hf_warp_to_input;
 }
 
 static void

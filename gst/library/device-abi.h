@@ -7,7 +7,7 @@
 G_BEGIN_DECLS
 
 /* The number changes with the table, since plugin and library may be of different builds. */
-#define HF_LENDER_KEY "hipfilters-lender-1"
+#define HF_DEVICE_ABI_KEY "hipfilters-lender-1"
 
 /* `stream` is a hipStream_t or CUstream on the memory's device; NULL is the default one. Neither
  * call waits for the GPU. With GST_MAP_WRITE in `flags` the caller has checked that the memory is
@@ -19,13 +19,14 @@ typedef struct {
   gboolean (*give_back) (GstMemory *memory, GstMapFlags flags, gpointer stream, GError **error);
   /* The GPU's number, and its CUcontext on NVIDIA or NULL on AMD. */
   void (*locate) (GstMemory *memory, int *device_id, gpointer *cuda_context);
-} HfLender;
+} HfDeviceAbi;
 
 /* NULL for memory that is not ours. */
-static inline const HfLender *
-hf_lender_of (GstMemory *memory)
+static inline const HfDeviceAbi *
+hf_device_abi_of (GstMemory *memory)
 {
-  return memory->allocator ? g_object_get_data (G_OBJECT (memory->allocator), HF_LENDER_KEY) : NULL;
+  return memory->allocator ? g_object_get_data (G_OBJECT (memory->allocator), HF_DEVICE_ABI_KEY)
+                           : NULL;
 }
 
 G_END_DECLS

@@ -61,7 +61,7 @@ gst_hf_device_frame_borrow (GstBuffer *buffer, GstCaps *caps, GstMapFlags flags,
     return NULL;
 
   loan.memory = gst_buffer_n_memory (buffer) == 1 ? gst_buffer_peek_memory (buffer, 0) : NULL;
-  if (!loan.memory || !hf_lender_of (loan.memory)) {
+  if (!loan.memory || !hf_device_abi_of (loan.memory)) {
     g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
                          "The buffer is not in the device memory of a hip element; map it instead");
     return NULL;
@@ -72,7 +72,7 @@ gst_hf_device_frame_borrow (GstBuffer *buffer, GstCaps *caps, GstMapFlags flags,
                          "unmap it, or borrow a deep copy to write to");
     return NULL;
   }
-  loan.data = hf_lender_of (loan.memory)->borrow (loan.memory, loan.flags, loan.stream, error);
+  loan.data = hf_device_abi_of (loan.memory)->borrow (loan.memory, loan.flags, loan.stream, error);
   if (!loan.data) {
     gst_memory_unlock (loan.memory, (GstLockFlags) loan.flags);
     return NULL;
@@ -116,8 +116,8 @@ gst_hf_device_frame_give_back (GstHfDeviceFrame *frame, GError **error)
   if (!frame->buffer)
     return TRUE;
 
-  gboolean ordered =
-      hf_lender_of (frame->memory)->give_back (frame->memory, frame->flags, frame->stream, error);
+  gboolean ordered = hf_device_abi_of (frame->memory)
+                         ->give_back (frame->memory, frame->flags, frame->stream, error);
   gst_memory_unlock (frame->memory, (GstLockFlags) frame->flags);
   gst_clear_buffer (&frame->buffer);
   return ordered;

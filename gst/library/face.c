@@ -2,11 +2,11 @@
 
 typedef struct {
   GstMeta meta;
-  GstHfOrigin origin;
-} OriginMeta;
+  GstHfCropInfo origin;
+} CropMeta;
 
 static GType
-origin_meta_api_get_type (void)
+crop_meta_api_get_type (void)
 {
   static const char *tags[] = { NULL };
   static GType type;
@@ -16,34 +16,34 @@ origin_meta_api_get_type (void)
 }
 
 static gboolean
-origin_meta_init (GstMeta *meta, gpointer origin, GstBuffer *buffer)
+crop_meta_init (GstMeta *meta, gpointer origin, GstBuffer *buffer)
 {
-  ((OriginMeta *) meta)->origin = *(const GstHfOrigin *) origin;
+  ((CropMeta *) meta)->origin = *(const GstHfCropInfo *) origin;
   return TRUE;
 }
 
 static gboolean
-origin_meta_transform (GstBuffer *to, GstMeta *meta, GstBuffer *from, GQuark type, gpointer data)
+crop_meta_transform (GstBuffer *to, GstMeta *meta, GstBuffer *from, GQuark type, gpointer data)
 {
   return gst_hf_meta_is_copied (type, data) &&
-         gst_buffer_add_meta (to, meta->info, &((OriginMeta *) meta)->origin);
+         gst_buffer_add_meta (to, meta->info, &((CropMeta *) meta)->origin);
 }
 
 void
-gst_hf_origin_attach (const GstHfOrigin *origin, GstBuffer *crop)
+gst_hf_crop_meta_attach (const GstHfCropInfo *origin, GstBuffer *crop)
 {
   static const GstMetaInfo *info;
   if (g_once_init_enter (&info))
-    g_once_init_leave (&info, gst_meta_register (origin_meta_api_get_type (), "GstHfOriginMeta",
-                                                 sizeof (OriginMeta), origin_meta_init, NULL,
-                                                 origin_meta_transform));
+    g_once_init_leave (&info, gst_meta_register (crop_meta_api_get_type (), "GstHfOriginMeta",
+                                                 sizeof (CropMeta), crop_meta_init, NULL,
+                                                 crop_meta_transform));
   gst_buffer_add_meta (crop, info, (gpointer) origin);
 }
 
-const GstHfOrigin *
-gst_hf_origin_find (GstBuffer *crop)
+const GstHfCropInfo *
+gst_hf_crop_meta_find (GstBuffer *crop)
 {
-  const OriginMeta *meta = (OriginMeta *) gst_buffer_get_meta (crop, origin_meta_api_get_type ());
+  const CropMeta *meta = (CropMeta *) gst_buffer_get_meta (crop, crop_meta_api_get_type ());
   return meta ? &meta->origin : NULL;
 }
 
@@ -60,7 +60,7 @@ gst_hf_crop_get_matrix (GstBuffer *crop, int *n_values)
 {
   g_return_val_if_fail (GST_IS_BUFFER (crop), NULL);
 
-  const GstHfOrigin *origin = gst_hf_origin_find (crop);
+  const GstHfCropInfo *origin = gst_hf_crop_meta_find (crop);
   if (n_values)
     *n_values = origin ? G_N_ELEMENTS (origin->matrix) : 0;
   return origin ? origin->matrix : NULL;
@@ -77,7 +77,7 @@ gst_hf_crop_get_index (GstBuffer *crop)
 {
   g_return_val_if_fail (GST_IS_BUFFER (crop), -1);
 
-  const GstHfOrigin *origin = gst_hf_origin_find (crop);
+  const GstHfCropInfo *origin = gst_hf_crop_meta_find (crop);
   return origin ? origin->index : -1;
 }
 

@@ -40,11 +40,11 @@ typedef struct {
   guint64 serial; /* of the cut: one number for each frame, growing */
   int index;
   double matrix[6];
-} GstHfOrigin;
+} GstHfCropInfo;
 
-void gst_hf_origin_attach (const GstHfOrigin *origin, GstBuffer *crop);
+void gst_hf_crop_meta_attach (const GstHfCropInfo *origin, GstBuffer *crop);
 /* Borrowed from the buffer; NULL if it has none. */
-const GstHfOrigin *gst_hf_origin_find (GstBuffer *crop);
+const GstHfCropInfo *gst_hf_crop_meta_find (GstBuffer *crop);
 
 /* Whether a meta's transform is a copy of the whole buffer. */
 static inline gboolean

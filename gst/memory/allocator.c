@@ -4,7 +4,7 @@
 
 typedef struct {
   GstMemory memory;
-  HfBlock *block; /* borrowed if the memory has a parent */
+  HfMirror *mirror; /* borrowed if the memory has a parent */
 } Memory;
 
 #define GST_TYPE_HF_ALLOCATOR (gst_hf_allocator_get_type ())
@@ -12,57 +12,57 @@ G_DECLARE_FINAL_TYPE (GstHfAllocator, gst_hf_allocator, GST, HF_ALLOCATOR, GstAl
 
 struct _GstHfAllocator {
   GstAllocator parent;
-  GstHfGpu *gpu;
-  HfAuthor *author;
-  GQueue spares; /* of blocks, under the object's lock */
+  GstHfContext *gpu;
+  HfProducer *producer;
+  GQueue spares; /* of mirrors, under the object's lock */
 };
 
 G_DEFINE_FINAL_TYPE (GstHfAllocator, gst_hf_allocator, GST_TYPE_ALLOCATOR)
 
-static HfBlock *
-block_of (GstMemory *memory)
+static HfMirror *
+mirror_of (GstMemory *memory)
 {
-  return ((Memory *) memory)->block;
+  return ((Memory *) memory)->mirror;
 }
 
-HfBlock *
-hf_memory_get_block (GstMemory *memory)
+HfMirror *
+hf_memory_get_mirror (GstMemory *memory)
 {
-  return GST_IS_HF_ALLOCATOR (memory->allocator) ? block_of (memory) : NULL;
+  return GST_IS_HF_ALLOCATOR (memory->allocator) ? mirror_of (memory) : NULL;
 }
 
-static HfBlock *
-take_block (GstHfAllocator *self, gsize size)
+static HfMirror *
+take_mirror (GstHfAllocator *self, gsize size)
 {
   for (;;) {
     GST_OBJECT_LOCK (self);
-    HfBlock *spare = g_queue_pop_head (&self->spares);
+    HfMirror *spare = g_queue_pop_head (&self->spares);
     GST_OBJECT_UNLOCK (self);
 
     if (!spare)
-      return hf_block_new (self->gpu, size, self->author);
-    if (hf_block_get_size (spare) == size)
+      return hf_mirror_new (self->gpu, size, self->producer);
+    if (hf_mirror_get_size (spare) == size)
       return spare;
-    hf_block_free (spare);
+    hf_mirror_free (spare);
   }
 }
 
 static GstMemory *
-memory_new (GstAllocator *allocator, GstMemory *parent, HfBlock *block, gsize offset, gsize size)
+memory_new (GstAllocator *allocator, GstMemory *parent, HfMirror *mirror, gsize offset, gsize size)
 {
   Memory *self = g_new (Memory, 1);
   gst_memory_init (&self->memory, parent ? GST_MEMORY_FLAG_READONLY : 0, allocator, parent,
-                   hf_block_get_size (block), HF_BLOCK_ALIGNMENT - 1, offset, size);
-  self->block = block;
+                   hf_mirror_get_size (mirror), HF_MIRROR_ALIGNMENT - 1, offset, size);
+  self->mirror = mirror;
   return &self->memory;
 }
 
 static GstMemory *
 gst_hf_allocator_alloc (GstAllocator *allocator, gsize size, GstAllocationParams *params)
 {
-  HfBlock *block =
-      take_block (GST_HF_ALLOCATOR (allocator), params->prefix + size + params->padding);
-  return memory_new (allocator, NULL, block, params->prefix, size);
+  HfMirror *mirror =
+      take_mirror (GST_HF_ALLOCATOR (allocator), params->prefix + size + params->padding);
+  return memory_new (allocator, NULL, mirror, params->prefix, size);
 }
 
 static void
@@ -71,9 +71,9 @@ gst_hf_allocator_free (GstAllocator *allocator, GstMemory *memory)
   GstHfAllocator *self = GST_HF_ALLOCATOR (allocator);
 
   if (!memory->parent) {
-    hf_block_forget (block_of (memory));
+    hf_mirror_reset (mirror_of (memory));
     GST_OBJECT_LOCK (self);
-    g_queue_push_tail (&self->spares, block_of (memory));
+    g_queue_push_tail (&self->spares, mirror_of (memory));
     GST_OBJECT_UNLOCK (self);
   }
   g_free (memory);
@@ -82,55 +82,56 @@ gst_hf_allocator_free (GstAllocator *allocator, GstMemory *memory)
 static gpointer
 memory_map (GstMemory *memory, GstMapInfo *info, gsize maxsize)
 {
-  return hf_block_map (block_of (memory), info->flags);
+  return hf_mirror_map (mirror_of (memory), info->flags);
 }
 
 static void
 memory_unmap (GstMemory *memory, GstMapInfo *info)
 {
-  hf_block_unmap (block_of (memory), info->flags);
+  hf_mirror_unmap (mirror_of (memory), info->flags);
 }
 
 static GstMemory *
 memory_share (GstMemory *memory, gssize offset, gssize size)
 {
-  return memory_new (memory->allocator, memory->parent ? memory->parent : memory, block_of (memory),
-                     memory->offset + offset, size < 0 ? memory->size - offset : (gsize) size);
+  return memory_new (memory->allocator, memory->parent ? memory->parent : memory,
+                     mirror_of (memory), memory->offset + offset,
+                     size < 0 ? memory->size - offset : (gsize) size);
 }
 
 static GstMemory *
 memory_copy (GstMemory *memory, gssize offset, gssize size)
 {
-  HfBlock *block = take_block (GST_HF_ALLOCATOR (memory->allocator), memory->maxsize);
-  g_autoptr (GstMemory) copy = memory_new (memory->allocator, NULL, block, memory->offset + offset,
+  HfMirror *mirror = take_mirror (GST_HF_ALLOCATOR (memory->allocator), memory->maxsize);
+  g_autoptr (GstMemory) copy = memory_new (memory->allocator, NULL, mirror, memory->offset + offset,
                                            size < 0 ? memory->size - offset : (gsize) size);
-  return hf_block_copy (block, block_of (memory)) ? g_steal_pointer (&copy) : NULL;
+  return hf_mirror_copy (mirror, mirror_of (memory)) ? g_steal_pointer (&copy) : NULL;
 }
 
 static HfDevice *
 device_of (GstMemory *memory)
 {
-  return hf_block_get_gpu (block_of (memory))->device;
+  return hf_mirror_get_gpu (mirror_of (memory))->device;
 }
 
 static gpointer
-lender_borrow (GstMemory *memory, GstMapFlags flags, gpointer handle, GError **error)
+abi_borrow (GstMemory *memory, GstMapFlags flags, gpointer handle, GError **error)
 {
   g_autoptr (HfStream) stream = hf_stream_wrap (device_of (memory), handle);
-  uint8_t *data = hf_block_borrow (block_of (memory), flags | GST_MAP_READ, stream, error);
+  uint8_t *data = hf_mirror_acquire (mirror_of (memory), flags | GST_MAP_READ, stream, error);
   return data ? data + memory->offset : NULL;
 }
 
 static gboolean
-lender_give_back (GstMemory *memory, GstMapFlags flags, gpointer handle, GError **error)
+abi_give_back (GstMemory *memory, GstMapFlags flags, gpointer handle, GError **error)
 {
   g_autoptr (HfStream) stream = hf_stream_wrap (device_of (memory), handle);
-  g_autoptr (HfEvent) done = hf_stream_mark_or_finish (stream, error);
-  return done && hf_block_give_back (block_of (memory), flags, stream, done, NULL, error);
+  g_autoptr (HfEvent) done = hf_stream_record_or_finish (stream, error);
+  return done && hf_mirror_release (mirror_of (memory), flags, stream, done, NULL, error);
 }
 
 static void
-lender_locate (GstMemory *memory, int *device_id, gpointer *cuda_context)
+abi_locate (GstMemory *memory, int *device_id, gpointer *cuda_context)
 {
   *device_id = hf_device_get_id (device_of (memory));
   *cuda_context = hf_device_get_context (device_of (memory));
@@ -141,8 +142,8 @@ gst_hf_allocator_finalize (GObject *object)
 {
   GstHfAllocator *self = GST_HF_ALLOCATOR (object);
 
-  g_queue_clear_full (&self->spares, (GDestroyNotify) hf_block_free);
-  hf_author_unref (self->author);
+  g_queue_clear_full (&self->spares, (GDestroyNotify) hf_mirror_free);
+  hf_producer_unref (self->producer);
   gst_object_unref (self->gpu);
   G_OBJECT_CLASS (gst_hf_allocator_parent_class)->finalize (object);
 }
@@ -158,7 +159,7 @@ gst_hf_allocator_class_init (GstHfAllocatorClass *klass)
 static void
 gst_hf_allocator_init (GstHfAllocator *self)
 {
-  static const HfLender lender = { lender_borrow, lender_give_back, lender_locate };
+  static const HfDeviceAbi abi = { abi_borrow, abi_give_back, abi_locate };
   GstAllocator *allocator = GST_ALLOCATOR (self);
 
   allocator->mem_type = "HfMemory";
@@ -168,14 +169,14 @@ gst_hf_allocator_init (GstHfAllocator *self)
   allocator->mem_copy = memory_copy;
   /* Or a copy of any size would be asked of us. */
   GST_OBJECT_FLAG_SET (self, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC);
-  g_object_set_data (G_OBJECT (self), HF_LENDER_KEY, (gpointer) &lender);
+  g_object_set_data (G_OBJECT (self), HF_DEVICE_ABI_KEY, (gpointer) &abi);
 }
 
 GstAllocator *
-hf_allocator_new (GstHfGpu *gpu, HfAuthor *author)
+hf_allocator_new (GstHfContext *gpu, HfProducer *producer)
 {
   GstHfAllocator *self = gst_object_ref_sink (g_object_new (GST_TYPE_HF_ALLOCATOR, NULL));
   self->gpu = gst_object_ref (gpu);
-  self->author = hf_author_ref (author);
+  self->producer = hf_producer_ref (producer);
   return GST_ALLOCATOR (self);
 }

@@ -1,4 +1,4 @@
-/* GstMemory over blocks (block.h), and the pool of frames in it. To other elements it is ordinary
+/* GstMemory over mirrors (mirror.h), and the pool of frames in it. To other elements it is ordinary
  * memory that can be mapped; it outlives its pool and its element. Any thread may call. */
 #pragma once
 
@@ -8,16 +8,16 @@ G_BEGIN_DECLS
 
 /* A video buffer pool that is still to be configured. Whatever allocator the configuration names,
  * the memory is ours. */
-GstBufferPool *hf_pool_new (GstHfGpu *gpu, HfAuthor *author);
+GstBufferPool *hf_pool_new (GstHfContext *gpu, HfProducer *producer);
 
 /* For any pool: its configuration with these caps, the video meta, and no limit on buffers. */
 GstStructure *hf_pool_config_new (GstBufferPool *pool, GstCaps *caps, const HfVideo *video);
 
-/* It recycles blocks, since a pool drops every buffer whose memory was still shared when it came
+/* It recycles mirrors, since a pool drops every buffer whose memory was still shared when it came
  * back, as happens behind a tee. */
-GstAllocator *hf_allocator_new (GstHfGpu *gpu, HfAuthor *author);
+GstAllocator *hf_allocator_new (GstHfContext *gpu, HfProducer *producer);
 
-/* Borrowed; NULL for memory that is not ours. The memory begins at its `offset` in the block. */
-HfBlock *hf_memory_get_block (GstMemory *memory);
+/* Borrowed; NULL for memory that is not ours. The memory begins at its `offset` in the mirror. */
+HfMirror *hf_memory_get_mirror (GstMemory *memory);
 
 G_END_DECLS

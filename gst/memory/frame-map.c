@@ -3,7 +3,7 @@
 #include "gst/memory/allocator.h"
 
 static void
-begin (HfLease *self, GstBuffer *buffer, const HfBufferLayout *layout, GstMapFlags flags)
+begin (HfFrameMap *self, GstBuffer *buffer, const HfBufferLayout *layout, GstMapFlags flags)
 {
   self->buffer = flags & GST_MAP_WRITE ? buffer : gst_buffer_ref (buffer);
   self->flags = flags;
@@ -24,8 +24,8 @@ fail_to_map (GstBuffer *buffer, GstMapFlags flags, GError **error)
 }
 
 gboolean
-hf_lease_take_host (HfLease *self, GstBuffer *buffer, const HfBufferLayout *layout,
-                    GstMapFlags flags, GError **error)
+hf_frame_map_on_host (HfFrameMap *self, GstBuffer *buffer, const HfBufferLayout *layout,
+                      GstMapFlags flags, GError **error)
 {
   begin (self, buffer, layout, flags);
 
@@ -44,9 +44,9 @@ hf_lease_take_host (HfLease *self, GstBuffer *buffer, const HfBufferLayout *layo
 }
 
 static uint8_t *
-borrow_own (HfLease *self, GstMemory *memory, GstHfGpu *gpu, GError **error)
+borrow_own (HfFrameMap *self, GstMemory *memory, GstHfContext *gpu, GError **error)
 {
-  uint8_t *data = hf_block_borrow (hf_memory_get_block (memory), self->flags, gpu->work, error);
+  uint8_t *data = hf_mirror_acquire (hf_memory_get_mirror (memory), self->flags, gpu->work, error);
   if (!data)
     return NULL;
   self->own = gst_memory_ref (memory);
@@ -54,7 +54,7 @@ borrow_own (HfLease *self, GstMemory *memory, GstHfGpu *gpu, GError **error)
 }
 
 static uint8_t *
-borrow_stock (HfLease *self, GstHfGpu *gpu, GError **error)
+borrow_stock (HfFrameMap *self, GstHfContext *gpu, GError **error)
 {
   if (!gst_buffer_map (self->buffer, &self->maps[0], self->flags | HF_MAP_STOCK_DEVICE)) {
     fail_to_map (self->buffer, self->flags, error);
@@ -68,7 +68,7 @@ borrow_stock (HfLease *self, GstHfGpu *gpu, GError **error)
   if (stream && stream != gpu->stock_stream) {
     self->other_stream =
         hf_stream_wrap (gpu->device, hf_stock_stream_get_handle (self->feature, stream));
-    g_autoptr (HfEvent) ready = hf_stream_mark (self->other_stream, error);
+    g_autoptr (HfEvent) ready = hf_stream_record (self->other_stream, error);
     if (!ready || !hf_stream_wait (gpu->work, ready, error))
       return NULL;
   }
@@ -76,14 +76,14 @@ borrow_stock (HfLease *self, GstHfGpu *gpu, GError **error)
 }
 
 gboolean
-hf_lease_take_device (HfLease *self, GstBuffer *buffer, const HfBufferLayout *layout,
-                      GstMapFlags flags, GstHfGpu *gpu, GError **error)
+hf_frame_map_on_device (HfFrameMap *self, GstBuffer *buffer, const HfBufferLayout *layout,
+                        GstMapFlags flags, GstHfContext *gpu, GError **error)
 {
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
 
   begin (self, buffer, layout, flags);
-  uint8_t *data = hf_memory_get_block (memory) ? borrow_own (self, memory, gpu, error)
-                                               : borrow_stock (self, gpu, error);
+  uint8_t *data = hf_memory_get_mirror (memory) ? borrow_own (self, memory, gpu, error)
+                                                : borrow_stock (self, gpu, error);
   if (!data)
     return FALSE;
   for (int i = 0; i < hf_format_n_planes (&layout->image.format); i++)
@@ -92,13 +92,13 @@ hf_lease_take_device (HfLease *self, GstBuffer *buffer, const HfBufferLayout *la
 }
 
 gboolean
-hf_lease_needs_event (const HfLease *self)
+hf_frame_map_needs_event (const HfFrameMap *self)
 {
   return self->own || self->other_stream || self->must_finish;
 }
 
 static gboolean
-give_back_stock (HfLease *self, HfEvent *done, GError **error)
+give_back_stock (HfFrameMap *self, HfEvent *done, GError **error)
 {
   if (self->must_finish)
     return hf_event_wait (done, error);
@@ -109,13 +109,14 @@ give_back_stock (HfLease *self, HfEvent *done, GError **error)
 }
 
 gboolean
-hf_lease_end (HfLease *self, GstHfGpu *gpu, HfEvent *done, HfAuthor *author, GError **error)
+hf_frame_map_release (HfFrameMap *self, GstHfContext *gpu, HfEvent *done, HfProducer *producer,
+                      GError **error)
 {
   gboolean ok = TRUE;
 
   if (self->own)
-    ok = hf_block_give_back (hf_memory_get_block (self->own), self->flags, gpu->work, done, author,
-                             error);
+    ok = hf_mirror_release (hf_memory_get_mirror (self->own), self->flags, gpu->work, done,
+                            producer, error);
   else if (self->feature != HF_FEATURE_NONE)
     ok = give_back_stock (self, done, error);
 

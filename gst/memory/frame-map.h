@@ -16,22 +16,22 @@ typedef struct {
 
   GstMapInfo maps[HF_MAX_PLANES];
   int n_maps;
-  GstMemory *own;         /* a reference to memory of ours whose block is borrowed */
+  GstMemory *own;         /* a reference to memory of ours whose mirror is borrowed */
   HfFeature feature;      /* of stock memory that is mapped on the device */
   HfStream *other_stream; /* that memory's, if it is not the one that we work on */
   bool must_finish;       /* that memory has no stream */
-} HfLease;
+} HfFrameMap;
 
-gboolean hf_lease_take_host (HfLease *self, GstBuffer *buffer, const HfBufferLayout *layout,
-                             GstMapFlags flags, GError **error);
+gboolean hf_frame_map_on_host (HfFrameMap *self, GstBuffer *buffer, const HfBufferLayout *layout,
+                               GstMapFlags flags, GError **error);
 /* For the GPU's work stream. The buffer has one memory, which that GPU reaches. */
-gboolean hf_lease_take_device (HfLease *self, GstBuffer *buffer, const HfBufferLayout *layout,
-                               GstMapFlags flags, GstHfGpu *gpu, GError **error);
+gboolean hf_frame_map_on_device (HfFrameMap *self, GstBuffer *buffer, const HfBufferLayout *layout,
+                                 GstMapFlags flags, GstHfContext *gpu, GError **error);
 
 /* Whether ending it needs an event, since others will use the memory from other streams. */
-gboolean hf_lease_needs_event (const HfLease *self);
+gboolean hf_frame_map_needs_event (const HfFrameMap *self);
 /* `done` follows the frame's work; it is NULL if that has been waited for or none is needed. */
-gboolean hf_lease_end (HfLease *self, GstHfGpu *gpu, HfEvent *done, HfAuthor *author,
-                       GError **error);
+gboolean hf_frame_map_release (HfFrameMap *self, GstHfContext *gpu, HfEvent *done,
+                               HfProducer *producer, GError **error);
 
 G_END_DECLS

@@ -6,7 +6,7 @@
 
 #define GST_CAT_DEFAULT hf_debug
 
-struct HfAuthor {
+struct HfProducer {
   GWeakRef element;
   char *name;
   int is_mapped; /* atomic: its latest frame whose fate is known went to the host */
@@ -17,13 +17,13 @@ typedef struct {
   HfEvent *done;
 } Reader;
 
-struct HfBlock {
-  GstHfGpu *gpu;
+struct HfMirror {
+  GstHfContext *gpu;
   gsize size;
 
   GMutex lock;
-  HfAuthor *author;
-  bool is_fate_open; /* the author wrote it, and nobody has mapped it yet */
+  HfProducer *producer;
+  bool awaits_first_use; /* the producer wrote it, and nobody has mapped it yet */
   uint8_t *host, *device;
   bool host_is_current, device_is_current; /* once the events below are reached */
   bool is_spoiled; /* a writer could not map it, and may have passed it on regardless */
@@ -33,33 +33,33 @@ struct HfBlock {
   GArray *readers;      /* of the device copy since then; the latest of each stream */
 };
 
-HfAuthor *
-hf_author_new (GstElement *element)
+HfProducer *
+hf_producer_new (GstElement *element)
 {
-  HfAuthor *self = g_atomic_rc_box_new0 (HfAuthor);
+  HfProducer *self = g_atomic_rc_box_new0 (HfProducer);
   g_weak_ref_init (&self->element, element);
   self->name = gst_element_get_name (element);
   return self;
 }
 
-HfAuthor *
-hf_author_ref (HfAuthor *self)
+HfProducer *
+hf_producer_ref (HfProducer *self)
 {
   return g_atomic_rc_box_acquire (self);
 }
 
 static void
-author_clear (gpointer data)
+producer_clear (gpointer data)
 {
-  HfAuthor *self = data;
+  HfProducer *self = data;
   g_weak_ref_clear (&self->element);
   g_free (self->name);
 }
 
 void
-hf_author_unref (HfAuthor *self)
+hf_producer_unref (HfProducer *self)
 {
-  g_atomic_rc_box_release_full (self, author_clear);
+  g_atomic_rc_box_release_full (self, producer_clear);
 }
 
 static void
@@ -68,21 +68,21 @@ reader_clear (gpointer reader)
   hf_event_unref (((Reader *) reader)->done);
 }
 
-HfBlock *
-hf_block_new (GstHfGpu *gpu, gsize size, HfAuthor *author)
+HfMirror *
+hf_mirror_new (GstHfContext *gpu, gsize size, HfProducer *producer)
 {
-  HfBlock *self = g_new0 (HfBlock, 1);
+  HfMirror *self = g_new0 (HfMirror, 1);
   self->gpu = gst_object_ref (gpu);
   self->size = size;
   g_mutex_init (&self->lock);
-  self->author = hf_author_ref (author);
+  self->producer = hf_producer_ref (producer);
   self->readers = g_array_new (FALSE, FALSE, sizeof (Reader));
   g_array_set_clear_func (self->readers, reader_clear);
   return self;
 }
 
 void
-hf_block_free (HfBlock *self)
+hf_mirror_free (HfMirror *self)
 {
   hf_event_wait (self->written, NULL);
   for (guint i = 0; i < self->readers->len; i++)
@@ -93,29 +93,29 @@ hf_block_free (HfBlock *self)
   g_array_unref (self->readers);
   g_clear_pointer (&self->written, hf_event_unref);
   g_clear_pointer (&self->transferred, hf_event_unref);
-  hf_author_unref (self->author);
+  hf_producer_unref (self->producer);
   g_mutex_clear (&self->lock);
   gst_object_unref (self->gpu);
   g_free (self);
 }
 
-GstHfGpu *
-hf_block_get_gpu (const HfBlock *self)
+GstHfContext *
+hf_mirror_get_gpu (const HfMirror *self)
 {
   return self->gpu;
 }
 
 gsize
-hf_block_get_size (const HfBlock *self)
+hf_mirror_get_size (const HfMirror *self)
 {
   return self->size;
 }
 
 static void
-report (HfBlock *self, const GError *error)
+report (HfMirror *self, const GError *error)
 {
   g_mutex_lock (&self->lock);
-  g_autoptr (GstElement) element = g_weak_ref_get (&self->author->element);
+  g_autoptr (GstElement) element = g_weak_ref_get (&self->producer->element);
   g_mutex_unlock (&self->lock);
 
   if (element)
@@ -124,7 +124,7 @@ report (HfBlock *self, const GError *error)
     GST_ERROR ("%s", error->message);
 }
 
-/* The functions from here to hf_block_map need the lock. */
+/* The functions from here to hf_mirror_map need the lock. */
 
 static void
 set_event (HfEvent **field, HfEvent *event)
@@ -134,15 +134,15 @@ set_event (HfEvent **field, HfEvent *event)
 }
 
 static void
-close_fate (HfBlock *self, gboolean is_mapped)
+note_first_use (HfMirror *self, gboolean is_mapped)
 {
-  if (self->is_fate_open)
-    g_atomic_int_set (&self->author->is_mapped, is_mapped);
-  self->is_fate_open = false;
+  if (self->awaits_first_use)
+    g_atomic_int_set (&self->producer->is_mapped, is_mapped);
+  self->awaits_first_use = false;
 }
 
 static gboolean
-check_unspoiled (const HfBlock *self, GError **error)
+check_unspoiled (const HfMirror *self, GError **error)
 {
   if (self->is_spoiled)
     g_set_error_literal (error, HF_ERROR, HF_ERROR_DEVICE,
@@ -151,7 +151,7 @@ check_unspoiled (const HfBlock *self, GError **error)
 }
 
 static gboolean
-allocate (HfBlock *self, HfMemoryKind kind, GError **error)
+allocate (HfMirror *self, HfMemoryKind kind, GError **error)
 {
   uint8_t **copy = kind == HF_MEMORY_DEVICE ? &self->device : &self->host;
   if (!*copy)
@@ -160,7 +160,7 @@ allocate (HfBlock *self, HfMemoryKind kind, GError **error)
 }
 
 static void
-add_reader (HfBlock *self, HfStream *stream, HfEvent *done)
+add_reader (HfMirror *self, HfStream *stream, HfEvent *done)
 {
   enum {
     USUAL_READERS = 4 /* more means a still picture, read by streams that come and go */
@@ -177,13 +177,13 @@ add_reader (HfBlock *self, HfStream *stream, HfEvent *done)
 }
 
 static gboolean
-order_read (HfBlock *self, HfStream *stream, GError **error)
+order_read (HfMirror *self, HfStream *stream, GError **error)
 {
   return hf_stream_wait (stream, self->written, error);
 }
 
 static gboolean
-order_write (HfBlock *self, HfStream *stream, GError **error)
+order_write (HfMirror *self, HfStream *stream, GError **error)
 {
   for (guint i = 0; i < self->readers->len; i++)
     if (!hf_stream_wait (stream, g_array_index (self->readers, Reader, i).done, error))
@@ -192,21 +192,21 @@ order_write (HfBlock *self, HfStream *stream, GError **error)
 }
 
 static gboolean
-transfer (HfBlock *self, HfStream *stream, const HfTransfer *what, GError **error)
+transfer (HfMirror *self, HfStream *stream, const HfTransfer *what, GError **error)
 {
-  GST_DEBUG ("%s: %s of %" G_GSIZE_FORMAT " bytes", self->author->name,
+  GST_DEBUG ("%s: %s of %" G_GSIZE_FORMAT " bytes", self->producer->name,
              what->direction == HF_UPLOAD ? "upload" : "download", self->size);
   if (!hf_stream_copy (stream, what, error))
     return FALSE;
 
-  g_autoptr (HfEvent) done = hf_stream_mark_or_finish (stream, error);
+  g_autoptr (HfEvent) done = hf_stream_record_or_finish (stream, error);
   if (done)
     set_event (&self->transferred, done);
   return done != NULL;
 }
 
 static gboolean
-upload (HfBlock *self, GError **error)
+upload (HfMirror *self, GError **error)
 {
   HfStream *stream = self->gpu->upload;
 
@@ -222,7 +222,7 @@ upload (HfBlock *self, GError **error)
 }
 
 static gboolean
-download (HfBlock *self, GError **error)
+download (HfMirror *self, GError **error)
 {
   HfStream *stream = self->gpu->download;
 
@@ -238,11 +238,11 @@ download (HfBlock *self, GError **error)
 
 /* Returns with the lock released, so that other readers are not held up by the wait. */
 static gboolean
-fetch_and_unlock (HfBlock *self, GError **error)
+fetch_and_unlock (HfMirror *self, GError **error)
 {
   g_autoptr (HfEvent) transferred = NULL;
 
-  close_fate (self, TRUE);
+  note_first_use (self, TRUE);
   gboolean ok = check_unspoiled (self, error) && (self->device_is_current && !self->host_is_current
                                                       ? download (self, error)
                                                       : allocate (self, HF_MEMORY_PINNED, error));
@@ -252,7 +252,7 @@ fetch_and_unlock (HfBlock *self, GError **error)
 }
 
 uint8_t *
-hf_block_map (HfBlock *self, GstMapFlags flags)
+hf_mirror_map (HfMirror *self, GstMapFlags flags)
 {
   g_autoptr (GError) error = NULL;
 
@@ -275,7 +275,7 @@ hf_block_map (HfBlock *self, GstMapFlags flags)
 }
 
 void
-hf_block_unmap (HfBlock *self, GstMapFlags flags)
+hf_mirror_unmap (HfMirror *self, GstMapFlags flags)
 {
   if (flags & GST_MAP_WRITE) {
     g_mutex_lock (&self->lock);
@@ -285,7 +285,7 @@ hf_block_unmap (HfBlock *self, GstMapFlags flags)
 }
 
 uint8_t *
-hf_block_borrow (HfBlock *self, GstMapFlags flags, HfStream *stream, GError **error)
+hf_mirror_acquire (HfMirror *self, GstMapFlags flags, HfStream *stream, GError **error)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
@@ -299,15 +299,15 @@ hf_block_borrow (HfBlock *self, GstMapFlags flags, HfStream *stream, GError **er
 
   if (!order_write (self, stream, error))
     return NULL;
-  close_fate (self, FALSE);
+  note_first_use (self, FALSE);
   self->host_is_current = false;
   self->device_is_current = true;
   return self->device;
 }
 
 gboolean
-hf_block_give_back (HfBlock *self, GstMapFlags flags, HfStream *stream, HfEvent *done,
-                    HfAuthor *author, GError **error)
+hf_mirror_release (HfMirror *self, GstMapFlags flags, HfStream *stream, HfEvent *done,
+                   HfProducer *producer, GError **error)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
@@ -320,58 +320,58 @@ hf_block_give_back (HfBlock *self, GstMapFlags flags, HfStream *stream, HfEvent 
 
   set_event (&self->written, done);
   g_array_set_size (self->readers, 0);
-  if (!author)
+  if (!producer)
     return TRUE;
-  if (author != self->author) {
-    hf_author_unref (self->author);
-    self->author = hf_author_ref (author);
+  if (producer != self->producer) {
+    hf_producer_unref (self->producer);
+    self->producer = hf_producer_ref (producer);
   }
-  self->is_fate_open = true;
-  return !g_atomic_int_get (&author->is_mapped) || download (self, error);
+  self->awaits_first_use = true;
+  return !g_atomic_int_get (&producer->is_mapped) || download (self, error);
 }
 
 void
-hf_block_forget (HfBlock *self)
+hf_mirror_reset (HfMirror *self)
 {
   g_mutex_lock (&self->lock);
-  close_fate (self, FALSE);
+  note_first_use (self, FALSE);
   self->device_is_current = false;
   self->is_spoiled = false;
   g_mutex_unlock (&self->lock);
 }
 
 static gboolean
-copy_on_device (HfBlock *self, HfBlock *source, GError **error)
+copy_on_device (HfMirror *self, HfMirror *source, GError **error)
 {
   HfStream *stream = self->gpu->work;
   HfTransfer copy = { .direction = HF_ON_DEVICE, .bytes = self->size };
 
-  GST_DEBUG ("%s: device copy of %" G_GSIZE_FORMAT " bytes", self->author->name, self->size);
-  if (!(copy.src = hf_block_borrow (source, GST_MAP_READ, stream, error)) ||
-      !(copy.dst = hf_block_borrow (self, GST_MAP_WRITE, stream, error)) ||
+  GST_DEBUG ("%s: device copy of %" G_GSIZE_FORMAT " bytes", self->producer->name, self->size);
+  if (!(copy.src = hf_mirror_acquire (source, GST_MAP_READ, stream, error)) ||
+      !(copy.dst = hf_mirror_acquire (self, GST_MAP_WRITE, stream, error)) ||
       !hf_stream_copy (stream, &copy, error))
     return FALSE;
 
-  g_autoptr (HfEvent) done = hf_stream_mark_or_finish (stream, error);
-  return done && hf_block_give_back (source, GST_MAP_READ, stream, done, NULL, error) &&
-         hf_block_give_back (self, GST_MAP_WRITE, stream, done, NULL, error);
+  g_autoptr (HfEvent) done = hf_stream_record_or_finish (stream, error);
+  return done && hf_mirror_release (source, GST_MAP_READ, stream, done, NULL, error) &&
+         hf_mirror_release (self, GST_MAP_WRITE, stream, done, NULL, error);
 }
 
 static gboolean
-copy_on_host (HfBlock *self, HfBlock *source)
+copy_on_host (HfMirror *self, HfMirror *source)
 {
-  const uint8_t *from = hf_block_map (source, GST_MAP_READ);
-  uint8_t *to = from ? hf_block_map (self, GST_MAP_WRITE) : NULL;
+  const uint8_t *from = hf_mirror_map (source, GST_MAP_READ);
+  uint8_t *to = from ? hf_mirror_map (self, GST_MAP_WRITE) : NULL;
 
   if (!to)
     return FALSE;
   memcpy (to, from, self->size);
-  hf_block_unmap (self, GST_MAP_WRITE);
+  hf_mirror_unmap (self, GST_MAP_WRITE);
   return TRUE;
 }
 
 gboolean
-hf_block_copy (HfBlock *self, HfBlock *source)
+hf_mirror_copy (HfMirror *self, HfMirror *source)
 {
   g_autoptr (GError) error = NULL;
 

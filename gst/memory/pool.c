@@ -17,7 +17,7 @@ gst_hf_pool_set_config (GstBufferPool *pool, GstStructure *config)
   GstAllocationParams params;
 
   if (!gst_buffer_pool_config_get_allocator (config, NULL, &params) ||
-      params.align >= HF_BLOCK_ALIGNMENT)
+      params.align >= HF_MIRROR_ALIGNMENT)
     return FALSE;
   gst_buffer_pool_config_set_allocator (config, GST_HF_POOL (pool)->allocator, &params);
   return GST_BUFFER_POOL_CLASS (gst_hf_pool_parent_class)->set_config (pool, config);
@@ -27,12 +27,12 @@ static void
 gst_hf_pool_reset_buffer (GstBufferPool *pool, GstBuffer *buffer)
 {
   GstMemory *memory = gst_buffer_n_memory (buffer) == 1 ? gst_buffer_peek_memory (buffer, 0) : NULL;
-  HfBlock *block = memory ? hf_memory_get_block (memory) : NULL;
+  HfMirror *mirror = memory ? hf_memory_get_mirror (memory) : NULL;
 
   /* Memory that was replaced or is shared lives on, and the pool drops the buffer. */
-  if (block && !GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_TAG_MEMORY) &&
+  if (mirror && !GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_TAG_MEMORY) &&
       gst_memory_is_writable (memory))
-    hf_block_forget (block);
+    hf_mirror_reset (mirror);
   GST_BUFFER_POOL_CLASS (gst_hf_pool_parent_class)->reset_buffer (pool, buffer);
 }
 
@@ -57,10 +57,10 @@ gst_hf_pool_init (GstHfPool *self)
 }
 
 GstBufferPool *
-hf_pool_new (GstHfGpu *gpu, HfAuthor *author)
+hf_pool_new (GstHfContext *gpu, HfProducer *producer)
 {
   GstHfPool *self = gst_object_ref_sink (g_object_new (GST_TYPE_HF_POOL, NULL));
-  self->allocator = hf_allocator_new (gpu, author);
+  self->allocator = hf_allocator_new (gpu, producer);
   return GST_BUFFER_POOL (self);
 }
 

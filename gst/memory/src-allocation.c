@@ -8,8 +8,8 @@
 
 #define GST_CAT_DEFAULT hf_debug
 
-struct HfOutlet {
-  HfEngine *engine;
+struct HfSrcAllocation {
+  HfExecutor *executor;
   GstPad *pad;
 
   /* What downstream has said; `caps` is NULL until it is asked. */
@@ -24,17 +24,17 @@ struct HfOutlet {
 
 G_DEFINE_QUARK (hipfilters-padding-cleared, hf_padding_cleared)
 
-HfOutlet *
-hf_outlet_new (HfEngine *engine, GstPad *pad)
+HfSrcAllocation *
+hf_src_allocation_new (HfExecutor *executor, GstPad *pad)
 {
-  HfOutlet *self = g_new0 (HfOutlet, 1);
-  self->engine = engine;
+  HfSrcAllocation *self = g_new0 (HfSrcAllocation, 1);
+  self->executor = executor;
   self->pad = pad;
   return self;
 }
 
 static void
-drop_pool (HfOutlet *self)
+drop_pool (HfSrcAllocation *self)
 {
   if (self->pool)
     gst_buffer_pool_set_active (self->pool, FALSE);
@@ -42,23 +42,23 @@ drop_pool (HfOutlet *self)
 }
 
 void
-hf_outlet_reset (HfOutlet *self)
+hf_src_allocation_reset (HfSrcAllocation *self)
 {
   drop_pool (self);
   gst_clear_object (&self->offered_pool);
   gst_clear_caps (&self->caps);
-  hf_engine_note_new_output (self->engine);
+  hf_executor_note_new_output (self->executor);
 }
 
 void
-hf_outlet_free (HfOutlet *self)
+hf_src_allocation_free (HfSrcAllocation *self)
 {
-  hf_outlet_reset (self);
+  hf_src_allocation_reset (self);
   g_free (self);
 }
 
 static GstFlowReturn
-ask_downstream (HfOutlet *self, GError **error)
+ask_downstream (HfSrcAllocation *self, GError **error)
 {
   if (self->caps)
     return GST_FLOW_OK;
@@ -70,7 +70,7 @@ ask_downstream (HfOutlet *self, GError **error)
     return GST_FLOW_ERROR;
 
   /* Only the CPU writes into a pool of downstream's: the GPU's frames stay in ours. */
-  gboolean wants_pool = !hf_engine_get_gpu (self->engine);
+  gboolean wants_pool = !hf_executor_get_gpu (self->executor);
   g_autoptr (GstQuery) query = gst_query_new_allocation (caps, wants_pool);
   if (!gst_pad_peer_query (self->pad, query) && GST_PAD_IS_FLUSHING (self->pad))
     return GST_FLOW_FLUSHING;
@@ -91,14 +91,14 @@ ask_downstream (HfOutlet *self, GError **error)
 }
 
 static gboolean
-start_pool (HfOutlet *self, GError **error)
+start_pool (HfSrcAllocation *self, GError **error)
 {
   g_autoptr (GstBufferPool) pool = g_steal_pointer (&self->offered_pool);
 
   if (!pool || gst_buffer_pool_is_active (pool) ||
       !gst_buffer_pool_set_config (pool, hf_pool_config_new (pool, self->caps, &self->video))) {
     gst_clear_object (&pool);
-    if (!(pool = hf_engine_create_pool (self->engine, self->caps, &self->video, error)))
+    if (!(pool = hf_executor_create_pool (self->executor, self->caps, &self->video, error)))
       return FALSE;
   }
   if (!gst_buffer_pool_set_active (pool, TRUE)) {
@@ -107,13 +107,13 @@ start_pool (HfOutlet *self, GError **error)
     return FALSE;
   }
   self->pool = g_steal_pointer (&pool);
-  self->backend_id = hf_engine_get_backend (self->engine)->id;
+  self->backend_id = hf_executor_get_backend (self->executor)->id;
   return TRUE;
 }
 
 /* No kernel writes between the rows, and a file sink would save whatever the memory held before. */
 static gboolean
-clear_padding (HfOutlet *self, GstBuffer *buffer, GError **error)
+clear_padding (HfSrcAllocation *self, GstBuffer *buffer, GError **error)
 {
   enum {
     ROW = 4096
@@ -129,12 +129,12 @@ clear_padding (HfOutlet *self, GstBuffer *buffer, GError **error)
   if (!hf_buffer_layout_read (&layout, buffer, &self->video, error))
     return FALSE;
   if (layout.needs_video_meta || gst_buffer_n_memory (buffer) > 1 ||
-      !hf_engine_reaches (self->engine, buffer))
+      !hf_executor_reaches (self->executor, buffer))
     return TRUE;
-  if (!hf_engine_write (self->engine, buffer, &self->video, GST_MAP_WRITE, &image, error))
+  if (!hf_executor_write (self->executor, buffer, &self->video, GST_MAP_WRITE, &image, error))
     return FALSE;
 
-  HfBackend *backend = hf_engine_get_backend (self->engine);
+  HfBackend *backend = hf_executor_get_backend (self->executor);
   int rows = (int) ((size - 1) / ROW), rest = (int) (size - (gsize) rows * ROW);
   HfCopyJob fills[] = {
     { .dst = { image.planes[0].data + size - rest, ROW, rest, 1, 1 } },
@@ -147,13 +147,13 @@ clear_padding (HfOutlet *self, GstBuffer *buffer, GError **error)
 }
 
 GstFlowReturn
-hf_outlet_acquire (HfOutlet *self, GstBuffer **buffer, GError **error)
+hf_src_allocation_acquire (HfSrcAllocation *self, GstBuffer **buffer, GError **error)
 {
   GstFlowReturn flow = ask_downstream (self, error);
   if (flow != GST_FLOW_OK)
     return flow;
 
-  if (self->backend_id != hf_engine_get_backend (self->engine)->id)
+  if (self->backend_id != hf_executor_get_backend (self->executor)->id)
     drop_pool (self);
   if (!self->pool && !start_pool (self, error))
     return GST_FLOW_ERROR;
@@ -174,7 +174,8 @@ hf_outlet_acquire (HfOutlet *self, GstBuffer **buffer, GError **error)
 
 /* Why the buffer must be copied, or NULL. */
 static const char *
-find_objection (HfOutlet *self, GstBuffer *buffer, const HfBufferLayout *layout, GstMapFlags flags)
+find_objection (HfSrcAllocation *self, GstBuffer *buffer, const HfBufferLayout *layout,
+                GstMapFlags flags)
 {
   if ((layout->needs_video_meta && !self->takes_video_meta) ||
       (layout->needs_crop_meta && !self->takes_crop_meta))
@@ -189,12 +190,12 @@ find_objection (HfOutlet *self, GstBuffer *buffer, const HfBufferLayout *layout,
   for (guint i = 0; i < gst_buffer_n_memory (buffer); i++)
     if (GST_MEMORY_IS_READONLY (gst_buffer_peek_memory (buffer, i)))
       return "it is read-only";
-  return hf_engine_reaches (self->engine, buffer) ? NULL : "it is not on the device";
+  return hf_executor_reaches (self->executor, buffer) ? NULL : "it is not on the device";
 }
 
 GstFlowReturn
-hf_outlet_adopt (HfOutlet *self, GstBuffer **buffer, const HfVideo *video, GstMapFlags flags,
-                 GError **error)
+hf_src_allocation_adopt (HfSrcAllocation *self, GstBuffer **buffer, const HfVideo *video,
+                         GstMapFlags flags, GError **error)
 {
   HfBufferLayout layout;
   GstFlowReturn flow = ask_downstream (self, error);
@@ -212,11 +213,11 @@ hf_outlet_adopt (HfOutlet *self, GstBuffer **buffer, const HfVideo *video, GstMa
   HfImage src, dst;
   if (!hf_buffer_layout_check_size (&layout, &self->video, error))
     return GST_FLOW_ERROR;
-  if ((flow = hf_outlet_acquire (self, &copy, error)) != GST_FLOW_OK)
+  if ((flow = hf_src_allocation_acquire (self, &copy, error)) != GST_FLOW_OK)
     return flow;
-  if (!hf_engine_read (self->engine, *buffer, video, &src, error) ||
-      !hf_engine_write (self->engine, copy, &self->video, GST_MAP_WRITE, &dst, error) ||
-      !hf_backend_copy_image (hf_engine_get_backend (self->engine), &src, &dst, error))
+  if (!hf_executor_read (self->executor, *buffer, video, &src, error) ||
+      !hf_executor_write (self->executor, copy, &self->video, GST_MAP_WRITE, &dst, error) ||
+      !hf_backend_copy_image (hf_executor_get_backend (self->executor), &src, &dst, error))
     return GST_FLOW_ERROR;
 
   hf_metas_copy (copy, *buffer);

@@ -6,26 +6,26 @@
 
 G_BEGIN_DECLS
 
-typedef struct HfOutlet HfOutlet;
+typedef struct HfSrcAllocation HfSrcAllocation;
 
-/* Borrows the engine and the pad, which belong to the same element. */
-HfOutlet *hf_outlet_new (HfEngine *engine, GstPad *pad);
-void hf_outlet_free (HfOutlet *self);
+/* Borrows the executor and the pad, which belong to the same element. */
+HfSrcAllocation *hf_src_allocation_new (HfExecutor *executor, GstPad *pad);
+void hf_src_allocation_free (HfSrcAllocation *self);
 
 /* To be called when the pad's caps change, when downstream asks to reconfigure, and on stopping.
  * The next buffer then follows the caps that the pad has at that time. */
-void hf_outlet_reset (HfOutlet *self);
+void hf_src_allocation_reset (HfSrcAllocation *self);
 
-/* These come between hf_engine_begin and hf_engine_finish. GST_FLOW_ERROR sets `error`. */
+/* These come between hf_executor_begin and hf_executor_finish. GST_FLOW_ERROR sets `error`. */
 
-/* A new buffer, for hf_engine_write. */
-GstFlowReturn hf_outlet_acquire (HfOutlet *self, GstBuffer **buffer, GError **error);
+/* A new buffer, for hf_executor_write. */
+GstFlowReturn hf_src_allocation_acquire (HfSrcAllocation *self, GstBuffer **buffer, GError **error);
 
 /* Readies an incoming buffer, described by `video`, to be pushed as it is (GST_MAP_READ) or changed
  * in place first (GST_MAP_READWRITE). It is replaced by a copy with the same metas only if it must
  * be: when downstream cannot take its layout or memory, or it is to be written and is shared or
  * out of the back end's reach. On failure `*buffer` is left as it was. */
-GstFlowReturn hf_outlet_adopt (HfOutlet *self, GstBuffer **buffer, const HfVideo *video,
-                               GstMapFlags flags, GError **error);
+GstFlowReturn hf_src_allocation_adopt (HfSrcAllocation *self, GstBuffer **buffer,
+                                       const HfVideo *video, GstMapFlags flags, GError **error);
 
 G_END_DECLS

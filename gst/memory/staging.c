@@ -22,7 +22,7 @@ typedef struct {
 } Shelf;
 
 struct HfStaging {
-  GstHfGpu *gpu;
+  GstHfContext *gpu;
   Shelf shelves[N_SHELVES];
   guint shelf, n_slots_used;
 };
@@ -36,7 +36,7 @@ typedef struct {
 } Upload;
 
 HfStaging *
-hf_staging_new (GstHfGpu *gpu)
+hf_staging_new (GstHfContext *gpu)
 {
   HfStaging *self = g_new0 (HfStaging, 1);
   self->gpu = gpu;
@@ -145,7 +145,7 @@ hf_staging_add (HfStaging *self, const HfImage *host, GstMapFlags flags, int n_t
                    &upload);
 
   if (!upload.error && !is_small) {
-    g_autoptr (HfEvent) uploaded = hf_stream_mark (upload.stream, &upload.error);
+    g_autoptr (HfEvent) uploaded = hf_stream_record (upload.stream, &upload.error);
     if (uploaded)
       hf_stream_wait (self->gpu->work, uploaded, &upload.error);
   }

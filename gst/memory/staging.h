@@ -10,7 +10,7 @@ G_BEGIN_DECLS
 typedef struct HfStaging HfStaging;
 
 /* Borrows `gpu`. */
-HfStaging *hf_staging_new (GstHfGpu *gpu);
+HfStaging *hf_staging_new (GstHfContext *gpu);
 void hf_staging_free (HfStaging *self);
 
 /* A device image like `host`, for the GPU's work stream until hf_staging_end_frame. With

@@ -7,8 +7,8 @@
 /* A side pad, and how far its stream has been taken. */
 typedef struct {
   GstHfSidePad *pad;
-  HfHold hold;       /* of layers and their masks */
-  HfPairing pairing; /* of crops and theirs */
+  HfLayerInput layer; /* of layers and their masks */
+  HfPairing pairing;  /* of crops and theirs */
 } Input;
 
 /* A layer to be, with references to all three. */
@@ -22,17 +22,17 @@ typedef struct {
 typedef enum {
   CROPS_FINE,
   CROPS_OVERDUE,
-  CROPS_WITHOUT_NOTE,
+  CROPS_WITHOUT_META,
 } CropTrouble;
 
-struct HfSelector {
+struct HfCollector {
   GstElement *mux;
-  HfGate *gate;
-  GPtrArray *inputs; /* under the gate's lock */
+  HfMuxLock *lock;
+  GPtrArray *inputs; /* under the mux's lock */
 
   /* For the output thread. */
   const HfFrameTiming *timing;
-  const HfNote *note; /* the frame's, or NULL */
+  const HfFacesMeta *cut; /* the frame's, or NULL */
   GArray *picks;
   HfWarnings warnings;
 };
@@ -41,7 +41,7 @@ static void
 input_free (gpointer data)
 {
   Input *input = data;
-  hf_hold_clear (&input->hold);
+  hf_layer_input_clear (&input->layer);
   hf_pairing_clear (&input->pairing);
   gst_object_unref (input->pad);
   g_free (input);
@@ -56,12 +56,12 @@ pick_clear (gpointer data)
   g_clear_pointer (&pick->mask, hf_item_unref);
 }
 
-HfSelector *
-hf_selector_new (GstElement *mux, HfGate *gate)
+HfCollector *
+hf_collector_new (GstElement *mux, HfMuxLock *lock)
 {
-  HfSelector *self = g_new0 (HfSelector, 1);
+  HfCollector *self = g_new0 (HfCollector, 1);
   self->mux = mux;
-  self->gate = gate;
+  self->lock = lock;
   self->inputs = g_ptr_array_new_with_free_func (input_free);
   self->picks = g_array_new (FALSE, FALSE, sizeof (Pick));
   g_array_set_clear_func (self->picks, pick_clear);
@@ -69,7 +69,7 @@ hf_selector_new (GstElement *mux, HfGate *gate)
 }
 
 void
-hf_selector_free (HfSelector *self)
+hf_collector_free (HfCollector *self)
 {
   g_ptr_array_unref (self->inputs);
   g_array_unref (self->picks);
@@ -78,74 +78,74 @@ hf_selector_free (HfSelector *self)
 }
 
 static Input *
-input_at (const HfSelector *self, guint index)
+input_at (const HfCollector *self, guint index)
 {
   return g_ptr_array_index (self->inputs, index);
 }
 
 void
-hf_selector_add (HfSelector *self, GstHfSidePad *pad)
+hf_collector_add (HfCollector *self, GstHfSidePad *pad)
 {
   Input *input = g_new0 (Input, 1);
   input->pad = gst_object_ref (pad);
-  g_mutex_lock (&self->gate->lock);
+  g_mutex_lock (&self->lock->mutex);
   g_ptr_array_add (self->inputs, input);
-  g_mutex_unlock (&self->gate->lock);
+  g_mutex_unlock (&self->lock->mutex);
 }
 
 void
-hf_selector_remove (HfSelector *self, GstHfSidePad *pad)
+hf_collector_remove (HfCollector *self, GstHfSidePad *pad)
 {
-  g_mutex_lock (&self->gate->lock);
+  g_mutex_lock (&self->lock->mutex);
   for (guint i = self->inputs->len; i-- > 0;)
     if (input_at (self, i)->pad == pad)
       g_ptr_array_remove_index (self->inputs, i);
-  hf_gate_wake (self->gate);
-  g_mutex_unlock (&self->gate->lock);
+  hf_mux_lock_wake (self->lock);
+  g_mutex_unlock (&self->lock->mutex);
 }
 
 void
-hf_selector_flush (HfSelector *self)
+hf_collector_flush (HfCollector *self)
 {
-  g_mutex_lock (&self->gate->lock);
+  g_mutex_lock (&self->lock->mutex);
   for (guint i = 0; i < self->inputs->len; i++)
     if (input_at (self, i)->pad->for_crops)
       hf_pairing_flush (&input_at (self, i)->pairing, input_at (self, i)->pad);
-  g_mutex_unlock (&self->gate->lock);
+  g_mutex_unlock (&self->lock->mutex);
 }
 
 void
-hf_selector_stop (HfSelector *self)
+hf_collector_stop (HfCollector *self)
 {
-  g_mutex_lock (&self->gate->lock);
+  g_mutex_lock (&self->lock->mutex);
   for (guint i = 0; i < self->inputs->len; i++) {
     Input *input = input_at (self, i);
-    hf_hold_clear (&input->hold);
+    hf_layer_input_clear (&input->layer);
     hf_pairing_clear (&input->pairing);
     *input = (Input) { .pad = input->pad };
   }
-  g_mutex_unlock (&self->gate->lock);
+  g_mutex_unlock (&self->lock->mutex);
   hf_warnings_clear (&self->warnings);
 }
 
 static gboolean
-is_live (const HfSelector *self)
+is_live (const HfCollector *self)
 {
   return GST_CLOCK_TIME_IS_VALID (self->timing->latency);
 }
 
 /* Takes what has arrived, and returns the monotonic time until which more is worth waiting for. */
 static gint64
-advance (HfSelector *self, gboolean paused)
+advance (HfCollector *self, gboolean paused)
 {
   gint64 until = 0;
   for (guint i = 0; i < self->inputs->len; i++) {
     Input *input = input_at (self, i);
     gint64 its = 0;
     if (!input->pad->for_crops)
-      its = hf_hold_advance (&input->hold, input->pad, self->timing->time, is_live (self));
-    else if (self->note)
-      its = hf_pairing_advance (&input->pairing, input->pad, self->note, self->timing->crop_timeout,
+      its = hf_layer_input_advance (&input->layer, input->pad, self->timing->time, is_live (self));
+    else if (self->cut)
+      its = hf_pairing_advance (&input->pairing, input->pad, self->cut, self->timing->crop_timeout,
                                 paused);
     until = MAX (until, its);
   }
@@ -154,9 +154,9 @@ advance (HfSelector *self, gboolean paused)
 
 /* Whether the pipeline rests in PAUSED, rather than waiting there for a frame of ours. */
 static gboolean
-is_paused (HfSelector *self)
+is_paused (HfCollector *self)
 {
-  if (self->gate->playing)
+  if (self->lock->playing)
     return FALSE;
   g_autoptr (GstObject) top = gst_object_ref (self->mux);
   for (GstObject *parent; (parent = gst_object_get_parent (top)); top = parent)
@@ -170,46 +170,46 @@ is_paused (HfSelector *self)
 
 /* True once the frame's deadline has passed. */
 static gboolean
-wait_for_deadline (HfSelector *self)
+wait_for_deadline (HfCollector *self)
 {
   g_autoptr (GstClock) clock = gst_element_get_clock (self->mux);
-  if (!self->gate->playing) {
-    hf_gate_wait (self->gate, HF_FOR_EVER);
+  if (!self->lock->playing) {
+    hf_mux_lock_wait (self->lock, HF_FOR_EVER);
     return FALSE;
   }
   GstClockTime deadline = gst_element_get_base_time (self->mux) +
                           MAX (self->timing->time.start, 0) + self->timing->latency;
-  return !clock || hf_gate_wait_on_clock (self->gate, clock, deadline);
+  return !clock || hf_mux_lock_wait_on_clock (self->lock, clock, deadline);
 }
 
 /* A branch that has dropped the last crops, or has ended, says nothing until more are pushed into
  * it, and hipfacecrop may be unable to while its frames wait here. So ask it for a gap. */
 static void
-ask_after_crops (HfSelector *self)
+ask_after_crops (HfCollector *self)
 {
   g_autoptr (GPtrArray) pads = g_ptr_array_new_with_free_func (gst_object_unref);
-  for (guint i = 0; i < self->inputs->len && self->note; i++)
+  for (guint i = 0; i < self->inputs->len && self->cut; i++)
     if (input_at (self, i)->pad->for_crops && hf_pairing_is_quiet (&input_at (self, i)->pairing))
       g_ptr_array_add (pads, gst_object_ref (input_at (self, i)->pad));
 
-  g_mutex_unlock (&self->gate->lock);
+  g_mutex_unlock (&self->lock->mutex);
   for (guint i = 0; i < pads->len; i++)
     gst_pad_push_event (g_ptr_array_index (pads, i),
                         gst_event_new_custom (GST_EVENT_CUSTOM_UPSTREAM,
                                               gst_structure_new_empty (HF_CROPS_OVERDUE_EVENT)));
-  g_mutex_lock (&self->gate->lock);
+  g_mutex_lock (&self->lock->mutex);
 }
 
 static gboolean
-wait_for_inputs (HfSelector *self)
+wait_for_inputs (HfCollector *self)
 {
-  HfGate *gate = self->gate;
+  HfMuxLock *lock = self->lock;
   gint64 ask_at = g_get_monotonic_time () + HF_GRACE;
   gboolean past_deadline = FALSE;
 
-  while (!gate->interrupted) {
-    if (gate->seeks > 0) {
-      hf_gate_wait (gate, HF_FOR_EVER);
+  while (!lock->interrupted) {
+    if (lock->seeks > 0) {
+      hf_mux_lock_wait (lock, HF_FOR_EVER);
       continue;
     }
     gboolean paused = is_paused (self);
@@ -220,7 +220,7 @@ wait_for_inputs (HfSelector *self)
     if (is_live (self)) {
       past_deadline = wait_for_deadline (self);
     } else if (now < ask_at) {
-      hf_gate_wait (gate, MIN (until, ask_at));
+      hf_mux_lock_wait (lock, MIN (until, ask_at));
     } else {
       ask_after_crops (self);
       ask_at = now + HF_GRACE;
@@ -230,7 +230,7 @@ wait_for_inputs (HfSelector *self)
 }
 
 static Input *
-find_mask (const HfSelector *self, const GstHfSidePad *pad)
+find_mask (const HfCollector *self, const GstHfSidePad *pad)
 {
   for (guint i = 0; i < self->inputs->len; i++) {
     const GstHfSidePad *other = input_at (self, i)->pad;
@@ -241,7 +241,7 @@ find_mask (const HfSelector *self, const GstHfSidePad *pad)
 }
 
 static void
-add_pick (HfSelector *self, GstHfSidePad *pad, HfItem *picture, HfItem *mask, int face)
+add_pick (HfCollector *self, GstHfSidePad *pad, HfItem *picture, HfItem *mask, int face)
 {
   Pick pick = { gst_object_ref (pad), hf_item_ref (picture), mask ? hf_item_ref (mask) : NULL, face,
                 0 };
@@ -249,38 +249,38 @@ add_pick (HfSelector *self, GstHfSidePad *pad, HfItem *picture, HfItem *mask, in
 }
 
 static void
-pick_layer (HfSelector *self, Input *layers, Input *masks)
+pick_layer (HfCollector *self, Input *layers, Input *masks)
 {
   HfInterval time = self->timing->time;
-  HfItem *picture = hf_hold_get (&layers->hold, layers->pad, time);
+  HfItem *picture = hf_layer_input_get (&layers->layer, layers->pad, time);
   if (picture)
     add_pick (self, layers->pad, picture,
-              masks ? hf_hold_get (&masks->hold, masks->pad, time) : NULL, 0);
+              masks ? hf_layer_input_get (&masks->layer, masks->pad, time) : NULL, 0);
 }
 
 /* Where there are masks, a crop without its own has not come back. */
 static void
-pick_faces (HfSelector *self, Input *crops, Input *masks)
+pick_faces (HfCollector *self, Input *crops, Input *masks)
 {
-  for (int face = 0; self->note && face < self->note->n_faces; face++) {
-    HfItem *crop = hf_pairing_get (&crops->pairing, crops->pad, self->note, face);
-    HfItem *mask = masks ? hf_pairing_get (&masks->pairing, masks->pad, self->note, face) : NULL;
+  for (int face = 0; self->cut && face < self->cut->n_faces; face++) {
+    HfItem *crop = hf_pairing_get (&crops->pairing, crops->pad, self->cut, face);
+    HfItem *mask = masks ? hf_pairing_get (&masks->pairing, masks->pad, self->cut, face) : NULL;
     if (crop && (mask || !masks))
       add_pick (self, crops->pad, crop, mask, face);
   }
 }
 
 static CropTrouble
-pick_all (HfSelector *self, GstBuffer *frame)
+pick_all (HfCollector *self, GstBuffer *frame)
 {
   CropTrouble trouble = CROPS_FINE;
   for (guint i = 0; i < self->inputs->len; i++) {
     Input *input = input_at (self, i);
-    if (input->pad->for_crops && self->note && hf_pairing_close (&input->pairing, self->note))
+    if (input->pad->for_crops && self->cut && hf_pairing_close (&input->pairing, self->cut))
       trouble = CROPS_OVERDUE;
-    if (input->pad->for_crops && !self->note &&
+    if (input->pad->for_crops && !self->cut &&
         hf_pairing_skip (input->pad, GST_BUFFER_PTS (frame)) && !hf_buffer_is_gap (frame))
-      trouble = CROPS_WITHOUT_NOTE;
+      trouble = CROPS_WITHOUT_META;
     if (!input->pad->is_mask)
       (input->pad->for_crops ? pick_faces : pick_layer) (self, input, find_mask (self, input->pad));
   }
@@ -288,9 +288,9 @@ pick_all (HfSelector *self, GstBuffer *frame)
 }
 
 static void
-warn_of (HfSelector *self, CropTrouble trouble)
+warn_of (HfCollector *self, CropTrouble trouble)
 {
-  if (trouble == CROPS_WITHOUT_NOTE)
+  if (trouble == CROPS_WITHOUT_META)
     hf_warnings_post (&self->warnings, self->mux,
                       "Crops arrive, but frames do not say where they belong. Frames must come "
                       "from hipfacecrop's src pad, through elements that keep metas");
@@ -321,7 +321,7 @@ compare_picks (gconstpointer first, gconstpointer second)
 }
 
 static void
-sort_picks (HfSelector *self)
+sort_picks (HfCollector *self)
 {
   for (guint i = 0; i < self->picks->len; i++) {
     Pick *pick = &g_array_index (self->picks, Pick, i);
@@ -339,7 +339,7 @@ sort_picks (HfSelector *self)
 }
 
 static void
-attach (HfSelector *self, const Pick *pick, GstBuffer *frame)
+attach (HfCollector *self, const Pick *pick, GstBuffer *frame)
 {
   GstHfSidePad *pad = pick->pad;
   GST_OBJECT_LOCK (pad);
@@ -350,15 +350,15 @@ attach (HfSelector *self, const Pick *pick, GstBuffer *frame)
   GstHfLayer layer = { .picture = pick->picture->picture, .pad = pad->name };
   if (pick->mask)
     layer.mask = pick->mask->picture;
-  const HfNote *note = pad->for_crops ? self->note : NULL;
-  if (note) {
-    hf_place_resized (&layer, note->matrices[pick->face], note->crop_size, note->crop_size);
-    layer.frame_width = note->frame_width;
-    layer.frame_height = note->frame_height;
+  const HfFacesMeta *cut = pad->for_crops ? self->cut : NULL;
+  if (cut) {
+    hf_place_resized (&layer, cut->matrices[pick->face], cut->crop_size, cut->crop_size);
+    layer.frame_width = cut->frame_width;
+    layer.frame_height = cut->frame_height;
   }
 
   g_autoptr (GError) fault = NULL;
-  if ((note || hf_placement_apply (&placement, &layer, &fault)) &&
+  if ((cut || hf_placement_apply (&placement, &layer, &fault)) &&
       hf_blending_apply (&blending, &layer, &fault))
     gst_hf_layer_attach (&layer, frame);
   else
@@ -367,7 +367,7 @@ attach (HfSelector *self, const Pick *pick, GstBuffer *frame)
 }
 
 static gboolean
-takes_crops (const HfSelector *self)
+takes_crops (const HfCollector *self)
 {
   for (guint i = 0; i < self->inputs->len; i++)
     if (input_at (self, i)->pad->for_crops)
@@ -376,26 +376,26 @@ takes_crops (const HfSelector *self)
 }
 
 gboolean
-hf_selector_select (HfSelector *self, GstBuffer **frame, const HfFrameTiming *timing)
+hf_collector_collect (HfCollector *self, GstBuffer **frame, const HfFrameTiming *timing)
 {
-  HfGate *gate = self->gate;
+  HfMuxLock *lock = self->lock;
   *frame = gst_buffer_make_writable (*frame);
-  HfNote *note = hf_note_find (*frame);
-  self->note = note;
+  HfFacesMeta *cut = hf_faces_meta_find (*frame);
+  self->cut = cut;
   self->timing = timing;
 
-  g_mutex_lock (&gate->lock);
-  gate->lead = is_live (self) ? timing->latency : 0;
-  gboolean selected = wait_for_inputs (self), used_note = note && takes_crops (self);
+  g_mutex_lock (&lock->mutex);
+  lock->lead = is_live (self) ? timing->latency : 0;
+  gboolean selected = wait_for_inputs (self), used_meta = cut && takes_crops (self);
   CropTrouble trouble = selected ? pick_all (self, *frame) : CROPS_FINE;
-  g_mutex_unlock (&gate->lock);
+  g_mutex_unlock (&lock->mutex);
 
   warn_of (self, trouble);
   sort_picks (self);
   for (guint i = 0; i < self->picks->len; i++)
     attach (self, &g_array_index (self->picks, Pick, i), *frame);
   g_array_set_size (self->picks, 0);
-  if (used_note)
-    gst_buffer_remove_meta (*frame, &note->meta);
+  if (used_meta)
+    gst_buffer_remove_meta (*frame, &cut->meta);
   return selected;
 }

@@ -5,7 +5,7 @@
 
 G_BEGIN_DECLS
 
-typedef struct HfSelector HfSelector;
+typedef struct HfCollector HfCollector;
 
 typedef struct {
   HfInterval time;
@@ -14,20 +14,20 @@ typedef struct {
   GTimeSpan crop_timeout;
 } HfFrameTiming;
 
-/* Borrows both; the mux owns the selector. */
-HfSelector *hf_selector_new (GstElement *mux, HfGate *gate);
-void hf_selector_free (HfSelector *self);
+/* Borrows both; the mux owns the collector. */
+HfCollector *hf_collector_new (GstElement *mux, HfMuxLock *lock);
+void hf_collector_free (HfCollector *self);
 
-/* Any thread may call these. The selector holds a reference to each pad. */
-void hf_selector_add (HfSelector *self, GstHfSidePad *pad);
-void hf_selector_remove (HfSelector *self, GstHfSidePad *pad);
+/* Any thread may call these. The collector holds a reference to each pad. */
+void hf_collector_add (HfCollector *self, GstHfSidePad *pad);
+void hf_collector_remove (HfCollector *self, GstHfSidePad *pad);
 
 /* For the output thread. The frame may be replaced by a writable copy. False if the wait was
  * interrupted, and the frame is to be dropped. */
-gboolean hf_selector_select (HfSelector *self, GstBuffer **frame, const HfFrameTiming *timing);
+gboolean hf_collector_collect (HfCollector *self, GstBuffer **frame, const HfFrameTiming *timing);
 
 /* While the output thread stands still: after a flush of the frames, and on stopping. */
-void hf_selector_flush (HfSelector *self);
-void hf_selector_stop (HfSelector *self);
+void hf_collector_flush (HfCollector *self);
+void hf_collector_stop (HfCollector *self);
 
 G_END_DECLS

@@ -10,21 +10,21 @@ midpoint (HfInterval frame)
 }
 
 void
-hf_hold_clear (HfHold *self)
+hf_layer_input_clear (HfLayerInput *self)
 {
   g_clear_pointer (&self->item, hf_item_unref);
 }
 
 gint64
-hf_hold_advance (HfHold *self, GstHfSidePad *pad, HfInterval frame, gboolean live)
+hf_layer_input_advance (HfLayerInput *self, GstHfSidePad *pad, HfInterval frame, gboolean live)
 {
   if (self->n_flushes != pad->n_flushes)
-    hf_hold_clear (self);
+    hf_layer_input_clear (self);
   self->n_flushes = pad->n_flushes;
 
   const HfItem *next;
   while ((next = g_queue_peek_head (&pad->queue)) && next->time.start <= midpoint (frame)) {
-    hf_hold_clear (self);
+    hf_layer_input_clear (self);
     self->item = hf_side_pad_pop (pad);
     self->taken_at = g_get_monotonic_time ();
   }
@@ -39,7 +39,7 @@ hf_hold_advance (HfHold *self, GstHfSidePad *pad, HfInterval frame, gboolean liv
 }
 
 HfItem *
-hf_hold_get (const HfHold *self, GstHfSidePad *pad, HfInterval frame)
+hf_layer_input_get (const HfLayerInput *self, GstHfSidePad *pad, HfInterval frame)
 {
   HfItem *item = self->item;
   if (!item || !item->picture.buffer)

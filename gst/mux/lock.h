@@ -1,5 +1,5 @@
 /* Where hiplayermux's output thread and the threads that feed its side pads wait for each other.
- * The mux and each of those pads hold a reference. `lock` guards the fields here and the pads'
+ * The mux and each of those pads hold a reference. `mutex` guards the fields here and the pads'
  * queues; it may be held while taking an object's lock, never the other way round. */
 #pragma once
 
@@ -13,7 +13,7 @@ G_BEGIN_DECLS
 #define HF_GRACE (250 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct {
-  GMutex lock;
+  GMutex mutex;
   GCond changed;
   guint n_waiting;  /* for `changed`, which costs a system call to signal even with none */
   GstClockID alarm; /* what the output thread is waiting for, when live */
@@ -24,31 +24,31 @@ typedef struct {
   GstFlowReturn flow; /* what ended the output, if anything has */
   GstClockTime lead;  /* how far layers may run ahead: the latency, when live */
   gint64 starved_at;  /* when, unless a frame comes first, frames count as having stopped */
-} HfGate;
+} HfMuxLock;
 
-HfGate *hf_gate_new (void);
-HfGate *hf_gate_ref (HfGate *self);
-void hf_gate_unref (HfGate *self);
+HfMuxLock *hf_mux_lock_new (void);
+HfMuxLock *hf_mux_lock_ref (HfMuxLock *self);
+void hf_mux_lock_unref (HfMuxLock *self);
 
 /* Sets a field and wakes everyone; for a thread that does not hold the lock. */
-#define HF_GATE_SET(self, field, value) \
-  G_STMT_START                          \
-  {                                     \
-    g_mutex_lock (&(self)->lock);       \
-    (self)->field = (value);            \
-    hf_gate_wake (self);                \
-    g_mutex_unlock (&(self)->lock);     \
-  }                                     \
+#define HF_MUX_LOCK_SET(self, field, value) \
+  G_STMT_START                              \
+  {                                         \
+    g_mutex_lock (&(self)->mutex);          \
+    (self)->field = (value);                \
+    hf_mux_lock_wake (self);                \
+    g_mutex_unlock (&(self)->mutex);        \
+  }                                         \
   G_STMT_END
 
 /* Says how soon the next frame must come, or frames count as having stopped. Takes the lock. */
-void hf_gate_expect_frame (HfGate *self, GTimeSpan within);
+void hf_mux_lock_expect_frame (HfMuxLock *self, GTimeSpan within);
 
 /* The rest need the lock. A wait lets go of it until a wake or the time given. */
 
-void hf_gate_wake (HfGate *self);
-void hf_gate_wait (HfGate *self, gint64 until);
+void hf_mux_lock_wake (HfMuxLock *self);
+void hf_mux_lock_wait (HfMuxLock *self, gint64 until);
 /* For the output thread alone. True if the time has come. */
-gboolean hf_gate_wait_on_clock (HfGate *self, GstClock *clock, GstClockTime until);
+gboolean hf_mux_lock_wait_on_clock (HfMuxLock *self, GstClock *clock, GstClockTime until);
 
 G_END_DECLS

@@ -21,8 +21,8 @@ enum {
 struct _GstHfLayerMux {
   GstAggregator parent;
   GstAggregatorPad *frames;
-  HfGate *gate;
-  HfSelector *selector;
+  HfMuxLock *lock;
+  HfCollector *collector;
   GstClockTime crop_timeout; /* under the object's lock */
 
   /* For the output thread. */
@@ -100,31 +100,31 @@ gst_hf_layer_mux_aggregate (GstAggregator *aggregator, gboolean timeout)
 
   if (frame) {
     HfFrameTiming timing = time_frame (self, frame);
-    hf_gate_expect_frame (self->gate, HF_FOR_EVER);
-    if (hf_selector_select (self->selector, &frame, &timing))
+    hf_mux_lock_expect_frame (self->lock, HF_FOR_EVER);
+    if (hf_collector_collect (self->collector, &frame, &timing))
       flow = push_frame (self, frame);
     else
       gst_buffer_unref (frame);
-    hf_gate_expect_frame (self->gate,
-                          GST_CLOCK_TIME_IS_VALID (timing.latency)
-                              ? (GTimeSpan) GST_TIME_AS_USECONDS (timing.latency) + HF_GRACE
-                              : timing.crop_timeout);
+    hf_mux_lock_expect_frame (self->lock,
+                              GST_CLOCK_TIME_IS_VALID (timing.latency)
+                                  ? (GTimeSpan) GST_TIME_AS_USECONDS (timing.latency) + HF_GRACE
+                                  : timing.crop_timeout);
   } else if (gst_aggregator_pad_is_eos (self->frames)) {
     flow = GST_FLOW_EOS;
   }
 
   if (flow != GST_FLOW_OK && flow != GST_FLOW_FLUSHING)
-    HF_GATE_SET (self->gate, flow, flow);
+    HF_MUX_LOCK_SET (self->lock, flow, flow);
   return flow;
 }
 
 static void
-open_gate (GstHfLayerMux *self)
+resume_waiting (GstHfLayerMux *self)
 {
   hf_timeline_rewind (&self->timeline);
-  HF_GATE_SET (self->gate, flow, GST_FLOW_OK);
-  HF_GATE_SET (self->gate, interrupted, FALSE);
-  hf_gate_expect_frame (self->gate, get_crop_timeout (self));
+  HF_MUX_LOCK_SET (self->lock, flow, GST_FLOW_OK);
+  HF_MUX_LOCK_SET (self->lock, interrupted, FALSE);
+  hf_mux_lock_expect_frame (self->lock, get_crop_timeout (self));
 }
 
 static gboolean
@@ -150,10 +150,10 @@ flush_output (GstHfLayerMux *self, GstEvent *event)
 {
   GstElement *element = GST_ELEMENT (self);
   if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_START) {
-    HF_GATE_SET (self->gate, interrupted, TRUE);
+    HF_MUX_LOCK_SET (self->lock, interrupted, TRUE);
   } else {
-    hf_selector_flush (self->selector);
-    open_gate (self);
+    hf_collector_flush (self->collector);
+    resume_waiting (self);
   }
 
   guint32 cookie;
@@ -229,11 +229,11 @@ seek (GstHfLayerMux *self, GstEvent *event)
   gst_event_parse_seek (event, NULL, NULL, &flags, NULL, NULL, NULL, NULL);
   int flushing = flags & GST_SEEK_FLAG_FLUSH ? 1 : 0;
 
-  HF_GATE_SET (self->gate, seeks, self->gate->seeks + flushing);
+  HF_MUX_LOCK_SET (self->lock, seeks, self->lock->seeks + flushing);
   gboolean done = gst_pad_push_event (GST_PAD (self->frames), gst_event_ref (event));
   if (done)
     gst_element_foreach_sink_pad (GST_ELEMENT (self), seek_layers, event);
-  HF_GATE_SET (self->gate, seeks, self->gate->seeks - flushing);
+  HF_MUX_LOCK_SET (self->lock, seeks, self->lock->seeks - flushing);
   return done;
 }
 
@@ -281,24 +281,24 @@ gst_hf_layer_mux_src_activate (GstAggregator *aggregator, GstPadMode mode, gbool
 {
   GstHfLayerMux *self = GST_HF_LAYER_MUX (aggregator);
   if (active)
-    open_gate (self);
+    resume_waiting (self);
   else
-    HF_GATE_SET (self->gate, interrupted, TRUE);
+    HF_MUX_LOCK_SET (self->lock, interrupted, TRUE);
   return TRUE;
 }
 
 static gboolean
 gst_hf_layer_mux_stop (GstAggregator *aggregator)
 {
-  hf_selector_stop (GST_HF_LAYER_MUX (aggregator)->selector);
+  hf_collector_stop (GST_HF_LAYER_MUX (aggregator)->collector);
   return TRUE;
 }
 
 static GstStateChangeReturn
 gst_hf_layer_mux_change_state (GstElement *element, GstStateChange transition)
 {
-  HF_GATE_SET (GST_HF_LAYER_MUX (element)->gate, playing,
-               GST_STATE_TRANSITION_NEXT (transition) == GST_STATE_PLAYING);
+  HF_MUX_LOCK_SET (GST_HF_LAYER_MUX (element)->lock, playing,
+                   GST_STATE_TRANSITION_NEXT (transition) == GST_STATE_PLAYING);
   return GST_ELEMENT_CLASS (PARENT_CLASS)->change_state (element, transition);
 }
 
@@ -327,7 +327,7 @@ gst_hf_layer_mux_create_new_pad (GstAggregator *aggregator, GstPadTemplate *temp
                                 ? g_strdup_printf ("%.*s%u", length, pattern, (guint) number)
                                 : g_strdup (pattern);
     if (!has_pad (GST_ELEMENT (self), name))
-      return GST_AGGREGATOR_PAD (hf_side_pad_new (aggregator, self->gate, template, name, number));
+      return GST_AGGREGATOR_PAD (hf_side_pad_new (aggregator, self->lock, template, name, number));
     if (chosen)
       return NULL;
   }
@@ -339,7 +339,7 @@ gst_hf_layer_mux_request_new_pad (GstElement *element, GstPadTemplate *template,
 {
   GstPad *pad = GST_ELEMENT_CLASS (PARENT_CLASS)->request_new_pad (element, template, name, caps);
   if (pad) {
-    hf_selector_add (GST_HF_LAYER_MUX (element)->selector, (GstHfSidePad *) pad);
+    hf_collector_add (GST_HF_LAYER_MUX (element)->collector, (GstHfSidePad *) pad);
     gst_child_proxy_child_added (GST_CHILD_PROXY (element), G_OBJECT (pad), GST_PAD_NAME (pad));
   }
   return pad;
@@ -349,7 +349,7 @@ static void
 gst_hf_layer_mux_release_pad (GstElement *element, GstPad *pad)
 {
   gst_child_proxy_child_removed (GST_CHILD_PROXY (element), G_OBJECT (pad), GST_PAD_NAME (pad));
-  hf_selector_remove (GST_HF_LAYER_MUX (element)->selector, (GstHfSidePad *) pad);
+  hf_collector_remove (GST_HF_LAYER_MUX (element)->collector, (GstHfSidePad *) pad);
   hf_side_pad_release ((GstHfSidePad *) pad);
   GST_ELEMENT_CLASS (PARENT_CLASS)->release_pad (element, pad);
 }
@@ -401,8 +401,8 @@ static void
 gst_hf_layer_mux_finalize (GObject *object)
 {
   GstHfLayerMux *self = GST_HF_LAYER_MUX (object);
-  hf_selector_free (self->selector);
-  hf_gate_unref (self->gate);
+  hf_collector_free (self->collector);
+  hf_mux_lock_unref (self->lock);
   G_OBJECT_CLASS (PARENT_CLASS)->finalize (object);
 }
 
@@ -471,8 +471,8 @@ gst_hf_layer_mux_init (GstHfLayerMux *self)
 {
   GstElement *element = GST_ELEMENT (self);
   self->crop_timeout = DEFAULT_CROP_TIMEOUT;
-  self->gate = hf_gate_new ();
-  self->selector = hf_selector_new (element, self->gate);
+  self->lock = hf_mux_lock_new ();
+  self->collector = hf_collector_new (element, self->lock);
   self->frames = g_object_new (GST_TYPE_AGGREGATOR_PAD, "name", "sink", "direction", GST_PAD_SINK,
                                "template", gst_element_get_pad_template (element, "sink"), NULL);
   GST_PAD_SET_ACCEPT_INTERSECT (self->frames);

@@ -6,45 +6,44 @@ typedef enum {
   LATER,
 } Order;
 
-static const GstHfOrigin *
-origin_of (const HfItem *item)
+static const GstHfCropInfo *
+crop_info_of (const HfItem *item)
 {
-  return item->picture.buffer ? gst_hf_origin_find (item->picture.buffer) : NULL;
+  return item->picture.buffer ? gst_hf_crop_meta_find (item->picture.buffer) : NULL;
 }
 
 /* Whether crops with that timestamp may still come from before the last flush. */
 static gboolean
-may_be_stale (const HfPairing *self, const HfNote *note, GstClockTime pts)
+may_be_stale (const HfPairing *self, const HfFacesMeta *cut, GstClockTime pts)
 {
-  return self->in_doubt && hf_note_look_up (note, pts, self->settled) & HF_CUT_BEFORE;
+  return self->in_doubt && hf_faces_meta_look_up (cut, pts, self->settled) & HF_CUT_BEFORE;
 }
 
 static Order
-compare (const HfPairing *self, const HfItem *item, const HfNote *note)
+compare (const HfPairing *self, const HfItem *item, const HfFacesMeta *cut)
 {
-  const GstHfOrigin *origin = origin_of (item);
-  if (origin && origin->serial == note->serial)
+  const GstHfCropInfo *info = crop_info_of (item);
+  if (info && info->serial == cut->serial)
     return SAME;
-  if (origin)
-    return hf_note_precedes (note, origin->serial) ? LATER : EARLIER;
-  if (item->pts == note->pts)
+  if (info)
+    return hf_faces_meta_precedes (cut, info->serial) ? LATER : EARLIER;
+  if (item->pts == cut->pts)
     return SAME;
   if (!GST_CLOCK_TIME_IS_VALID (item->pts))
     return EARLIER;
 
-  HfCutOrder order = hf_note_look_up (note, item->pts, 0);
+  HfCutOrder order = hf_faces_meta_look_up (cut, item->pts, 0);
   /* Stale crops come ahead of this frame's own. */
   if (order == (HF_CUT_BEFORE | HF_CUT_AFTER))
-    return note->n_faces > 0 && self->n_arrived == 0 && may_be_stale (self, note, item->pts)
-               ? EARLIER
-               : LATER;
+    return cut->n_faces > 0 && self->n_arrived == 0 && may_be_stale (self, cut, item->pts) ? EARLIER
+                                                                                           : LATER;
   if (order)
     return order == HF_CUT_AFTER ? LATER : EARLIER;
-  if (item->pts > note->pts)
+  if (item->pts > cut->pts)
     return LATER;
 
   gboolean spanning_gap = !item->picture.buffer && GST_CLOCK_TIME_IS_VALID (item->duration) &&
-                          item->pts + item->duration > note->pts + GST_MSECOND;
+                          item->pts + item->duration > cut->pts + GST_MSECOND;
   return spanning_gap ? LATER : EARLIER;
 }
 
@@ -81,24 +80,24 @@ add (HfPairing *self, HfItem *item, int n_faces)
 
 /* Whether what has arrived could be the tail of the same frame's crops from before a flush. */
 static gboolean
-is_ambiguous (const HfPairing *self, const HfNote *note)
+is_ambiguous (const HfPairing *self, const HfFacesMeta *cut)
 {
-  return self->n_arrived > 1 && !origin_of (self->arrived[0]) &&
-         may_be_stale (self, note, note->pts);
+  return self->n_arrived > 1 && !crop_info_of (self->arrived[0]) &&
+         may_be_stale (self, cut, cut->pts);
 }
 
 gint64
-hf_pairing_advance (HfPairing *self, GstHfSidePad *pad, const HfNote *note, GTimeSpan timeout,
+hf_pairing_advance (HfPairing *self, GstHfSidePad *pad, const HfFacesMeta *cut, GTimeSpan timeout,
                     gboolean paused)
 {
-  /* A frame that was duplicated on its way has the same note, and gets the same crops. */
-  if (self->serial != note->serial) {
+  /* A frame that was duplicated on its way has the same cut, and gets the same crops. */
+  if (self->serial != cut->serial) {
     hf_pairing_clear (self);
-    self->serial = note->serial;
+    self->serial = cut->serial;
     self->n_flushes = pad->n_flushes;
     self->closed = FALSE;
     /* Frames queued behind a dead branch have done their waiting together. */
-    self->heard_at = self->silent ? note->cut_at : g_get_monotonic_time ();
+    self->heard_at = self->silent ? cut->cut_at : g_get_monotonic_time ();
   }
 
   if (paused || pad->queue.length > 0) {
@@ -108,12 +107,12 @@ hf_pairing_advance (HfPairing *self, GstHfSidePad *pad, const HfNote *note, GTim
 
   const HfItem *next;
   while (!self->closed && (next = g_queue_peek_head (&pad->queue))) {
-    Order order = compare (self, next, note);
+    Order order = compare (self, next, cut);
     if (order == SAME) {
-      add (self, hf_side_pad_pop (pad), note->n_faces);
+      add (self, hf_side_pad_pop (pad), cut->n_faces);
     } else if (order == EARLIER) {
       /* Time has gone back, so what came before is from before a flush. */
-      if (next->picture.buffer && !origin_of (next))
+      if (next->picture.buffer && !crop_info_of (next))
         drop_arrived (self);
       hf_item_unref (hf_side_pad_pop (pad));
     } else {
@@ -121,8 +120,8 @@ hf_pairing_advance (HfPairing *self, GstHfSidePad *pad, const HfNote *note, GTim
     }
   }
 
-  gboolean complete = self->n_arrived + self->n_gaps >= note->n_faces;
-  self->closed |= pad->ended || (complete && !is_ambiguous (self, note));
+  gboolean complete = self->n_arrived + self->n_gaps >= cut->n_faces;
+  self->closed |= pad->ended || (complete && !is_ambiguous (self, cut));
   if (self->closed)
     return 0;
   /* A gap from identity stands for one dropped crop, and one from an application for all. */
@@ -136,31 +135,31 @@ hf_pairing_is_quiet (const HfPairing *self)
 }
 
 gboolean
-hf_pairing_close (HfPairing *self, const HfNote *note)
+hf_pairing_close (HfPairing *self, const HfFacesMeta *cut)
 {
-  gboolean ran_out = !self->closed && self->n_gaps == 0 && self->n_arrived < note->n_faces;
+  gboolean ran_out = !self->closed && self->n_gaps == 0 && self->n_arrived < cut->n_faces;
   self->closed = TRUE;
   self->silent |= ran_out;
-  if (note->n_faces > 0 && self->n_arrived == note->n_faces)
-    self->settled = note->serial;
-  if (note->n_faces > 0)
+  if (cut->n_faces > 0 && self->n_arrived == cut->n_faces)
+    self->settled = cut->serial;
+  if (cut->n_faces > 0)
     self->in_doubt = FALSE;
   return ran_out;
 }
 
 HfItem *
-hf_pairing_get (const HfPairing *self, GstHfSidePad *pad, const HfNote *note, int face)
+hf_pairing_get (const HfPairing *self, GstHfSidePad *pad, const HfFacesMeta *cut, int face)
 {
   if (pad->is_mask && pad->ended && pad->sole && pad->sole->picture.buffer &&
-      !origin_of (pad->sole))
+      !crop_info_of (pad->sole))
     return pad->sole;
 
-  gboolean in_order = self->n_arrived == note->n_faces;
+  gboolean in_order = self->n_arrived == cut->n_faces;
   for (int i = 0; i < self->n_arrived; i++) {
-    const GstHfOrigin *origin = origin_of (self->arrived[i]);
-    if (origin && origin->index == face)
+    const GstHfCropInfo *info = crop_info_of (self->arrived[i]);
+    if (info && info->index == face)
       return self->arrived[i];
-    in_order &= !origin || origin->index == i;
+    in_order &= !info || info->index == i;
   }
   return in_order ? self->arrived[face] : NULL;
 }

@@ -1,6 +1,6 @@
-/* Which of the crops, or masks, that come back belong to which face of a frame: by the origin meta
+/* Which of the crops, or masks, that come back belong to which face of a frame: by the crop meta
  * where the branch has kept it, else by timestamp and order. A zeroed value is ready for use; calls
- * need the gate's lock. */
+ * need the mux's lock. */
 #pragma once
 
 #include "common/cut.h"
@@ -26,14 +26,14 @@ typedef struct {
 
 /* Takes the note's crops from the pad and drops earlier ones. Returns the time until which the rest
  * are worth waiting for, which is 0 if none can come. A paused pipeline uses up no `timeout`. */
-gint64 hf_pairing_advance (HfPairing *self, GstHfSidePad *pad, const HfNote *note,
+gint64 hf_pairing_advance (HfPairing *self, GstHfSidePad *pad, const HfFacesMeta *cut,
                            GTimeSpan timeout, gboolean paused);
 /* Whether crops are due, and the branch has given no sign for a while. */
 gboolean hf_pairing_is_quiet (const HfPairing *self);
 /* Ends the wait, and says whether it ran out with crops still due. */
-gboolean hf_pairing_close (HfPairing *self, const HfNote *note);
+gboolean hf_pairing_close (HfPairing *self, const HfFacesMeta *cut);
 /* What came back for a face, borrowed; NULL for nothing. */
-HfItem *hf_pairing_get (const HfPairing *self, GstHfSidePad *pad, const HfNote *note, int face);
+HfItem *hf_pairing_get (const HfPairing *self, GstHfSidePad *pad, const HfFacesMeta *cut, int face);
 
 /* For a frame without a note: drops what has come up to its timestamp; true if any was a crop. */
 gboolean hf_pairing_skip (GstHfSidePad *pad, GstClockTime pts);

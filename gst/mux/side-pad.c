@@ -40,7 +40,7 @@ hf_item_unref (HfItem *self)
 HfItem *
 hf_side_pad_pop (GstHfSidePad *self)
 {
-  hf_gate_wake (self->gate);
+  hf_mux_lock_wake (self->lock);
   return g_queue_pop_head (&self->queue);
 }
 
@@ -48,7 +48,7 @@ void
 hf_side_pad_drop_all (GstHfSidePad *self)
 {
   g_queue_clear_full (&self->queue, (GDestroyNotify) hf_item_unref);
-  hf_gate_wake (self->gate);
+  hf_mux_lock_wake (self->lock);
 }
 
 static gboolean
@@ -59,7 +59,7 @@ is_full (GstHfSidePad *self)
   if (self->for_crops || self->queue.length < LAYER_QUEUE_LENGTH)
     return FALSE;
   const HfItem *oldest = self->queue.head->data, *newest = self->queue.tail->data;
-  return ABS (newest->time.start - oldest->time.start) >= (GstClockTimeDiff) self->gate->lead;
+  return ABS (newest->time.start - oldest->time.start) >= (GstClockTimeDiff) self->lock->lead;
 }
 
 /* Crops whose frames were dropped on the way would fill the queue and block hipfacecrop, and with
@@ -67,15 +67,15 @@ is_full (GstHfSidePad *self)
 static GstFlowReturn
 wait_for_room (GstHfSidePad *self)
 {
-  HfGate *gate = self->gate;
-  while (!self->flushing && gate->flow == GST_FLOW_OK && is_full (self)) {
-    gint64 until = self->for_crops ? gate->starved_at : HF_FOR_EVER;
+  HfMuxLock *lock = self->lock;
+  while (!self->flushing && lock->flow == GST_FLOW_OK && is_full (self)) {
+    gint64 until = self->for_crops ? lock->starved_at : HF_FOR_EVER;
     if (g_get_monotonic_time () >= until)
       hf_item_unref (hf_side_pad_pop (self));
     else
-      hf_gate_wait (gate, until);
+      hf_mux_lock_wait (lock, until);
   }
-  return self->flushing ? GST_FLOW_FLUSHING : gate->flow;
+  return self->flushing ? GST_FLOW_FLUSHING : lock->flow;
 }
 
 /* Takes the buffer, which is NULL for a gap. */
@@ -93,16 +93,16 @@ enqueue (GstHfSidePad *self, GstBuffer *buffer, GstClockTime pts, GstClockTime d
     .still = self->timeline.period == 0 || !GST_CLOCK_TIME_IS_VALID (duration),
   };
 
-  g_mutex_lock (&self->gate->lock);
+  g_mutex_lock (&self->lock->mutex);
   GstFlowReturn flow = wait_for_room (self);
   if (flow == GST_FLOW_OK) {
     g_clear_pointer (&self->sole, hf_item_unref);
     if (self->n_received++ == 0 && item->still)
       self->sole = hf_item_ref (item);
     g_queue_push_tail (&self->queue, hf_item_ref (item));
-    hf_gate_wake (self->gate);
+    hf_mux_lock_wake (self->lock);
   }
-  g_mutex_unlock (&self->gate->lock);
+  g_mutex_unlock (&self->lock->mutex);
   hf_item_unref (item);
 
   /* An appsrc that was told of the end would not start again after a seek. */
@@ -130,33 +130,33 @@ side_pad_chain (GstPad *pad, GstObject *mux, GstBuffer *buffer)
 static void
 set_flushing (GstHfSidePad *self, gboolean flushing)
 {
-  g_mutex_lock (&self->gate->lock);
+  g_mutex_lock (&self->lock->mutex);
   self->flushing = flushing || self->released;
   self->ended = self->released;
   self->n_received = 0;
   self->n_flushes++;
   hf_side_pad_drop_all (self);
-  g_mutex_unlock (&self->gate->lock);
+  g_mutex_unlock (&self->lock->mutex);
 }
 
 static void
 set_ended (GstHfSidePad *self, gboolean ended)
 {
-  g_mutex_lock (&self->gate->lock);
+  g_mutex_lock (&self->lock->mutex);
   self->ended = ended || self->released;
   /* A seek past the start of a picture file gives nothing, but its picture holds for ever. */
   if (ended && self->n_received == 0 && self->sole && !self->for_crops)
     g_queue_push_tail (&self->queue, hf_item_ref (self->sole));
-  hf_gate_wake (self->gate);
-  g_mutex_unlock (&self->gate->lock);
+  hf_mux_lock_wake (self->lock);
+  g_mutex_unlock (&self->lock->mutex);
 }
 
 void
 hf_side_pad_release (GstHfSidePad *self)
 {
-  g_mutex_lock (&self->gate->lock);
+  g_mutex_lock (&self->lock->mutex);
   self->released = TRUE;
-  g_mutex_unlock (&self->gate->lock);
+  g_mutex_unlock (&self->lock->mutex);
   set_flushing (self, TRUE);
 }
 
@@ -223,9 +223,9 @@ side_pad_activate (GstPad *pad, GstObject *mux, GstPadMode mode, gboolean active
   if (active)
     hf_timeline_rewind (&self->timeline);
   set_flushing (self, !active);
-  g_mutex_lock (&self->gate->lock);
+  g_mutex_lock (&self->lock->mutex);
   g_clear_pointer (&self->sole, hf_item_unref);
-  g_mutex_unlock (&self->gate->lock);
+  g_mutex_unlock (&self->lock->mutex);
   return mode == GST_PAD_MODE_PUSH;
 }
 
@@ -238,13 +238,13 @@ feign_end (GstAggregatorPad *pad, GstAggregator *mux)
 }
 
 GstHfSidePad *
-hf_side_pad_new (GstAggregator *mux, HfGate *gate, GstPadTemplate *template, const char *name,
+hf_side_pad_new (GstAggregator *mux, HfMuxLock *lock, GstPadTemplate *template, const char *name,
                  guint number)
 {
   GType type = GST_PAD_TEMPLATE_GTYPE (template);
   GstHfSidePad *self =
       g_object_new (type, "name", name, "direction", GST_PAD_SINK, "template", template, NULL);
-  self->gate = hf_gate_ref (gate);
+  self->lock = hf_mux_lock_ref (lock);
   self->name = g_quark_from_string (name);
   self->for_crops = g_str_has_prefix (name, "crop");
   self->is_mask = type == gst_hf_side_pad_get_type ();
@@ -266,7 +266,7 @@ side_pad_finalize (GObject *object)
   GstHfSidePad *self = (GstHfSidePad *) object;
   g_queue_clear_full (&self->queue, (GDestroyNotify) hf_item_unref);
   g_clear_pointer (&self->sole, hf_item_unref);
-  g_clear_pointer (&self->gate, hf_gate_unref);
+  g_clear_pointer (&self->lock, hf_mux_lock_unref);
   gst_clear_caps (&self->caps);
   G_OBJECT_CLASS (gst_hf_side_pad_parent_class)->finalize (object);
 }

@@ -28,7 +28,7 @@ typedef struct {
   GstAggregatorPad parent;
 
   /* Set when the pad is made. */
-  HfGate *gate;
+  HfMuxLock *lock;
   GQuark name;
   gboolean for_crops; /* crops or crop_masks */
   gboolean is_mask;
@@ -38,7 +38,7 @@ typedef struct {
   HfTimeline timeline;
   GstCaps *caps;
 
-  /* Under the gate's lock. */
+  /* Under the mux's lock. */
   GQueue queue;       /* of HfItem */
   HfItem *sole;       /* the stream's only item so far, if that is a still; outlasts a flush */
   guint64 n_received; /* since the last flush */
@@ -59,12 +59,12 @@ GType gst_hf_crops_pad_get_type (void);
 GType gst_hf_layer_pad_get_type (void);
 
 /* `name` fits the template. The result is floating. */
-GstHfSidePad *hf_side_pad_new (GstAggregator *mux, HfGate *gate, GstPadTemplate *template,
+GstHfSidePad *hf_side_pad_new (GstAggregator *mux, HfMuxLock *lock, GstPadTemplate *template,
                                const char *name, guint number);
 /* Turns away all further data, and ends any wait for it. */
 void hf_side_pad_release (GstHfSidePad *self);
 
-/* These need the gate's lock. */
+/* These need the mux's lock. */
 
 /* The oldest item, which there must be, now the caller's. */
 HfItem *hf_side_pad_pop (GstHfSidePad *self);

@@ -25,7 +25,7 @@ filter_across (const HfGeneralArgs &args, int x, int source_y)
 
   for (int t = 0; t < args.x.taps; t++) {
     int column = hf_border_x (source.border, first + t, source.src.width);
-    HfPixel tap = hf_sample_tap (&source, CHANNELS, column, row);
+    HfPixel tap = hf_resample_tap (&source, CHANNELS, column, row);
     int32_t opacity = !weighted ? 1 : source.alpha == 0 ? tap.channel[0] : tap.channel[3];
     for (int c = 0; c < CHANNELS; c++)
       sums[c] += (int64_t) weights[t] * (tap.channel[c] * (c == source.alpha ? 1 : opacity));

@@ -3,83 +3,83 @@
 #include "hip/kernels/stack.h"
 
 enum {
-  HF_MATRIX_LANES = 32,
-  HF_MATRIX_WARP_SHIFT = 2,
-  HF_MATRIX_THREADS = HF_MATRIX_LANES << HF_MATRIX_WARP_SHIFT,
-  HF_MATRIX_ROWS = 16,   /* output samples across that one matrix makes */
-  HF_MATRIX_STEP = 32,   /* source samples across that one product takes */
-  HF_MATRIX_CHUNK = 16,  /* source rows that are staged and filtered across together */
-  HF_MATRIX_GROUP = 8,   /* output rows that one product makes, at most */
-  HF_MATRIX_STAGES = 3,  /* chunks in shared memory */
-  HF_MATRIX_UNIT = 16,   /* bytes that a thread stages at a time */
-  HF_MATRIX_SECTOR = 32, /* what a block's source columns are aligned to */
-  HF_MATRIX_EXCHANGE_BYTES = 64 * HF_MATRIX_THREADS, /* for the sums of spans that are split */
+  HF_MMA_LANES = 32,
+  HF_MMA_WARP_SHIFT = 2,
+  HF_MMA_THREADS = HF_MMA_LANES << HF_MMA_WARP_SHIFT,
+  HF_MMA_ROWS = 16,   /* output samples across that one matrix makes */
+  HF_MMA_STEP = 32,   /* source samples across that one product takes */
+  HF_MMA_CHUNK = 16,  /* source rows that are staged and filtered across together */
+  HF_MMA_GROUP = 8,   /* output rows that one product makes, at most */
+  HF_MMA_STAGES = 3,  /* chunks in shared memory */
+  HF_MMA_UNIT = 16,   /* bytes that a thread stages at a time */
+  HF_MMA_SECTOR = 32, /* what a block's source columns are aligned to */
+  HF_MMA_EXCHANGE_BYTES = 64 * HF_MMA_THREADS, /* for the sums of spans that are split */
 };
 
 /* Across, a sample is a byte, so that any channels fit: a warp's span is two matrices with weights
  * of their own. Or it is a pixel of four channels, which wastes fewer products on zeros: the span
  * is then a matrix for each channel, all with the same weights. */
-#define HF_MATRIX_COUNT(sample) ((sample) == 1 ? 2 : 4)
-#define HF_MATRIX_SETS(sample) ((sample) == 1 ? 2 : 1)
-#define HF_MATRIX_CAN_SPLIT(sample, steps) ((sample) == 1 && (steps) >= 3)
+#define HF_MMA_COUNT(sample) ((sample) == 1 ? 2 : 4)
+#define HF_MMA_SETS(sample) ((sample) == 1 ? 2 : 1)
+#define HF_MMA_CAN_SPLIT(sample, steps) ((sample) == 1 && (steps) >= 3)
 /* The most units of a row that one thread stages. */
-#define HF_MATRIX_ROW_UNITS(sample, steps) ((sample) == 1 ? (steps) + 1 : 4 * (steps))
+#define HF_MMA_ROW_UNITS(sample, steps) ((sample) == 1 ? (steps) + 1 : 4 * (steps))
 
 /* Every kernel as (sample, parts, steps, depth, resident): a sample's bytes; 1 if it
  * leaves out the weights' low bytes, which simple ratios make zero, and else 2; the steps whose
  * weights a warp holds; the most chunks that a group may read; and how many blocks
  * its registers leave room for. */
-#define HF_MATRIX_KERNELS(KERNEL) \
-  KERNEL (1, 1, 1, 2, 6)          \
-  KERNEL (1, 1, 3, 2, 5)          \
-  KERNEL (1, 1, 5, 2, 4)          \
-  KERNEL (1, 2, 1, 2, 6)          \
-  KERNEL (1, 2, 2, 2, 5)          \
-  KERNEL (1, 2, 3, 2, 4)          \
-  KERNEL (1, 2, 4, 2, 3)          \
-  KERNEL (1, 2, 2, 3, 4)          \
-  KERNEL (1, 2, 3, 4, 3)          \
-  KERNEL (1, 2, 5, 3, 3)          \
-  KERNEL (1, 2, 4, 5, 3)          \
-  KERNEL (1, 2, 5, 9, 2)          \
-  KERNEL (4, 1, 1, 2, 5)          \
-  KERNEL (4, 2, 1, 2, 3)          \
-  KERNEL (4, 2, 2, 2, 4)          \
-  KERNEL (4, 2, 2, 3, 3)          \
+#define HF_MMA_KERNELS(KERNEL) \
+  KERNEL (1, 1, 1, 2, 6)       \
+  KERNEL (1, 1, 3, 2, 5)       \
+  KERNEL (1, 1, 5, 2, 4)       \
+  KERNEL (1, 2, 1, 2, 6)       \
+  KERNEL (1, 2, 2, 2, 5)       \
+  KERNEL (1, 2, 3, 2, 4)       \
+  KERNEL (1, 2, 4, 2, 3)       \
+  KERNEL (1, 2, 2, 3, 4)       \
+  KERNEL (1, 2, 3, 4, 3)       \
+  KERNEL (1, 2, 5, 3, 3)       \
+  KERNEL (1, 2, 4, 5, 3)       \
+  KERNEL (1, 2, 5, 9, 2)       \
+  KERNEL (4, 1, 1, 2, 5)       \
+  KERNEL (4, 2, 1, 2, 3)       \
+  KERNEL (4, 2, 2, 2, 4)       \
+  KERNEL (4, 2, 2, 3, 3)       \
   KERNEL (4, 2, 2, 4, 3)
 
 /* A weight is 256 times a signed high byte, plus an unsigned low one. */
 enum {
-  HF_MATRIX_HIGH,
-  HF_MATRIX_LOW
+  HF_MMA_HIGH,
+  HF_MMA_LOW
 };
 
 /* One matrix's weights for one step, as the lanes hold them in operand a of ampere.h. */
 typedef struct __attribute__ ((aligned (16))) {
-  uint8_t bytes[2][HF_MATRIX_LANES][4][4]; /* [high or low][lane][word][byte] */
+  uint8_t bytes[2][HF_MMA_LANES][4][4]; /* [high or low][lane][word][byte] */
 } HfStepWeights;
 
 /* A group's weights for two chunks, the newer first, as the lanes hold them in operand b. */
 typedef struct __attribute__ ((aligned (16))) {
-  uint8_t bytes[HF_MATRIX_LANES][2][2][4]; /* [lane][high or low][chunk][byte] */
+  uint8_t bytes[HF_MMA_LANES][2][2][4]; /* [lane][high or low][chunk][byte] */
 } HfChunkWeights;
 
 typedef struct __attribute__ ((aligned (8))) {
   int32_t offset;  /* of its first step in a source row: a multiple of 4 that never decreases */
   int32_t weights; /* the index of its first, with each step's sets in a row */
-} HfMatrixSpan;
+} HfMmaSpan;
 
 typedef struct {
   int32_t last_chunk;
   int32_t top, end; /* the source rows that it reads */
-} HfMatrixGroup;
+} HfMmaGroup;
 
 typedef struct {
   HfPlane src, dst;
   HfBorder border; /* down; the weights take care of it across */
 
   int32_t n_spans, steps;
-  const HfMatrixSpan *spans;
+  const HfMmaSpan *spans;
   const HfStepWeights *across;
 
   int32_t n_groups, group_rows, depth;
@@ -87,8 +87,8 @@ typedef struct {
   int32_t period;             /* groups after which the two tables below repeat, or n_groups */
   const int32_t *advances;    /* from each group's last chunk to the next one's */
   const HfChunkWeights *down; /* for each group, enough for `depth` chunks back from its last */
-  const HfMatrixGroup *groups;
-} HfMatrixPlane;
+  const HfMmaGroup *groups;
+} HfMmaPlane;
 
 /* Shared memory holds the ring of chunks, a band's `down`, its `advances`, and then the exchange.
  */
@@ -98,12 +98,12 @@ typedef struct {
   int32_t band_groups;
   int32_t pitch; /* of a chunk's rows: an odd multiple of 16, to spread them over the banks */
   int32_t down_offset, advances_offset, exchange_offset;
-  HfMatrixPlane planes[HF_MAX_PLANES];
-} HfMatrixArgs;
+  HfMmaPlane planes[HF_MAX_PLANES];
+} HfMmaArgs;
 
 /* How many HfChunkWeights a group has. */
 HF_INLINE int
-hf_matrix_chunk_pairs (int depth)
+hf_mma_chunk_pairs (int depth)
 {
   return (depth + 1) / 2;
 }

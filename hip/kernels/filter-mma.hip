@@ -13,15 +13,15 @@
 
 enum {
   HALVES = 2, /* of a chunk, each the eight columns of a product */
-  HIGH = HF_MATRIX_HIGH,
-  LOW = HF_MATRIX_LOW,
+  HIGH = HF_MMA_HIGH,
+  LOW = HF_MMA_LOW,
 };
 
-/* One row of HF_MATRIX_KERNELS, and what a thread of it holds. */
+/* One row of HF_MMA_KERNELS, and what a thread of it holds. */
 template <int SAMPLE_, int PARTS_, int STEPS_, int DEPTH_> struct Shape {
   static constexpr int SAMPLE = SAMPLE_, PARTS = PARTS_, STEPS = STEPS_, DEPTH = DEPTH_;
-  static constexpr int MATRICES = HF_MATRIX_COUNT (SAMPLE), SETS = HF_MATRIX_SETS (SAMPLE);
-  static constexpr int SPAN_BYTES = MATRICES * HF_MATRIX_ROWS, STEP_BYTES = HF_MATRIX_STEP * SAMPLE;
+  static constexpr int MATRICES = HF_MMA_COUNT (SAMPLE), SETS = HF_MMA_SETS (SAMPLE);
+  static constexpr int SPAN_BYTES = MATRICES * HF_MMA_ROWS, STEP_BYTES = HF_MMA_STEP * SAMPLE;
 
   typedef Vector<4> Weights[STEPS][SETS][PARTS];
   /* A chunk's sums across, before they are shifted. */
@@ -102,7 +102,7 @@ filter_across (const typename S::Weights weights, const uint8_t *staged, int pit
 /* Gives the first warp of a span that is split the sums of them all. */
 template <typename S>
 HF_INLINE void
-join_parts (const HfMatrixArgs &args, int part, typename S::ChunkSums sums)
+join_parts (const HfMmaArgs &args, int part, typename S::ChunkSums sums)
 {
   Sums *own = (Sums *) (shared_memory () + args.exchange_offset) + thread_index ();
   for (int i = 0; i < HALVES * S::MATRICES; i++)
@@ -150,9 +150,9 @@ template <int DEPTH> struct Group {
 
 template <int DEPTH>
 HF_INLINE Group<DEPTH>
-load_group (const HfMatrixArgs &args, const HfMatrixPlane &plane, int index)
+load_group (const HfMmaArgs &args, const HfMmaPlane &plane, int index)
 {
-  int pairs = DEPTH <= 2 ? 1 : hf_matrix_chunk_pairs (plane.depth);
+  int pairs = DEPTH <= 2 ? 1 : hf_mma_chunk_pairs (plane.depth);
   const Vector<4> *weights =
       (const Vector<4> *) (shared_memory () + args.down_offset) + thread_index () % WARP;
   Group<DEPTH> group = { {}, ((const int32_t *) (shared_memory () + args.advances_offset))[index] };
@@ -221,7 +221,7 @@ struct Writer {
 
 template <typename S>
 HF_INLINE Writer
-start_writer (const HfMatrixPlane &plane, int span, int last_span, int part, int top, int rows)
+start_writer (const HfMmaPlane &plane, int span, int last_span, int part, int top, int rows)
 {
   constexpr int PIECE = sizeof (typename S::Piece);
   int lane = thread_index () % WARP, x = span * S::SPAN_BYTES + lane / 4 * PIECE,
@@ -260,24 +260,24 @@ write_group (Writer &writer, uint32_t stride, uint32_t group_rows, const Piece r
 
 template <typename S>
 HF_INLINE void
-filter_band (const HfMatrixArgs &args, const HfMatrixPlane &plane, int first_span, int first_group)
+filter_band (const HfMmaArgs &args, const HfMmaPlane &plane, int first_span, int first_group)
 {
-  constexpr int UNITS = HF_MATRIX_ROW_UNITS (S::SAMPLE, S::STEPS);
+  constexpr int UNITS = HF_MMA_ROW_UNITS (S::SAMPLE, S::STEPS);
   int lane = thread_index () % WARP, warp = thread_index () / WARP;
   int span = first_span + (warp >> args.split_shift), part = warp & ((1 << args.split_shift) - 1);
   int last_span = hf_min (first_span + (THREADS / WARP >> args.split_shift), plane.n_spans) - 1;
   int groups = hf_min (args.band_groups, plane.n_groups - first_group);
   int period = hf_min (plane.period, groups), top = first_group * plane.group_rows;
 
-  HfMatrixSpan own = plane.spans[hf_min (span, last_span)];
-  int left = plane.spans[first_span].offset & -HF_MATRIX_SECTOR;
+  HfMmaSpan own = plane.spans[hf_min (span, last_span)];
+  int left = plane.spans[first_span].offset & -HF_MMA_SECTOR;
   Stager stager = start_stager (plane, args.pitch, left,
                                 plane.spans[last_span].offset + plane.steps * S::STEP_BYTES,
                                 plane.groups[first_group], plane.groups[first_group + groups - 1]);
-  uint32_t chunk_bytes = HF_MATRIX_CHUNK * args.pitch, oldest = 0, vacant = 0;
+  uint32_t chunk_bytes = HF_MMA_CHUNK * args.pitch, oldest = 0, vacant = 0;
   stage_groups (args, plane, first_group, period);
   HF_NO_UNROLL
-  for (int ahead = 1; ahead < HF_MATRIX_STAGES; ahead++, vacant += chunk_bytes)
+  for (int ahead = 1; ahead < HF_MMA_STAGES; ahead++, vacant += chunk_bytes)
     stage_chunk<UNITS> (plane, args.pitch, stager, vacant);
 
   typename S::Weights weights;
@@ -292,13 +292,13 @@ filter_band (const HfMatrixArgs &args, const HfMatrixPlane &plane, int first_spa
   for (int missing = plane.depth, phase = 0; writer.rows > 0;) {
     HF_NO_UNROLL
     for (; missing > 0; missing--) {
-      wait_for_copies<HF_MATRIX_STAGES - 2> ();
+      wait_for_copies<HF_MMA_STAGES - 2> ();
       barrier ();
       stage_chunk<UNITS> (plane, args.pitch, stager, vacant);
 
       typename S::ChunkSums sums;
       filter_across<S> (weights, shared_memory () + staged + oldest, args.pitch, sums);
-      if (HF_MATRIX_CAN_SPLIT (S::SAMPLE, S::STEPS) && args.split_shift > 0)
+      if (HF_MMA_CAN_SPLIT (S::SAMPLE, S::STEPS) && args.split_shift > 0)
         join_parts<S> (args, part, sums);
       push_chunk<S> (window, sums);
       vacant = oldest;
@@ -316,19 +316,19 @@ filter_band (const HfMatrixArgs &args, const HfMatrixPlane &plane, int first_spa
 
 template <typename S>
 HF_INLINE void
-filter (const HfMatrixArgs &args)
+filter (const HfMmaArgs &args)
 {
   Block block = block_index ();
   int index = hf_stack_plane (&args.stack, block.y);
-  int first_span = block.x << (HF_MATRIX_WARP_SHIFT - args.split_shift);
-  const HfMatrixPlane &plane = args.planes[index];
+  int first_span = block.x << (HF_MMA_WARP_SHIFT - args.split_shift);
+  const HfMmaPlane &plane = args.planes[index];
 
   if (first_span < plane.n_spans)
     filter_band<S> (args, plane, first_span,
                     (block.y - args.stack.first_row[index]) * args.band_groups);
 }
 
-#define KERNEL(sample, parts, steps, depth, resident)                                        \
-  HF_KERNEL (hf_filter_matrix_##sample##_##parts##_##steps##_##depth, HfMatrixArgs, THREADS, \
-             resident, filter<Shape<sample, parts, steps, depth>>)
-HF_MATRIX_KERNELS (KERNEL)
+#define KERNEL(sample, parts, steps, depth, resident)                                            \
+  HF_KERNEL (hf_filter_mma_##sample##_##parts##_##steps##_##depth, HfMmaArgs, THREADS, resident, \
+             filter<Shape<sample, parts, steps, depth>>)
+HF_MMA_KERNELS (KERNEL)

@@ -73,7 +73,7 @@ stage_column (const HfSampler &source, int x, int y, Channels<CHANNELS> *staged,
   for (int row = 0; row < HF_TILED_GROUP; row++) {
     uint32_t pixels[QUAD];
     for (int i = 0; i < QUAD; i++)
-      pixels[i] = pixel_word (hf_sample_extended (&source, CHANNELS, x + i, y + row));
+      pixels[i] = pixel_word (hf_resample_extended (&source, CHANNELS, x + i, y + row));
     stage_quad (pixels, staged[row * pitch]);
   }
 }

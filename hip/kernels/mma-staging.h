@@ -6,17 +6,17 @@
 #include "hip/kernels/filter-mma.h"
 
 enum {
-  THREADS = HF_MATRIX_THREADS,
-  ROW_THREADS = THREADS / HF_MATRIX_CHUNK,
+  THREADS = HF_MMA_THREADS,
+  ROW_THREADS = THREADS / HF_MMA_CHUNK,
 };
 
 /* Rows need only be aligned to words. Each is staged in whole units, so it lies this far into its
  * place in the ring, and so does the same row of every chunk. */
 HF_INLINE uint32_t
-skew_of (const HfMatrixPlane &plane, int row)
+skew_of (const HfMmaPlane &plane, int row)
 {
   uint32_t y = plane.first_row + row;
-  return ((uint32_t) (uintptr_t) plane.src.data + y * plane.src.stride) % HF_MATRIX_UNIT;
+  return ((uint32_t) (uintptr_t) plane.src.data + y * plane.src.stride) % HF_MMA_UNIT;
 }
 
 /* One thread's part in staging chunks: every few units of one of their rows. */
@@ -30,11 +30,11 @@ struct Stager {
 };
 
 HF_INLINE Stager
-start_stager (const HfMatrixPlane &plane, int pitch, int left, int right, HfMatrixGroup first,
-              HfMatrixGroup last)
+start_stager (const HfMmaPlane &plane, int pitch, int left, int right, HfMmaGroup first,
+              HfMmaGroup last)
 {
-  int row = thread_index () / ROW_THREADS, x = thread_index () % ROW_THREADS * HF_MATRIX_UNIT;
-  int y = plane.first_row + (first.last_chunk - plane.depth + 1) * HF_MATRIX_CHUNK + row;
+  int row = thread_index () / ROW_THREADS, x = thread_index () % ROW_THREADS * HF_MMA_UNIT;
+  int y = plane.first_row + (first.last_chunk - plane.depth + 1) * HF_MMA_CHUNK + row;
   int bytes = hf_min (right, plane.src.width * plane.src.channels) - left;
   int skew = skew_of (plane, row);
   uintptr_t from = (uintptr_t) plane.src.data + (int64_t) y * plane.src.stride + (left + x - skew);
@@ -50,7 +50,7 @@ start_stager (const HfMatrixPlane &plane, int pitch, int left, int right, HfMatr
 
 /* By words, through the border, and touching nothing outside the row. */
 HF_INLINE void
-stage_edge_row (const HfMatrixPlane &plane, int pitch, const Stager &stager, uint32_t place)
+stage_edge_row (const HfMmaPlane &plane, int pitch, const Stager &stager, uint32_t place)
 {
   uint32_t thread = opaque (thread_index ());
   int row = thread / ROW_THREADS;
@@ -70,9 +70,9 @@ stage_edge_row (const HfMatrixPlane &plane, int pitch, const Stager &stager, uin
  * above and below, which the source's first and last do not have. */
 template <int UNITS>
 HF_INLINE void
-stage_chunk (const HfMatrixPlane &plane, int pitch, Stager &stager, uint32_t place)
+stage_chunk (const HfMmaPlane &plane, int pitch, Stager &stager, uint32_t place)
 {
-  constexpr int JUMP = ROW_THREADS * HF_MATRIX_UNIT;
+  constexpr int JUMP = ROW_THREADS * HF_MMA_UNIT;
   if (stager.y >= hf_max (stager.top, 1) && stager.y < hf_min (stager.end, plane.src.height - 1)) {
     HF_UNROLL
     for (int i = 0; i < UNITS; i++)
@@ -82,17 +82,17 @@ stage_chunk (const HfMatrixPlane &plane, int pitch, Stager &stager, uint32_t pla
     stage_edge_row (plane, pitch, stager, place);
   }
   end_copy_batch ();
-  stager.y += HF_MATRIX_CHUNK;
-  stager.from += (uint64_t) HF_MATRIX_CHUNK * (uint32_t) plane.src.stride;
+  stager.y += HF_MMA_CHUNK;
+  stager.from += (uint64_t) HF_MMA_CHUNK * (uint32_t) plane.src.stride;
 }
 
 /* Fetched one by one as they were needed, each would keep the block waiting for memory. */
 HF_INLINE void
-stage_groups (const HfMatrixArgs &args, const HfMatrixPlane &plane, int first, int count)
+stage_groups (const HfMmaArgs &args, const HfMmaPlane &plane, int first, int count)
 {
-  int bytes = hf_matrix_chunk_pairs (plane.depth) * sizeof (HfChunkWeights);
+  int bytes = hf_mma_chunk_pairs (plane.depth) * sizeof (HfChunkWeights);
   HF_NO_UNROLL
-  for (int i = thread_index () * HF_MATRIX_UNIT; i < count * bytes; i += THREADS * HF_MATRIX_UNIT)
+  for (int i = thread_index () * HF_MMA_UNIT; i < count * bytes; i += THREADS * HF_MMA_UNIT)
     start_copy (args.down_offset + i, (const uint8_t *) plane.down + (first * bytes + i));
   HF_NO_UNROLL
   for (int i = thread_index (); i < count; i += THREADS)

@@ -31,7 +31,7 @@ locate (const HfCanvas &frame, int grid, const HfRgbLayer &layer, Point first,
   HF_UNROLL
   for (int i = 0; i < SAMPLES; i++) {
     Sample &sample = samples[i];
-    sample.at = sample_at (first, i);
+    sample.at = resample_at (first, i);
     hf_canvas_project (&frame, grid, layer.matrix, false, sample.at.x, sample.at.y, &sample.u,
                        &sample.v);
     sample.share = edge_coverage (sample.u, layer.picture.width) *

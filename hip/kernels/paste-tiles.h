@@ -18,7 +18,7 @@ struct Point {
 };
 
 HF_INLINE Point
-sample_at (Point first, int index)
+resample_at (Point first, int index)
 {
   return { first.x + index * PATCH_WIDTH, first.y };
 }

@@ -33,8 +33,8 @@ paste_samples (const HfPasteArgs &args, int grid, const HfPasteLayer &layer, Poi
 {
   HF_NO_UNROLL
   for (int i = 0; i < SAMPLES; i++)
-    if (holds (layer.bounds[grid], sample_at (first, i)))
-      paste_sample (args.tiles.frame, grid, layer, sample_at (first, i));
+    if (holds (layer.bounds[grid], resample_at (first, i)))
+      paste_sample (args.tiles.frame, grid, layer, resample_at (first, i));
 }
 
 template <bool FEW>

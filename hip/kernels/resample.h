@@ -4,16 +4,16 @@
 #include "hip/kernels/gather.h"
 
 /* A tile of a map, without loss: its positions are a plane, plus for each pixel an x and a y of as
- * few bytes as will hold the rest. A lens needs one each, where floats take four. All of this
+ * few bytes as will hold the residual. A lens needs one each, where floats take four. All of this
  * arithmetic wraps around. */
 typedef struct __attribute__ ((aligned (16))) {
   uint32_t corner[2], across[2], down[2];
-  uint32_t rest_bytes;  /* 1, 2 or 4 */
-  uint32_t rest_offset; /* from the map's first tile, in units of HF_MAP_REST_UNIT */
+  uint32_t residual_bytes;  /* 1, 2 or 4 */
+  uint32_t residual_offset; /* from the map's first tile, in units of HF_MAP_RESIDUAL_UNIT */
 } HfMapTile;
 
 enum {
-  HF_MAP_REST_UNIT = 32
+  HF_MAP_RESIDUAL_UNIT = 32
 };
 
 typedef struct {
@@ -25,9 +25,9 @@ typedef struct {
   HfProjection projection;
   const HfMapTile *map; /* NULL to use `projection` */
   int32_t tiles_across;
-} HfSamplePlane;
+} HfResamplePlane;
 
 typedef struct {
   HfStack stack;
-  HfSamplePlane planes[HF_MAX_PLANES];
-} HfSampleArgs;
+  HfResamplePlane planes[HF_MAX_PLANES];
+} HfResampleArgs;

@@ -5,24 +5,27 @@
 
 #include "hip/kernels/resample.h"
 
-template <HfSampleMethod METHOD>
-constexpr int taps_of = METHOD == HF_SAMPLE_NEAREST ? 1 : 2 * METHOD;
+template <HfResampleMethod METHOD>
+constexpr int taps_of = METHOD == HF_RESAMPLE_NEAREST ? 1 : 2 * METHOD;
 
-template <typename Rest, int N>
+template <typename Residual, int N>
 HF_INLINE void
-read_map (const HfSamplePlane &plane, const HfMapTile &tile, int x, int y, int step,
+read_map (const HfResamplePlane &plane, const HfMapTile &tile, int x, int y, int step,
           HfPosition positions[N])
 {
-  struct alignas (2 * sizeof (Rest)) Pair {
-    Rest x, y;
+  struct alignas (2 * sizeof (Residual)) Pair {
+    Residual x, y;
   };
-  const uint8_t *rests = (const uint8_t *) plane.map + (size_t) tile.rest_offset * HF_MAP_REST_UNIT;
-  const Pair *column = (const Pair *) rests + (y * HF_GATHER_TILE + x);
+  const uint8_t *residuals =
+      (const uint8_t *) plane.map + (size_t) tile.residual_offset * HF_MAP_RESIDUAL_UNIT;
+  const Pair *column = (const Pair *) residuals + (y * HF_GATHER_TILE + x);
 
   for (int i = 0; i < N; i++) {
-    Pair rest = column[i * step * HF_GATHER_TILE];
-    positions[i].x = tile.corner[0] + x * tile.across[0] + (y + i * step) * tile.down[0] + rest.x;
-    positions[i].y = tile.corner[1] + x * tile.across[1] + (y + i * step) * tile.down[1] + rest.y;
+    Pair residual = column[i * step * HF_GATHER_TILE];
+    positions[i].x =
+        tile.corner[0] + x * tile.across[0] + (y + i * step) * tile.down[0] + residual.x;
+    positions[i].y =
+        tile.corner[1] + x * tile.across[1] + (y + i * step) * tile.down[1] + residual.y;
   }
 }
 
@@ -49,7 +52,7 @@ project (const HfProjection &projection, int x, int y, int step, HfPosition posi
 /* Looks at every STEP-th position. */
 template <int N, int STEP>
 HF_INLINE bool
-are_inner (const HfSamplePlane &plane, const HfPosition positions[N])
+are_inner (const HfResamplePlane &plane, const HfPosition positions[N])
 {
   HfPosition low = positions[0], high = positions[0];
   for (int i = STEP; i < N; i += STEP) {
@@ -62,13 +65,13 @@ are_inner (const HfSamplePlane &plane, const HfPosition positions[N])
 
 template <int N>
 HF_INLINE void
-look_up (const HfSamplePlane &plane, Place place, int y, HfPosition positions[N])
+look_up (const HfResamplePlane &plane, Place place, int y, HfPosition positions[N])
 {
   HfMapTile tile =
       plane.map[place.top / HF_GATHER_TILE * plane.tiles_across + place.left / HF_GATHER_TILE];
-  if (tile.rest_bytes == 1)
+  if (tile.residual_bytes == 1)
     read_map<int8_t, N> (plane, tile, place.x, y, place.step, positions);
-  else if (tile.rest_bytes == 2)
+  else if (tile.residual_bytes == 2)
     read_map<int16_t, N> (plane, tile, place.x, y, place.step, positions);
   else
     read_map<int32_t, N> (plane, tile, place.x, y, place.step, positions);
@@ -77,7 +80,7 @@ look_up (const HfSamplePlane &plane, Place place, int y, HfPosition positions[N]
 /* Returns whether all are inner; if not, they may be inexact. */
 template <int N>
 HF_INLINE bool
-find_positions (const HfSamplePlane &plane, Place place, int y, HfPosition positions[N])
+find_positions (const HfResamplePlane &plane, Place place, int y, HfPosition positions[N])
 {
   if (plane.map) {
     look_up<N> (plane, place, y, positions);
@@ -94,7 +97,7 @@ find_positions (const HfSamplePlane &plane, Place place, int y, HfPosition posit
 }
 
 HF_INLINE HfPosition
-exact_position (const HfSamplePlane &plane, Place place, int y)
+exact_position (const HfResamplePlane &plane, Place place, int y)
 {
   if (!plane.map)
     return hf_project (&plane.projection, place.left + place.x, place.top + y);
@@ -137,7 +140,7 @@ interpolate (const HfSampler &, const Run<CHANNELS, 2> runs[2], HfPosition posit
 {
   constexpr int HALF = 1 << (HF_WEIGHT_BITS - 1), TO_TOP = 16 - HF_WEIGHT_BITS;
   constexpr uint32_t SCALE = 1 << (HF_WEIGHT_BITS - HF_POSITION_BITS), TO_RIGHT = 0xffff;
-  int32_t phase_x = hf_sample_phase (position.x), phase_y = hf_sample_phase (position.y);
+  int32_t phase_x = hf_resample_phase (position.x), phase_y = hf_resample_phase (position.y);
   int32_t weights[4], sums[HF_MAX_CHANNELS] = { HALF, HALF, HALF, HALF };
 
   /* Adding a multiple of TO_RIGHT to a pair moves that much weight from its first tap to its
@@ -179,8 +182,8 @@ HF_INLINE uint32_t
 interpolate (const HfSampler &, const Run<CHANNELS, 4> runs[4], HfPosition position)
 {
   int32_t across[4], down[4];
-  hf_bicubic_weights (hf_sample_phase (position.x), across);
-  hf_bicubic_weights (hf_sample_phase (position.y), down);
+  hf_bicubic_weights (hf_resample_phase (position.x), across);
+  hf_bicubic_weights (hf_resample_phase (position.y), down);
   uint32_t pairs[2] = { pair_of (across[0], across[1]), pair_of (across[2], across[3]) };
   return filter_taps (runs, pairs, down);
 }
@@ -190,28 +193,28 @@ HF_INLINE uint32_t
 interpolate (const HfSampler &sampler, const Run<CHANNELS, 6> runs[6], HfPosition position)
 {
   const Vector<4> *phases = (const Vector<4> *) sampler.phases;
-  Vector<4> across = phases[hf_sample_phase (position.x)];
-  Vector<4> pairs = phases[hf_sample_phase (position.y)];
+  Vector<4> across = phases[hf_resample_phase (position.x)];
+  Vector<4> pairs = phases[hf_resample_phase (position.y)];
   int32_t down[6];
   for (int j = 0; j < 6; j++)
     down[j] = (int16_t) (pairs.word[j / 2] >> 16 * (j % 2));
   return filter_taps (runs, across.word, down);
 }
 
-template <HfSampleMethod METHOD, int CHANNELS, int N>
+template <HfResampleMethod METHOD, int CHANNELS, int N>
 HF_INLINE void
-sample_inner (const HfSampler &sampler, const HfPosition positions[N], uint32_t pixels[N])
+resample_inner (const HfSampler &sampler, const HfPosition positions[N], uint32_t pixels[N])
 {
   constexpr int TAPS = taps_of<METHOD>;
   Run<CHANNELS, TAPS> runs[N][TAPS];
 
   /* Registers do not hold every load at once. In this order the first few already ask memory for
-   * most of the rows, and the rest find them in the cache. */
+   * most of the rows, and the others find them in the cache. */
   HF_UNROLL
   for (int turn = 0; turn < N; turn++) {
     int i = turn * 3 % N;
-    load_taps (sampler.src, hf_sample_first (METHOD, positions[i].x),
-               hf_sample_first (METHOD, positions[i].y), runs[i]);
+    load_taps (sampler.src, hf_resample_first (METHOD, positions[i].x),
+               hf_resample_first (METHOD, positions[i].y), runs[i]);
   }
   HF_UNROLL
   for (int turn = 0; turn < N; turn++) {
@@ -224,15 +227,15 @@ sample_inner (const HfSampler &sampler, const HfPosition positions[N], uint32_t 
 HF_INLINE bool
 is_far_outside (const HfPlane &src, HfPosition position)
 {
-  constexpr int REACH = HF_SAMPLE_MAX_TAPS / 2;
+  constexpr int REACH = HF_RESAMPLE_MAX_TAPS / 2;
   int32_t x = position.x >> HF_POSITION_BITS, y = position.y >> HF_POSITION_BITS;
   return x < -REACH || y < -REACH || x >= src.width + REACH || y >= src.height + REACH;
 }
 
 /* Gathers the taps byte by byte, through the border. */
-template <HfSampleMethod METHOD, int CHANNELS>
+template <HfResampleMethod METHOD, int CHANNELS>
 HF_INLINE uint32_t
-sample_anywhere (const HfSampler &sampler, HfPosition position)
+resample_anywhere (const HfSampler &sampler, HfPosition position)
 {
   constexpr int TAPS = taps_of<METHOD>;
   if (position.x == HF_POSITION_NONE ||
@@ -243,9 +246,9 @@ sample_anywhere (const HfSampler &sampler, HfPosition position)
   HF_UNROLL
   for (int i = 0; i < TAPS; i++) {
     columns[i] =
-        hf_border_x (sampler.border, hf_sample_first (METHOD, position.x) + i, sampler.src.width);
-    rows[i] =
-        hf_border_y (sampler.border, hf_sample_first (METHOD, position.y) + i, sampler.src.height);
+        hf_border_x (sampler.border, hf_resample_first (METHOD, position.x) + i, sampler.src.width);
+    rows[i] = hf_border_y (sampler.border, hf_resample_first (METHOD, position.y) + i,
+                           sampler.src.height);
   }
 
   Run<CHANNELS, TAPS> runs[TAPS] = {};
@@ -263,11 +266,11 @@ sample_anywhere (const HfSampler &sampler, HfPosition position)
   return interpolate (sampler, runs, position);
 }
 
-template <HfSampleMethod METHOD, int CHANNELS>
+template <HfResampleMethod METHOD, int CHANNELS>
 HF_INLINE void
-sample_tile (const HfSamplePlane &plane, Place place)
+resample_tile (const HfResamplePlane &plane, Place place)
 {
-  constexpr int BATCH = METHOD == HF_SAMPLE_LANCZOS ? 1 : METHOD == HF_SAMPLE_BICUBIC ? 4 : 8;
+  constexpr int BATCH = METHOD == HF_RESAMPLE_LANCZOS ? 1 : METHOD == HF_RESAMPLE_BICUBIC ? 4 : 8;
   int rows = hf_min (count_rows (plane.dst, place, place.y), HF_GATHER_ROWS);
   int done = 0;
 
@@ -277,51 +280,51 @@ sample_tile (const HfSamplePlane &plane, Place place)
     uint32_t pixels[BATCH];
     if (done >= rows || !find_positions<BATCH> (plane, place, row_of (place, done), positions))
       break;
-    sample_inner<METHOD, CHANNELS, BATCH> (plane.sampler, positions, pixels);
+    resample_inner<METHOD, CHANNELS, BATCH> (plane.sampler, positions, pixels);
     put_pixels<CHANNELS, BATCH> (plane.dst, place, row_of (place, done), pixels);
   }
 
   HF_NO_UNROLL
   for (; done < rows; done++) {
     HfPosition position = exact_position (plane, place, row_of (place, done));
-    uint32_t pixel = sample_anywhere<METHOD, CHANNELS> (plane.sampler, position);
+    uint32_t pixel = resample_anywhere<METHOD, CHANNELS> (plane.sampler, position);
     put_pixels<CHANNELS, 1> (plane.dst, place, row_of (place, done), &pixel);
   }
   finish_tile<CHANNELS> (plane.dst, place);
 }
 
 /* Half a row of narrower pixels would be too short a piece to write. */
-template <HfSampleMethod METHOD, int CHANNELS>
+template <HfResampleMethod METHOD, int CHANNELS>
 HF_INLINE void
-sample_packed (const HfSampleArgs &args)
+resample_packed (const HfResampleArgs &args)
 {
-  sample_tile<METHOD, CHANNELS> (
+  resample_tile<METHOD, CHANNELS> (
       args.planes[0], find_place (block_index ().x, block_index ().y, CHANNELS == 4 ? 2 : 1));
 }
 
 /* Planes of one or two channels. */
-template <HfSampleMethod METHOD>
+template <HfResampleMethod METHOD>
 HF_INLINE void
-sample_planar (const HfSampleArgs &args)
+resample_planar (const HfResampleArgs &args)
 {
   Block block = block_index ();
   int index = hf_stack_plane (&args.stack, block.y);
-  const HfSamplePlane &plane = args.planes[index];
+  const HfResamplePlane &plane = args.planes[index];
   Place place = find_place (block.x, block.y - args.stack.first_row[index]);
 
   if (block.x >= plane.tiles_across)
     return;
   if (plane.dst.channels == 1)
-    sample_tile<METHOD, 1> (plane, place);
+    resample_tile<METHOD, 1> (plane, place);
   else
-    sample_tile<METHOD, 2> (plane, place);
+    resample_tile<METHOD, 2> (plane, place);
 }
 
 /* By the definition in pixel/resample.h. */
 HF_INLINE void
-sample_weighted (const HfSampleArgs &args)
+resample_weighted (const HfResampleArgs &args)
 {
-  const HfSamplePlane &plane = args.planes[0];
+  const HfResamplePlane &plane = args.planes[0];
   const HfSampler &sampler = plane.sampler;
   Place place = find_place (block_index ().x, block_index ().y);
 
@@ -330,19 +333,19 @@ sample_weighted (const HfSampleArgs &args)
     HfPosition position = exact_position (plane, place, y);
     uint32_t pixel = pixel_word (position.x == HF_POSITION_NONE
                                      ? sampler.border_color
-                                     : hf_sample_weighted (&sampler, sampler.method, position));
+                                     : hf_resample_weighted (&sampler, sampler.method, position));
     put_pixels<HF_MAX_CHANNELS, 1> (plane.dst, place, y, &pixel);
   }
 }
 
-#define SAMPLE_KERNELS(name, METHOD, resident)                                                \
-  HF_KERNEL (name##_1, HfSampleArgs, HF_GATHER_THREADS, resident, sample_packed<METHOD, 1>)   \
-  HF_KERNEL (name##_planar, HfSampleArgs, HF_GATHER_THREADS, resident, sample_planar<METHOD>) \
-  HF_KERNEL (name##_3, HfSampleArgs, HF_GATHER_THREADS, resident, sample_packed<METHOD, 3>)   \
-  HF_KERNEL (name##_4, HfSampleArgs, HF_GATHER_THREADS, resident, sample_packed<METHOD, 4>)
+#define RESAMPLE_KERNELS(name, METHOD, resident)                                                  \
+  HF_KERNEL (name##_1, HfResampleArgs, HF_GATHER_THREADS, resident, resample_packed<METHOD, 1>)   \
+  HF_KERNEL (name##_planar, HfResampleArgs, HF_GATHER_THREADS, resident, resample_planar<METHOD>) \
+  HF_KERNEL (name##_3, HfResampleArgs, HF_GATHER_THREADS, resident, resample_packed<METHOD, 3>)   \
+  HF_KERNEL (name##_4, HfResampleArgs, HF_GATHER_THREADS, resident, resample_packed<METHOD, 4>)
 
-SAMPLE_KERNELS (hf_sample_nearest, HF_SAMPLE_NEAREST, 10)
-SAMPLE_KERNELS (hf_sample_bilinear, HF_SAMPLE_BILINEAR, 10)
-SAMPLE_KERNELS (hf_sample_bicubic, HF_SAMPLE_BICUBIC, 8)
-SAMPLE_KERNELS (hf_sample_lanczos, HF_SAMPLE_LANCZOS, 6)
-HF_KERNEL (hf_sample_weighted_4, HfSampleArgs, HF_GATHER_THREADS, 8, sample_weighted)
+RESAMPLE_KERNELS (hf_resample_nearest, HF_RESAMPLE_NEAREST, 10)
+RESAMPLE_KERNELS (hf_resample_bilinear, HF_RESAMPLE_BILINEAR, 10)
+RESAMPLE_KERNELS (hf_resample_bicubic, HF_RESAMPLE_BICUBIC, 8)
+RESAMPLE_KERNELS (hf_resample_lanczos, HF_RESAMPLE_LANCZOS, 6)
+HF_KERNEL (hf_resample_weighted_4, HfResampleArgs, HF_GATHER_THREADS, 8, resample_weighted)

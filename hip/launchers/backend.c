@@ -3,7 +3,7 @@
 typedef struct {
   HfBackend parent;
   HfStream *stream;
-  HfTable *scratch;
+  HfDeviceBuffer *scratch;
   gsize scratch_size;
 } Gpu;
 
@@ -16,19 +16,19 @@ hf_gpu_get_stream (HfBackend *backend)
 const void *
 hf_gpu_find_table (HfBackend *backend, const HfDerived *derived)
 {
-  HfTable *table = hf_derived_get (derived, backend);
-  return table ? hf_table_get_address (table) : NULL;
+  HfDeviceBuffer *table = hf_derived_get (derived, backend);
+  return table ? hf_device_buffer_get_address (table) : NULL;
 }
 
 const void *
 hf_gpu_keep_table (HfBackend *backend, HfDerived *derived, const void *contents, gsize size,
                    GError **error)
 {
-  HfTable *table = hf_table_new (hf_gpu_get_stream (backend), contents, size, error);
+  HfDeviceBuffer *table = hf_device_buffer_new (hf_gpu_get_stream (backend), contents, size, error);
   if (!table)
     return NULL;
-  hf_derived_set (derived, backend, table, (GDestroyNotify) hf_table_free);
-  return hf_table_get_address (table);
+  hf_derived_set (derived, backend, table, (GDestroyNotify) hf_device_buffer_free);
+  return hf_device_buffer_get_address (table);
 }
 
 static const void *
@@ -44,18 +44,18 @@ gpu_scratch (HfBackend *backend, gsize size, GError **error)
   Gpu *self = (Gpu *) backend;
 
   if (!self->scratch || size > self->scratch_size) {
-    g_clear_pointer (&self->scratch, hf_table_free);
-    self->scratch = hf_table_new (self->stream, NULL, size, error);
+    g_clear_pointer (&self->scratch, hf_device_buffer_free);
+    self->scratch = hf_device_buffer_new (self->stream, NULL, size, error);
     self->scratch_size = size;
   }
-  return self->scratch ? hf_table_get_address (self->scratch) : NULL;
+  return self->scratch ? hf_device_buffer_get_address (self->scratch) : NULL;
 }
 
 static void
 gpu_free (HfBackend *backend)
 {
   Gpu *self = (Gpu *) backend;
-  g_clear_pointer (&self->scratch, hf_table_free);
+  g_clear_pointer (&self->scratch, hf_device_buffer_free);
   g_free (self);
 }
 
@@ -67,7 +67,7 @@ hf_gpu_backend_new (HfStream *stream)
     .filter = hf_gpu_filter,
     .convert = hf_gpu_convert,
     .filter_and_convert = hf_gpu_filter_and_convert,
-    .sample = hf_gpu_sample,
+    .resample = hf_gpu_resample,
     .paste = hf_gpu_paste,
     .cut = hf_gpu_cut,
     .scratch = gpu_scratch,

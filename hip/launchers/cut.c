@@ -14,12 +14,12 @@ hf_gpu_cut (HfBackend *backend, const HfCutJob *job, GError **error)
   HfStream *stream = hf_gpu_get_stream (backend);
   HfCutArgs args = { .frame = job->frame, .color = job->color };
   gsize size = job->n_crops * sizeof (HfCutCrop);
-  g_autoptr (HfTable) table = NULL;
+  g_autoptr (HfDeviceBuffer) table = NULL;
 
   if (size <= sizeof args.few)
     memcpy (args.few, job->crops, size);
-  else if ((table = hf_table_new (stream, job->crops, size, error)))
-    args.many = (const HfCutCrop *) hf_table_get_address (table);
+  else if ((table = hf_device_buffer_new (stream, job->crops, size, error)))
+    args.many = (const HfCutCrop *) hf_device_buffer_get_address (table);
   else
     return FALSE;
 

@@ -15,21 +15,18 @@ typedef struct {
   int sample, parts, steps, depth, resident;
 } Kernel;
 
-#define KERNEL(sample, parts, steps, depth, resident)             \
-  { "hf_filter_matrix_" #sample "_" #parts "_" #steps "_" #depth, \
-    sample,                                                       \
-    parts,                                                        \
-    steps,                                                        \
-    depth,                                                        \
-    resident },
-static const Kernel kernels[] = { HF_MATRIX_KERNELS (KERNEL) };
+#define KERNEL(sample, parts, steps, depth, resident)                                                \
+  {                                                                                                  \
+    "hf_filter_mma_" #sample "_" #parts "_" #steps "_" #depth, sample, parts, steps, depth, resident \
+  },
+static const Kernel kernels[] = { HF_MMA_KERNELS (KERNEL) };
 
 /* What a kernel must hold, for one filter or for the planes of a launch. */
 typedef struct {
   int sample; /* 0 where the planes disagree */
   int parts, steps, depth, period;
   /* For a block of 1 << i spans: the most bytes from the first that it stages to its last span. */
-  int leads[HF_MATRIX_WARP_SHIFT + 1];
+  int leads[HF_MMA_WARP_SHIFT + 1];
 } Needs;
 
 /* How a launch meets them. */
@@ -40,11 +37,11 @@ typedef struct {
 } Fit;
 
 typedef struct {
-  HfMatrixLayout layout;
+  HfMmaLayout layout;
   Needs needs;
-  Fit fit;        /* for this filter alone */
-  HfTable *table; /* made on first use */
-  HfMatrixOffsets offsets;
+  Fit fit;               /* for this filter alone */
+  HfDeviceBuffer *table; /* made on first use */
+  HfMmaOffsets offsets;
 } Plan;
 
 static void
@@ -55,20 +52,20 @@ add_needs (Needs *needs, const Needs *more)
   needs->steps = MAX (needs->steps, more->steps);
   needs->depth = MAX (needs->depth, more->depth);
   needs->period = MAX (needs->period, more->period);
-  for (int shift = 0; shift <= HF_MATRIX_WARP_SHIFT; shift++)
+  for (int shift = 0; shift <= HF_MMA_WARP_SHIFT; shift++)
     needs->leads[shift] = MAX (needs->leads[shift], more->leads[shift]);
 }
 
 static int
 ring_bytes (const Fit *fit)
 {
-  return HF_MATRIX_STAGES * HF_MATRIX_CHUNK * fit->pitch;
+  return HF_MMA_STAGES * HF_MMA_CHUNK * fit->pitch;
 }
 
 static int
 exchange_bytes (const Fit *fit)
 {
-  return fit->split_shift > 0 ? HF_MATRIX_EXCHANGE_BYTES : 0;
+  return fit->split_shift > 0 ? HF_MMA_EXCHANGE_BYTES : 0;
 }
 
 /* Completes a fit that has its kernel and split, and says whether it will do. */
@@ -78,21 +75,19 @@ try_fit (Fit *fit, const Needs *needs)
   const Kernel *kernel = fit->kernel;
   int steps = kernel->steps << fit->split_shift;
   /* The skew of a row takes up to one more unit. */
-  int units = hf_ceil_div (needs->leads[HF_MATRIX_WARP_SHIFT - fit->split_shift] +
-                               steps * HF_MATRIX_STEP * kernel->sample,
-                           HF_MATRIX_UNIT) +
+  int units = hf_ceil_div (needs->leads[HF_MMA_WARP_SHIFT - fit->split_shift] +
+                               steps * HF_MMA_STEP * kernel->sample,
+                           HF_MMA_UNIT) +
               1;
 
-  fit->pitch = (units | 1) * HF_MATRIX_UNIT;
-  fit->group_bytes = hf_matrix_chunk_pairs (needs->depth) * sizeof (HfChunkWeights);
+  fit->pitch = (units | 1) * HF_MMA_UNIT;
+  fit->group_bytes = hf_mma_chunk_pairs (needs->depth) * sizeof (HfChunkWeights);
   /* Each group has an advance too, and the last of those is padded. */
-  fit->max_groups =
-      (HF_MAX_SHARED_BYTES - ring_bytes (fit) - exchange_bytes (fit) - HF_MATRIX_UNIT) /
-      (fit->group_bytes + (int) sizeof (int32_t));
+  fit->max_groups = (HF_MAX_SHARED_BYTES - ring_bytes (fit) - exchange_bytes (fit) - HF_MMA_UNIT) /
+                    (fit->group_bytes + (int) sizeof (int32_t));
   return kernel->sample == needs->sample && kernel->parts >= needs->parts &&
          steps >= needs->steps && kernel->depth >= needs->depth && fit->max_groups > 0 &&
-         units <= HF_MATRIX_ROW_UNITS (kernel->sample, kernel->steps) * HF_MATRIX_THREADS /
-                      HF_MATRIX_CHUNK;
+         units <= HF_MMA_ROW_UNITS (kernel->sample, kernel->steps) * HF_MMA_THREADS / HF_MMA_CHUNK;
 }
 
 /* The kernel and the split that take the fewest products. */
@@ -103,7 +98,7 @@ find_fit (const Needs *needs)
   Fit best = { 0 };
 
   for (const Kernel *kernel = kernels; kernel < kernels + G_N_ELEMENTS (kernels); kernel++) {
-    int max_shift = HF_MATRIX_CAN_SPLIT (kernel->sample, kernel->steps) ? HF_MATRIX_WARP_SHIFT : 0;
+    int max_shift = HF_MMA_CAN_SPLIT (kernel->sample, kernel->steps) ? HF_MMA_WARP_SHIFT : 0;
     for (int shift = 0; shift <= max_shift; shift++) {
       Fit fit = { .kernel = kernel, .split_shift = shift };
       int cost = kernel->parts * (kernel->steps + kernel->depth) << shift;
@@ -120,23 +115,23 @@ static void
 plan_free (gpointer data)
 {
   Plan *plan = data;
-  hf_matrix_layout_clear (&plan->layout);
-  g_clear_pointer (&plan->table, hf_table_free);
+  hf_mma_layout_clear (&plan->layout);
+  g_clear_pointer (&plan->table, hf_device_buffer_free);
   g_free (plan);
 }
 
 static void
 lay_out (Plan *plan, const HfFilter *filter, int sample)
 {
-  HfMatrixLayout *layout = &plan->layout;
-  hf_matrix_layout_clear (layout);
-  hf_matrix_layout_init (layout, filter, sample);
+  HfMmaLayout *layout = &plan->layout;
+  hf_mma_layout_clear (layout);
+  hf_mma_layout_init (layout, filter, sample);
 
   plan->needs =
       (Needs) { sample, layout->parts, layout->steps, layout->depth, layout->period, { 0 } };
-  for (int shift = 0; shift <= HF_MATRIX_WARP_SHIFT; shift++) {
+  for (int shift = 0; shift <= HF_MMA_WARP_SHIFT; shift++) {
     for (int i = 0; i < layout->n_spans; i++) {
-      int left = layout->spans[i >> shift << shift].offset & -HF_MATRIX_SECTOR;
+      int left = layout->spans[i >> shift << shift].offset & -HF_MMA_SECTOR;
       plan->needs.leads[shift] = MAX (plan->needs.leads[shift], layout->spans[i].offset - left);
     }
   }
@@ -161,34 +156,35 @@ get_plan (HfBackend *backend, const HfFilterTask *task)
 }
 
 static bool
-matrix_suits (HfBackend *backend, const HfFilterTask *task)
+mma_suits (HfBackend *backend, const HfFilterTask *task)
 {
   const HfFilter *filter = task->filter;
-  return hf_stream_get_traits (hf_gpu_get_stream (backend))->byte_matrices && !filter->wide &&
+  return hf_stream_get_traits (hf_gpu_get_stream (backend))->has_mma && !filter->wide &&
          filter->border != HF_BORDER_CONSTANT && hf_plane_alignment (&task->src) >= 4 &&
-         task->src.width >= HF_MATRIX_UNIT && get_plan (backend, task)->fit.kernel;
+         task->src.width >= HF_MMA_UNIT && get_plan (backend, task)->fit.kernel;
 }
 
 static gboolean
-describe (HfBackend *backend, const HfFilterTask *task, HfMatrixPlane *plane, GError **error)
+describe (HfBackend *backend, const HfFilterTask *task, HfMmaPlane *plane, GError **error)
 {
   Plan *plan = get_plan (backend, task);
   if (!plan->table) {
     g_autoptr (GByteArray) tables =
-        hf_matrix_tables_build (&plan->layout, task->filter, &plan->offsets);
-    plan->table = hf_table_new (hf_gpu_get_stream (backend), tables->data, tables->len, error);
+        hf_mma_tables_build (&plan->layout, task->filter, &plan->offsets);
+    plan->table =
+        hf_device_buffer_new (hf_gpu_get_stream (backend), tables->data, tables->len, error);
     if (!plan->table)
       return FALSE;
   }
 
-  const uint8_t *table = hf_table_get_address (plan->table);
-  *plane = (HfMatrixPlane) {
+  const uint8_t *table = hf_device_buffer_get_address (plan->table);
+  *plane = (HfMmaPlane) {
     .src = task->src,
     .dst = task->dst,
     .border = task->filter->border,
     .n_spans = plan->layout.n_spans,
     .steps = plan->layout.steps,
-    .spans = (const HfMatrixSpan *) (table + plan->offsets.spans),
+    .spans = (const HfMmaSpan *) (table + plan->offsets.spans),
     .across = (const HfStepWeights *) table,
     .n_groups = plan->layout.n_groups,
     .group_rows = plan->layout.group_rows,
@@ -197,21 +193,21 @@ describe (HfBackend *backend, const HfFilterTask *task, HfMatrixPlane *plane, GE
     .period = plan->layout.period,
     .advances = (const int32_t *) (table + plan->offsets.advances),
     .down = (const HfChunkWeights *) (table + plan->offsets.down),
-    .groups = (const HfMatrixGroup *) (table + plan->offsets.groups),
+    .groups = (const HfMmaGroup *) (table + plan->offsets.groups),
   };
   return TRUE;
 }
 
 static int
-count_strips (const HfMatrixPlane *plane, const Fit *fit)
+count_strips (const HfMmaPlane *plane, const Fit *fit)
 {
-  return hf_ceil_div (plane->n_spans, 1 << (HF_MATRIX_WARP_SHIFT - fit->split_shift));
+  return hf_ceil_div (plane->n_spans, 1 << (HF_MMA_WARP_SHIFT - fit->split_shift));
 }
 
 /* The shortest bands that make no more than so many blocks. Each band loads its weights and fills
  * its window afresh, so the fewest blocks that fill the GPU are the fastest. */
 static int
-choose_band (const HfMatrixArgs *args, int n_planes, const Fit *fit, int max_blocks)
+choose_band (const HfMmaArgs *args, int n_planes, const Fit *fit, int max_blocks)
 {
   int work = 0, tallest = 0;
   for (int i = 0; i < n_planes; i++) {
@@ -231,7 +227,7 @@ choose_band (const HfMatrixArgs *args, int n_planes, const Fit *fit, int max_blo
 }
 
 static gboolean
-matrix_run (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError **error)
+mma_run (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError **error)
 {
   HfStream *stream = hf_gpu_get_stream (backend);
   Needs needs = get_plan (backend, tasks)->needs;
@@ -240,10 +236,9 @@ matrix_run (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError *
     add_needs (&needs, &get_plan (backend, &tasks[i])->needs);
   Fit fit = n_tasks == 1 ? get_plan (backend, tasks)->fit : find_fit (&needs);
   if (!fit.kernel) /* each fits alone */
-    return matrix_run (backend, tasks, 1, error) &&
-           matrix_run (backend, tasks + 1, n_tasks - 1, error);
+    return mma_run (backend, tasks, 1, error) && mma_run (backend, tasks + 1, n_tasks - 1, error);
 
-  HfMatrixArgs args = { .split_shift = fit.split_shift, .pitch = fit.pitch };
+  HfMmaArgs args = { .split_shift = fit.split_shift, .pitch = fit.pitch };
   for (int i = 0; i < n_tasks; i++)
     if (!describe (backend, &tasks[i], &args.planes[i], error))
       return FALSE;
@@ -266,7 +261,7 @@ matrix_run (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError *
   HfLaunch launch = {
     .module = &hf_module_filter_mma,
     .kernel = fit.kernel->name,
-    .threads = HF_MATRIX_THREADS,
+    .threads = HF_MMA_THREADS,
     .shared_bytes = args.exchange_offset + exchange_bytes (&fit),
   };
   for (int i = 0; i < n_tasks; i++)
@@ -275,4 +270,4 @@ matrix_run (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError *
   return hf_stream_launch (stream, &launch, &args, error);
 }
 
-const HfFilterKernel hf_filter_matrix_kernel = { matrix_suits, matrix_run };
+const HfFilterKernel hf_filter_mma_kernel = { mma_suits, mma_run };

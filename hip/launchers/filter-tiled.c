@@ -16,7 +16,7 @@ enum {
 typedef struct {
   HfTiledShape shape;
   int shared_bytes;
-  HfTable *table; /* made on first use */
+  HfDeviceBuffer *table; /* made on first use */
 } Plan;
 
 static int
@@ -87,7 +87,7 @@ static void
 plan_free (gpointer data)
 {
   Plan *plan = data;
-  g_clear_pointer (&plan->table, hf_table_free);
+  g_clear_pointer (&plan->table, hf_device_buffer_free);
   g_free (plan);
 }
 
@@ -152,11 +152,11 @@ share_tables (HfBackend *backend, const HfFilter *filter, Plan *plan, HfTiledPla
     write_down (&filter->y, plan->shape.pairs, (int32_t *) (bytes + first_pair),
                 (HfPairWeights *) bytes);
     write_across (&filter->x, (int32_t *) (bytes + first_quad), (HfQuadWeights *) (bytes + across));
-    if (!(plan->table = hf_table_new (hf_gpu_get_stream (backend), bytes, size, error)))
+    if (!(plan->table = hf_device_buffer_new (hf_gpu_get_stream (backend), bytes, size, error)))
       return FALSE;
   }
 
-  const uint8_t *table = hf_table_get_address (plan->table);
+  const uint8_t *table = hf_device_buffer_get_address (plan->table);
   plane->down = (const HfPairWeights *) table;
   plane->across = (const HfQuadWeights *) (table + across);
   plane->first_quad = (const int32_t *) (table + first_quad);

@@ -4,7 +4,7 @@
 enum {
   REDUCING,
   SHORT,
-  MATRIX,
+  MMA,
   DIRECT,
   TILED,
   GENERAL, /* suits every filter */
@@ -13,7 +13,7 @@ enum {
 
 static const HfFilterKernel *const kernels[N_KERNELS] = {
   [REDUCING] = &hf_filter_reducing_kernel, [SHORT] = &hf_filter_short_kernel,
-  [MATRIX] = &hf_filter_matrix_kernel,     [DIRECT] = &hf_filter_direct_kernel,
+  [MMA] = &hf_filter_mma_kernel,           [DIRECT] = &hf_filter_direct_kernel,
   [TILED] = &hf_filter_tiled_kernel,       [GENERAL] = &hf_filter_general_kernel,
 };
 

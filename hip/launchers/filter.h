@@ -17,8 +17,7 @@ typedef struct {
 } HfFilterKernel;
 
 extern const HfFilterKernel hf_filter_reducing_kernel, hf_filter_short_kernel,
-    hf_filter_direct_kernel, hf_filter_matrix_kernel, hf_filter_tiled_kernel,
-    hf_filter_general_kernel;
+    hf_filter_direct_kernel, hf_filter_mma_kernel, hf_filter_tiled_kernel, hf_filter_general_kernel;
 
 /* Filters a YUV picture's planes by the direct kernel, which suits them, and converts them to RGB
  * in the same launch. Without a filter, a task's source is converted as it is. */

@@ -15,7 +15,8 @@ gboolean hf_gpu_filter (HfBackend *backend, const HfFilterJob *jobs, int n_jobs,
 gboolean hf_gpu_convert (HfBackend *backend, const HfConvertJob *job, GError **error);
 gboolean hf_gpu_filter_and_convert (HfBackend *backend, const HfFilterJob *jobs, int n_jobs,
                                     const HfConvertJob *job, GError **error);
-gboolean hf_gpu_sample (HfBackend *backend, const HfSampleJob *jobs, int n_jobs, GError **error);
+gboolean hf_gpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs,
+                          GError **error);
 gboolean hf_gpu_paste (HfBackend *backend, const HfPasteJob *job, GError **error);
 gboolean hf_gpu_cut (HfBackend *backend, const HfCutJob *job, GError **error);
 
@@ -34,5 +35,5 @@ void hf_stack_add (HfStack *stack, HfLaunch *launch, int index, int across, int 
 /* The same for a kernel of gather.h. */
 void hf_gather_add (HfStack *stack, HfLaunch *launch, int index, const HfPlane *dst);
 
-/* The map as the tiles of kernels/resample.h, followed by their rests. */
+/* The map as the tiles of kernels/resample.h, followed by their residuals. */
 GBytes *hf_map_pack (const HfPositions *map);

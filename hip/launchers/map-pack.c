@@ -31,7 +31,7 @@ coordinate (Patch patch, int x, int y, int axis)
 }
 
 static inline int32_t
-rest_at (Patch patch, const HfMapTile *tile, int x, int y, int axis)
+residual_at (Patch patch, const HfMapTile *tile, int x, int y, int axis)
 {
   uint32_t predicted = tile->corner[axis] + x * tile->across[axis] + y * tile->down[axis];
   return (int32_t) (coordinate (patch, x, y, axis) - predicted);
@@ -48,7 +48,7 @@ static HfMapTile
 fit (Patch patch)
 {
   int right = patch.width - 1, bottom = patch.height - 1;
-  HfMapTile tile = { .rest_bytes = 1 };
+  HfMapTile tile = { .residual_bytes = 1 };
 
   for (int axis = 0; axis < N_AXES; axis++) {
     tile.corner[axis] = coordinate (patch, 0, 0, axis);
@@ -60,33 +60,33 @@ fit (Patch patch)
     int32_t low = 0, high = 0;
     for (int y = 0; y <= bottom; y++) {
       for (int x = 0; x <= right; x++) {
-        int32_t rest = rest_at (patch, &tile, x, y, axis);
-        low = MIN (low, rest);
-        high = MAX (high, rest);
+        int32_t residual = residual_at (patch, &tile, x, y, axis);
+        low = MIN (low, residual);
+        high = MAX (high, residual);
       }
     }
     gint64 range = (gint64) high - low;
     tile.corner[axis] += low + (range + 1) / 2;
-    while (tile.rest_bytes < 4 && range >> 8 * tile.rest_bytes)
-      tile.rest_bytes *= 2;
+    while (tile.residual_bytes < 4 && range >> 8 * tile.residual_bytes)
+      tile.residual_bytes *= 2;
   }
   return tile;
 }
 
 static void
-write_rests (Patch patch, const HfMapTile *tile, uint8_t *rests)
+write_residuals (Patch patch, const HfMapTile *tile, uint8_t *residuals)
 {
   for (int y = 0; y < patch.height; y++) {
     for (int x = 0; x < patch.width; x++) {
       for (int axis = 0; axis < N_AXES; axis++) {
-        int32_t rest = rest_at (patch, tile, x, y, axis);
+        int32_t residual = residual_at (patch, tile, x, y, axis);
         int index = (y * TILE + x) * N_AXES + axis;
-        if (tile->rest_bytes == 1)
-          ((int8_t *) rests)[index] = (int8_t) rest;
-        else if (tile->rest_bytes == 2)
-          ((int16_t *) rests)[index] = (int16_t) rest;
+        if (tile->residual_bytes == 1)
+          ((int8_t *) residuals)[index] = (int8_t) residual;
+        else if (tile->residual_bytes == 2)
+          ((int16_t *) residuals)[index] = (int16_t) residual;
         else
-          ((int32_t *) rests)[index] = rest;
+          ((int32_t *) residuals)[index] = residual;
       }
     }
   }
@@ -117,23 +117,23 @@ write_row (int row, gpointer data)
   for (int column = 0; column < self->across; column++) {
     int i = row * self->across + column;
     ((HfMapTile *) self->packed)[i] = self->tiles[i];
-    write_rests (patch_at (self->map, column * TILE, row * TILE), &self->tiles[i],
-                 self->packed + (gsize) self->tiles[i].rest_offset * HF_MAP_REST_UNIT);
+    write_residuals (patch_at (self->map, column * TILE, row * TILE), &self->tiles[i],
+                     self->packed + (gsize) self->tiles[i].residual_offset * HF_MAP_RESIDUAL_UNIT);
   }
 }
 
 GBytes *
 hf_map_pack (const HfPositions *map)
 {
-  G_STATIC_ASSERT (sizeof (HfMapTile) % HF_MAP_REST_UNIT == 0);
+  G_STATIC_ASSERT (sizeof (HfMapTile) % HF_MAP_RESIDUAL_UNIT == 0);
   int across = hf_ceil_div (map->width, TILE), down = hf_ceil_div (map->height, TILE);
   Packing packing = { map, across, g_new (HfMapTile, across * down), NULL };
   gsize size = across * down * sizeof (HfMapTile);
 
   hf_parallel_for (down, 0, fit_row, &packing);
   for (int i = 0; i < across * down; i++) {
-    packing.tiles[i].rest_offset = size / HF_MAP_REST_UNIT;
-    size += TILE * TILE * N_AXES * packing.tiles[i].rest_bytes;
+    packing.tiles[i].residual_offset = size / HF_MAP_RESIDUAL_UNIT;
+    size += TILE * TILE * N_AXES * packing.tiles[i].residual_bytes;
   }
 
   packing.packed = g_malloc0 (size);

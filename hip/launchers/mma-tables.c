@@ -9,19 +9,19 @@ enum {
 };
 
 static int
-samples_per_pixel (const HfMatrixLayout *self, const HfFilter *filter)
+samples_per_pixel (const HfMmaLayout *self, const HfFilter *filter)
 {
   return filter->channels / self->sample;
 }
 
 static int
-span_length (const HfMatrixLayout *self)
+span_length (const HfMmaLayout *self)
 {
-  return HF_MATRIX_SETS (self->sample) * HF_MATRIX_ROWS;
+  return HF_MMA_SETS (self->sample) * HF_MMA_ROWS;
 }
 
 static int
-span_end (const HfMatrixLayout *self, const HfFilter *filter, int span)
+span_end (const HfMmaLayout *self, const HfFilter *filter, int span)
 {
   return MIN ((span + 1) * span_length (self), filter->x.size * samples_per_pixel (self, filter));
 }
@@ -35,11 +35,11 @@ source_of (const HfFilter *filter, int per_pixel, int output, int tap)
 }
 
 static void
-lay_out_across (HfMatrixLayout *self, const HfFilter *filter)
+lay_out_across (HfMmaLayout *self, const HfFilter *filter)
 {
   int per_pixel = samples_per_pixel (self, filter);
   self->n_spans = hf_ceil_div (filter->x.size * per_pixel, span_length (self));
-  self->spans = g_new0 (HfMatrixSpan, self->n_spans);
+  self->spans = g_new0 (HfMmaSpan, self->n_spans);
 
   for (int span = self->n_spans - 1, low = G_MAXINT; span >= 0; span--) {
     int high = 0;
@@ -53,14 +53,14 @@ lay_out_across (HfMatrixLayout *self, const HfFilter *filter)
       }
     }
     int offset = self->spans[span].offset = low * self->sample & ~3;
-    self->steps = MAX (self->steps, (high - offset / self->sample) / HF_MATRIX_STEP + 1);
+    self->steps = MAX (self->steps, (high - offset / self->sample) / HF_MMA_STEP + 1);
   }
 }
 
 static int
 chunk_of (const HfAxis *axis, int output, int tap)
 {
-  return (axis->first[output] + tap - axis->first[0]) / HF_MATRIX_CHUNK;
+  return (axis->first[output] + tap - axis->first[0]) / HF_MMA_CHUNK;
 }
 
 /* Whether each output has the weights of the one `rows` above it, whole chunks further down. */
@@ -71,13 +71,13 @@ repeats_after (const HfAxis *axis, int rows)
   for (int y = rows; y < axis->size; y++)
     if (axis->first[y] - axis->first[y - rows] != travel)
       return false;
-  return travel % HF_MATRIX_CHUNK == 0 &&
+  return travel % HF_MMA_CHUNK == 0 &&
          memcmp (axis->weights, axis->weights + rows * axis->taps,
                  sizeof *axis->weights * (axis->size - rows) * axis->taps) == 0;
 }
 
 static int
-find_period (const HfMatrixLayout *self, const HfAxis *axis)
+find_period (const HfMmaLayout *self, const HfAxis *axis)
 {
   for (int period = 1; period < MIN (self->n_groups, MAX_PERIOD + 1); period++)
     if (repeats_after (axis, period * self->group_rows))
@@ -87,20 +87,20 @@ find_period (const HfMatrixLayout *self, const HfAxis *axis)
 
 /* A reduction takes fewer rows to a group, so that one group moves on by no more than a chunk. */
 static void
-lay_out_down (HfMatrixLayout *self, const HfAxis *axis)
+lay_out_down (HfMmaLayout *self, const HfAxis *axis)
 {
   int travel = axis->first[axis->size - 1] - axis->first[0];
-  int rows = hf_clamp (HF_MATRIX_CHUNK * axis->size / MAX (travel, 1), 1, HF_MATRIX_GROUP);
+  int rows = hf_clamp (HF_MMA_CHUNK * axis->size / MAX (travel, 1), 1, HF_MMA_GROUP);
 
   self->group_rows = rows > 1 ? rows & ~1 : rows; /* a thread writes two */
   self->n_groups = hf_ceil_div (axis->size, self->group_rows);
   self->period = find_period (self, axis);
-  self->groups = g_new (HfMatrixGroup, self->n_groups);
+  self->groups = g_new (HfMmaGroup, self->n_groups);
   for (int i = 0; i < self->n_groups; i++) {
     int first = i * self->group_rows, last = MIN (first + self->group_rows, axis->size) - 1;
-    HfMatrixGroup *group = &self->groups[i];
-    *group = (HfMatrixGroup) { chunk_of (axis, last, axis->taps - 1), axis->first[first],
-                               axis->first[last] + axis->taps };
+    HfMmaGroup *group = &self->groups[i];
+    *group = (HfMmaGroup) { chunk_of (axis, last, axis->taps - 1), axis->first[first],
+                            axis->first[last] + axis->taps };
     /* A last group that is cut short still keeps the period. */
     if (i >= self->period)
       group->last_chunk =
@@ -119,17 +119,17 @@ has_low_bytes (const HfAxis *axis)
 }
 
 void
-hf_matrix_layout_init (HfMatrixLayout *self, const HfFilter *filter, int sample)
+hf_mma_layout_init (HfMmaLayout *self, const HfFilter *filter, int sample)
 {
-  *self = (HfMatrixLayout) { .sample = sample,
-                             .parts =
-                                 has_low_bytes (&filter->x) || has_low_bytes (&filter->y) ? 2 : 1 };
+  *self =
+      (HfMmaLayout) { .sample = sample,
+                      .parts = has_low_bytes (&filter->x) || has_low_bytes (&filter->y) ? 2 : 1 };
   lay_out_across (self, filter);
   lay_out_down (self, &filter->y);
 }
 
 void
-hf_matrix_layout_clear (HfMatrixLayout *self)
+hf_mma_layout_clear (HfMmaLayout *self)
 {
   g_clear_pointer (&self->spans, g_free);
   g_clear_pointer (&self->groups, g_free);
@@ -147,9 +147,9 @@ add_weight (uint8_t *high, uint8_t *low, int32_t weight)
 /* The order of a product's rows and terms is free. It is chosen so that four lanes read words side
  * by side, and each lane ends with output bytes in a row. */
 static void
-write_span (const HfMatrixLayout *layout, const HfFilter *filter, int span, HfStepWeights *steps)
+write_span (const HfMmaLayout *layout, const HfFilter *filter, int span, HfStepWeights *steps)
 {
-  int per_pixel = samples_per_pixel (layout, filter), sets = HF_MATRIX_SETS (layout->sample);
+  int per_pixel = samples_per_pixel (layout, filter), sets = HF_MMA_SETS (layout->sample);
   int first = span * span_length (layout), offset = layout->spans[span].offset / layout->sample;
 
   for (int row = 0; first + row < span_end (layout, filter, span); row++) {
@@ -158,9 +158,9 @@ write_span (const HfMatrixLayout *layout, const HfFilter *filter, int span, HfSt
       int term = source_of (filter, per_pixel, first + row, t) - offset;
       int lane = row / (2 * sets) * 4 + (layout->sample == 1 ? term / 4 : term) % 4;
       int word = term / 16 % 2 * 2 + row % 2, byte = (layout->sample == 1 ? term : term / 4) % 4;
-      HfStepWeights *step = &steps[term / HF_MATRIX_STEP * sets + row / 2 % sets];
-      add_weight (&step->bytes[HF_MATRIX_HIGH][lane][word][byte],
-                  &step->bytes[HF_MATRIX_LOW][lane][word][byte], weights[t]);
+      HfStepWeights *step = &steps[term / HF_MMA_STEP * sets + row / 2 % sets];
+      add_weight (&step->bytes[HF_MMA_HIGH][lane][word][byte],
+                  &step->bytes[HF_MMA_LOW][lane][word][byte], weights[t]);
     }
   }
 }
@@ -173,13 +173,13 @@ append_zeros (GByteArray *tables, gsize size)
 }
 
 static void
-append_across (GByteArray *tables, HfMatrixLayout *layout, const HfFilter *filter)
+append_across (GByteArray *tables, HfMmaLayout *layout, const HfFilter *filter)
 {
-  int count = layout->steps * HF_MATRIX_SETS (layout->sample);
+  int count = layout->steps * HF_MMA_SETS (layout->sample);
   gsize size = count * sizeof (HfStepWeights);
 
   for (int i = 0; i < layout->n_spans; i++) {
-    HfMatrixSpan *span = &layout->spans[i];
+    HfMmaSpan *span = &layout->spans[i];
     int fresh = (int) (tables->len / size), found = fresh;
     write_span (layout, filter, i, append_zeros (tables, size));
 
@@ -194,27 +194,27 @@ append_across (GByteArray *tables, HfMatrixLayout *layout, const HfFilter *filte
 
 /* Filtering across leaves a lane with rows 2t and 2t + 1 of each half of a chunk. */
 static void
-append_down (GByteArray *tables, const HfMatrixLayout *layout, const HfAxis *axis)
+append_down (GByteArray *tables, const HfMmaLayout *layout, const HfAxis *axis)
 {
-  int count = hf_matrix_chunk_pairs (layout->depth);
+  int count = hf_mma_chunk_pairs (layout->depth);
   HfChunkWeights *groups = append_zeros (tables, layout->n_groups * count * sizeof *groups);
 
   for (int y = 0; y < axis->size; y++) {
     int group = y / layout->group_rows, last_chunk = layout->groups[group].last_chunk;
     for (int t = 0; t < axis->taps; t++) {
       int age = last_chunk - chunk_of (axis, y, t);
-      int row = (axis->first[y] + t - axis->first[0]) % HF_MATRIX_CHUNK;
+      int row = (axis->first[y] + t - axis->first[0]) % HF_MMA_CHUNK;
       int lane = y % layout->group_rows * 4 + row % 8 / 2, byte = row / 8 * 2 + row % 2;
       HfChunkWeights *chunks = &groups[group * count + age / 2];
-      add_weight (&chunks->bytes[lane][HF_MATRIX_HIGH][age % 2][byte],
-                  &chunks->bytes[lane][HF_MATRIX_LOW][age % 2][byte],
+      add_weight (&chunks->bytes[lane][HF_MMA_HIGH][age % 2][byte],
+                  &chunks->bytes[lane][HF_MMA_LOW][age % 2][byte],
                   axis->weights[y * axis->taps + t]);
     }
   }
 }
 
 GByteArray *
-hf_matrix_tables_build (HfMatrixLayout *layout, const HfFilter *filter, HfMatrixOffsets *offsets)
+hf_mma_tables_build (HfMmaLayout *layout, const HfFilter *filter, HfMmaOffsets *offsets)
 {
   GByteArray *tables = g_byte_array_new ();
 
@@ -223,10 +223,10 @@ hf_matrix_tables_build (HfMatrixLayout *layout, const HfFilter *filter, HfMatrix
   append_down (tables, layout, &filter->y);
   offsets->spans = tables->len;
   g_byte_array_append (tables, (const guint8 *) layout->spans,
-                       layout->n_spans * sizeof (HfMatrixSpan));
+                       layout->n_spans * sizeof (HfMmaSpan));
   offsets->groups = tables->len;
   g_byte_array_append (tables, (const guint8 *) layout->groups,
-                       layout->n_groups * sizeof (HfMatrixGroup));
+                       layout->n_groups * sizeof (HfMmaGroup));
   offsets->advances = tables->len;
   int32_t *advances = append_zeros (tables, layout->n_groups * sizeof *advances);
   for (int group = 0; group + 1 < layout->n_groups; group++)

@@ -9,18 +9,18 @@ typedef struct {
   int sample; /* its bytes */
   int parts;  /* 1 if no weight has a low byte, else 2 */
   int n_spans, steps;
-  HfMatrixSpan *spans; /* their weights are known only once the tables are built */
+  HfMmaSpan *spans; /* their weights are known only once the tables are built */
   int n_groups, group_rows, depth, period;
-  HfMatrixGroup *groups;
-} HfMatrixLayout;
+  HfMmaGroup *groups;
+} HfMmaLayout;
 
-void hf_matrix_layout_init (HfMatrixLayout *self, const HfFilter *filter, int sample);
-void hf_matrix_layout_clear (HfMatrixLayout *self);
+void hf_mma_layout_init (HfMmaLayout *self, const HfFilter *filter, int sample);
+void hf_mma_layout_clear (HfMmaLayout *self);
 
 /* Where each table begins; the weights across come first. */
 typedef struct {
   gsize down, spans, groups, advances;
-} HfMatrixOffsets;
+} HfMmaOffsets;
 
-GByteArray *hf_matrix_tables_build (HfMatrixLayout *layout, const HfFilter *filter,
-                                    HfMatrixOffsets *offsets);
+GByteArray *hf_mma_tables_build (HfMmaLayout *layout, const HfFilter *filter,
+                                 HfMmaOffsets *offsets);

@@ -66,7 +66,7 @@ fill_masks (HfPasteMasks *masks, const HfPasteTiles *tiles, const HfPasteJob *jo
   }
 }
 
-static HfTable *
+static HfDeviceBuffer *
 share_many (HfStream *stream, HfPasteTiles *tiles, const HfPasteJob *job, const void *layers,
             gsize layers_size, GError **error)
 {
@@ -75,9 +75,9 @@ share_many (HfStream *stream, HfPasteTiles *tiles, const HfPasteJob *job, const 
 
   fill_masks ((HfPasteMasks *) bytes, tiles, job);
   memcpy (bytes + masks_size, layers, layers_size);
-  HfTable *table = hf_table_new (stream, bytes, masks_size + layers_size, error);
+  HfDeviceBuffer *table = hf_device_buffer_new (stream, bytes, masks_size + layers_size, error);
   if (table) {
-    tiles->many_masks = (const HfPasteMasks *) hf_table_get_address (table);
+    tiles->many_masks = (const HfPasteMasks *) hf_device_buffer_get_address (table);
     tiles->many_layers = tiles->many_masks + tiles->n_rounds;
   }
   return table;
@@ -89,7 +89,7 @@ hf_paste_launch (HfStream *stream, const HfPasteKernels *kernels, HfPasteTiles *
 {
   HfLaunch launch = { .module = kernels->module, .threads = HF_PASTE_THREADS };
   gsize layers_size = job->n_layers * kernels->layer_size;
-  g_autoptr (HfTable) table = NULL;
+  g_autoptr (HfDeviceBuffer) table = NULL;
 
   tiles->frame = job->frame;
   tiles->n_rounds = hf_ceil_div (job->n_layers, HF_PASTE_ROUND);

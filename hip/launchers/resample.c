@@ -14,22 +14,22 @@ static const char *
 choose_kernel (const HfSampler *sampler, int n_planes)
 {
   static const char *const names[][1 + HF_MAX_CHANNELS] = {
-    [HF_SAMPLE_NEAREST] = KERNELS ("hf_sample_nearest"),
-    [HF_SAMPLE_BILINEAR] = KERNELS ("hf_sample_bilinear"),
-    [HF_SAMPLE_BICUBIC] = KERNELS ("hf_sample_bicubic"),
-    [HF_SAMPLE_LANCZOS] = KERNELS ("hf_sample_lanczos"),
+    [HF_RESAMPLE_NEAREST] = KERNELS ("hf_resample_nearest"),
+    [HF_RESAMPLE_BILINEAR] = KERNELS ("hf_resample_bilinear"),
+    [HF_RESAMPLE_BICUBIC] = KERNELS ("hf_resample_bicubic"),
+    [HF_RESAMPLE_LANCZOS] = KERNELS ("hf_resample_lanczos"),
   };
-  if (sampler->alpha != HF_NO_ALPHA && sampler->method != HF_SAMPLE_NEAREST)
-    return "hf_sample_weighted_4";
+  if (sampler->alpha != HF_NO_ALPHA && sampler->method != HF_RESAMPLE_NEAREST)
+    return "hf_resample_weighted_4";
   return names[sampler->method][n_planes > 1 ? 0 : sampler->src.channels];
 }
 
 /* The first tap may lie from column and row 1, which also keeps out what NaN turns into. */
 static void
-find_inner (HfSamplePlane *plane)
+find_inner (HfResamplePlane *plane)
 {
   const HfPlane *src = &plane->sampler.src;
-  int taps = hf_sample_taps (plane->sampler.method);
+  int taps = hf_resample_taps (plane->sampler.method);
   int32_t low = taps == 1 ? HF_POSITION_ONE / 2 : taps / 2 * HF_POSITION_ONE;
   bool has_words = src->channels == 4 ? hf_plane_alignment (src) >= 4 : src->stride % 4 == 0;
 
@@ -53,15 +53,15 @@ share_map (HfBackend *backend, HfPositions *map, GError **error)
 
 /* Several jobs are the planes of one frame, so each has one or two channels. */
 gboolean
-hf_gpu_sample (HfBackend *backend, const HfSampleJob *jobs, int n_jobs, GError **error)
+hf_gpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs, GError **error)
 {
   HfLaunch launch = { .module = &hf_module_resample,
                       .kernel = choose_kernel (&jobs[0].sampler, n_jobs) };
-  HfSampleArgs args = { 0 };
+  HfResampleArgs args = { 0 };
 
   for (int i = 0; i < n_jobs; i++) {
-    const HfSampleJob *job = &jobs[i];
-    args.planes[i] = (HfSamplePlane) {
+    const HfResampleJob *job = &jobs[i];
+    args.planes[i] = (HfResamplePlane) {
       .sampler = job->sampler,
       .dst = job->dst,
       .projection = job->projection,

@@ -21,11 +21,11 @@ const Work works[] = {
   { "4K blur, radius 7", WORK_BLUR, UHD, UHD, .sigma = 7 / 3., .radius = 7 },
   { "4K blur, radius 15", WORK_BLUR, UHD, UHD, .sigma = 5, .radius = 15 },
   { "4K blur, sigma 20", WORK_BLUR, UHD, UHD, .sigma = 20 },
-  { "4K affine, bilinear", WORK_WARP, UHD, UHD, .sample_method = HF_SAMPLE_BILINEAR },
-  { "4K perspective, bilinear", WORK_WARP, UHD, UHD, .sample_method = HF_SAMPLE_BILINEAR,
+  { "4K affine, bilinear", WORK_WARP, UHD, UHD, .resample_method = HF_RESAMPLE_BILINEAR },
+  { "4K perspective, bilinear", WORK_WARP, UHD, UHD, .resample_method = HF_RESAMPLE_BILINEAR,
     .perspective = true },
-  { "4K affine, bicubic", WORK_WARP, UHD, UHD, .sample_method = HF_SAMPLE_BICUBIC },
-  { "4K remap, bilinear", WORK_REMAP, UHD, UHD, .sample_method = HF_SAMPLE_BILINEAR },
+  { "4K affine, bicubic", WORK_WARP, UHD, UHD, .resample_method = HF_RESAMPLE_BICUBIC },
+  { "4K remap, bilinear", WORK_REMAP, UHD, UHD, .resample_method = HF_RESAMPLE_BILINEAR },
   { 0 },
 };
 
@@ -94,13 +94,13 @@ our_worker_free (Worker *worker)
 }
 
 static HfRemap *
-remap_new (const Work *work, HfSampleParams sample, const HfFormat *format, GError **error)
+remap_new (const Work *work, HfResampleParams resample, const HfFormat *format, GError **error)
 {
   float *positions;
   g_autoptr (GBytes) file = npy_map_new (format->width, format->height, &positions);
   work_fill_map (work, positions);
   g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .data = file }, error);
-  return map ? hf_remap_new (&(HfRemapParams) { sample, map, 1 }, format, format, error) : NULL;
+  return map ? hf_remap_new (&(HfRemapParams) { resample, map, 1 }, format, format, error) : NULL;
 }
 
 Worker *
@@ -110,8 +110,8 @@ our_worker_new (const Work *work, const HfFormat *in, const HfFormat *out, HfBac
                           .antialias = work->antialias,
                           .cubic_a = -0.75 };
   HfBlurParams blur = { .sigma = work->sigma, .radius = work->radius };
-  HfSampleParams sample = { .method = work->sample_method, .border = HF_BORDER_CONSTANT };
-  HfWarpParams warp = { .sample = sample, .matrix = work_get_matrix (work), .zoom = 1 };
+  HfResampleParams resample = { .method = work->resample_method, .border = HF_BORDER_CONSTANT };
+  HfWarpParams warp = { .resample = resample, .matrix = work_get_matrix (work), .zoom = 1 };
   GError *error = NULL;
 
   OurWorker *self = g_new (OurWorker, 1);
@@ -123,7 +123,7 @@ our_worker_new (const Work *work, const HfFormat *in, const HfFormat *out, HfBac
   else if (work->kind == WORK_WARP)
     self->warp = hf_warp_new (&warp, in, out, &error);
   else
-    self->remap = remap_new (work, sample, in, &error);
+    self->remap = remap_new (work, resample, in, &error);
   g_assert_no_error (error);
   return &self->parent;
 }

@@ -31,7 +31,7 @@ typedef struct {
   bool antialias; /* which the peers cannot do: they then do less work than we do */
   double sigma;
   int radius;
-  HfSampleMethod sample_method;
+  HfResampleMethod resample_method;
   bool perspective;
 } Work;
 

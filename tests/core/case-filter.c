@@ -97,7 +97,7 @@ static const Scaling rare_scalings[] = {
   { HF_SCALE_BILINEAR, { "NV12", 50, 30 }, { "BGRA", 77, 41 } },
   { HF_SCALE_LANCZOS, { "NV12", 3000, 12 }, { "NV12", 6, 9 } },
   { HF_SCALE_LANCZOS, { "RGB", 12, 3000 }, { "RGB", 9, 6 } },
-  /* Each of HF_MATRIX_KERNELS in turn, some with their spans split. */
+  /* Each of HF_MMA_KERNELS in turn, some with their spans split. */
   { HF_SCALE_BILINEAR, { "GRAY8", 72, 10 }, { "GRAY8", 144, 20 } },
   { HF_SCALE_BILINEAR, { "GRAY8", 288, 40 }, { "GRAY8", 144, 20 } },
   { HF_SCALE_AREA, { "GRAY8", 1152, 160 }, { "GRAY8", 144, 20 } },

@@ -19,8 +19,8 @@ draw_sampling (Case *self, HfFormat *in, HfFormat *out)
   case_add_picture (self, "source", in);
   case_add_picture (self, "output", out);
 
-  HfSampleParams *params = &self->warp.sample;
-  params->method = one_in (dice, 4) ? HF_SAMPLE_BILINEAR : roll (dice, 0, HF_SAMPLE_LANCZOS);
+  HfResampleParams *params = &self->warp.resample;
+  params->method = one_in (dice, 4) ? HF_RESAMPLE_BILINEAR : roll (dice, 0, HF_RESAMPLE_LANCZOS);
   params->border = one_in (dice, 4) ? HF_BORDER_CONSTANT : roll (dice, 0, HF_BORDER_WRAP_X);
   params->border_color = g_rand_int (dice);
   params->weight_by_alpha = one_in (dice, 4);
@@ -127,7 +127,7 @@ run_remap (const Case *self, HfBackend *backend, const HfImage *images, GError *
   g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .data = self->map }, error);
   if (!map)
     return FALSE;
-  g_autoptr (HfRemap) plan = hf_remap_new (&(HfRemapParams) { self->warp.sample, map, 1 },
+  g_autoptr (HfRemap) plan = hf_remap_new (&(HfRemapParams) { self->warp.resample, map, 1 },
                                            &images[0].format, &images[1].format, error);
   return plan && hf_remap_run (plan, backend, &images[0], &images[1], error);
 }

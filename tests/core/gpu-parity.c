@@ -86,7 +86,7 @@ rare_scalings_match (void)
 {
   const HfModule modules[] = { AMPERE_MODULES };
   target_check_parity (&gpu, &rare_scale_operation, n_rare_scalings, 0);
-  if (can_list_launches () && hf_stream_get_traits (gpu.stream)->byte_matrices)
+  if (can_list_launches () && hf_stream_get_traits (gpu.stream)->has_mma)
     assert_all_launched (modules, G_N_ELEMENTS (modules));
 }
 

@@ -37,7 +37,7 @@ noise (GRand *random, HfFormat format)
 typedef HfPoint (*MapFunc) (double x, double y, const double *k);
 
 static HfRemap *
-plan (MapFunc func, const double *k, HfSampleParams sample, HfFormat in, HfFormat out)
+plan (MapFunc func, const double *k, HfResampleParams resample, HfFormat in, HfFormat out)
 {
   g_autofree HfPoint *points = g_new (HfPoint, out.width * out.height);
   for (int i = 0; i < out.width * out.height; i++) {
@@ -47,7 +47,7 @@ plan (MapFunc func, const double *k, HfSampleParams sample, HfFormat in, HfForma
 
   g_autoptr (GBytes) file = npy_from_points (&points->x, out.width, out.height);
   g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .data = file }, NULL);
-  HfRemap *remap = hf_remap_new (&(HfRemapParams) { sample, map, 1 }, &in, &out, NULL);
+  HfRemap *remap = hf_remap_new (&(HfRemapParams) { resample, map, 1 }, &in, &out, NULL);
   g_assert_nonnull (remap);
   return remap;
 }
@@ -67,15 +67,15 @@ twisted (double x, double y, const double *k)
 }
 
 static double
-kernel (HfSampleMethod method, double offset)
+kernel (HfResampleMethod method, double offset)
 {
   double t = fabs (offset), turn = G_PI * t;
   switch (method) {
-    case HF_SAMPLE_NEAREST:
+    case HF_RESAMPLE_NEAREST:
       return offset > -0.5 && offset <= 0.5;
-    case HF_SAMPLE_BILINEAR:
+    case HF_RESAMPLE_BILINEAR:
       return MAX (1 - t, 0);
-    case HF_SAMPLE_BICUBIC:
+    case HF_RESAMPLE_BICUBIC:
       return t < 1 ? (1.5 * t - 2.5) * t * t + 1 : t < 2 ? ((2.5 - 0.5 * t) * t - 4) * t + 2 : 0;
     default:
       return t == 0 ? 1 : t < 3 ? 3 * sin (turn) * sin (turn / 3) / (turn * turn) : 0;
@@ -83,7 +83,7 @@ kernel (HfSampleMethod method, double offset)
 }
 
 static double
-model_sample (const HfPlane *src, int channel, HfPoint at, HfSampleParams params)
+model_resample (const HfPlane *src, int channel, HfPoint at, HfResampleParams params)
 {
   double sum = 0, total = 0;
   for (int y = (int) floor (at.y) - 2; y <= floor (at.y) + 3; y++) {
@@ -99,7 +99,7 @@ model_sample (const HfPlane *src, int channel, HfPoint at, HfSampleParams params
 }
 
 static void
-assert_modelled (const HfImage *src, const HfImage *dst, const double *k, HfSampleParams params)
+assert_modelled (const HfImage *src, const HfImage *dst, const double *k, HfResampleParams params)
 {
   static const int tolerances[] = { 0, 1, 2, 2 };
 
@@ -114,7 +114,7 @@ assert_modelled (const HfImage *src, const HfImage *dst, const double *k, HfSamp
         int x = i / plane->channels;
         HfPoint at = twisted (x * step + left, y * step + top, k);
         at = (HfPoint) { (at.x - left) / step, (at.y - top) / step };
-        double expected = model_sample (&src->planes[p], i % plane->channels, at, params);
+        double expected = model_resample (&src->planes[p], i % plane->channels, at, params);
         g_assert_cmpfloat (fabs (hf_plane_at (plane, 0, y)[i] - expected), <=,
                            tolerances[params.method]);
       }
@@ -146,7 +146,7 @@ test_model (gconstpointer row)
     format.cosited_y = g_rand_boolean (random);
     g_auto (Picture) src = noise (random, draw_size (random, format, 1));
     g_auto (Picture) dst = noise (random, draw_size (random, format, 2));
-    HfSampleParams params = {
+    HfResampleParams params = {
       .method = round % 4,
       .border = g_rand_boolean (random) ? HF_BORDER_CONSTANT : HF_BORDER_REPLICATE,
       .border_color = 0x01010101u * FILL,
@@ -157,20 +157,20 @@ test_model (gconstpointer row)
     double k[G_N_ELEMENTS (spreads)];
     for (gsize i = 0; i < G_N_ELEMENTS (k); i++) {
       k[i] = g_rand_double_range (random, -spreads[i] / 3, spreads[i]);
-      k[i] = params.method == HF_SAMPLE_NEAREST ? floor (k[i] * 64) / 64 : k[i];
+      k[i] = params.method == HF_RESAMPLE_NEAREST ? floor (k[i] * 64) / 64 : k[i];
     }
 
     /* The plan first runs with another method, of which nothing may remain. */
-    HfSampleParams before = { .method = g_rand_int_range (random, 0, 4) };
+    HfResampleParams before = { .method = g_rand_int_range (random, 0, 4) };
     g_autoptr (HfRemap) remap = plan (twisted, k, before, src.image.format, dst.image.format);
     run (remap, &src, &dst);
-    hf_remap_set_sample_params (remap, &params);
+    hf_remap_set_resample_params (remap, &params);
     run (remap, &src, &dst);
     assert_modelled (&src.image, &dst.image, k, params);
   }
 }
 
-static const HfSampleParams bilinear = { .method = HF_SAMPLE_BILINEAR };
+static const HfResampleParams bilinear = { .method = HF_RESAMPLE_BILINEAR };
 
 static void
 test_identity (void)

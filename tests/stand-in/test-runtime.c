@@ -141,12 +141,12 @@ event_orders_another_stream (Fixture *self)
   g_autoptr (HfStream) other = hf_stream_new (self->device, NULL);
 
   copy (self->stream, HF_UPLOAD, self->sent, self->on_device, SIZE);
-  HfEvent *uploaded = hf_stream_mark (self->stream, NULL);
+  HfEvent *uploaded = hf_stream_record (self->stream, NULL);
   g_assert_true (hf_stream_wait (other, uploaded, NULL));
   hf_event_unref (uploaded); /* so that the next mark records the same event again */
 
   copy (other, HF_DOWNLOAD, self->on_device, self->received, SIZE);
-  g_autoptr (HfEvent) downloaded = hf_stream_mark (other, NULL);
+  g_autoptr (HfEvent) downloaded = hf_stream_record (other, NULL);
   g_assert_true (hf_event_wait (downloaded, NULL));
   g_assert_true (hf_event_is_reached (downloaded));
   g_assert_cmpmem (self->received, SIZE, self->sent, SIZE);
@@ -158,7 +158,7 @@ missing_wait_shows (Fixture *self)
   g_autoptr (HfStream) other = hf_stream_new (self->device, NULL);
 
   copy (self->stream, HF_UPLOAD, self->sent, self->on_device, SIZE);
-  g_autoptr (HfEvent) uploaded = hf_stream_mark (self->stream, NULL);
+  g_autoptr (HfEvent) uploaded = hf_stream_record (self->stream, NULL);
   copy (other, HF_DOWNLOAD, self->on_device, self->received, SIZE);
   g_assert_true (hf_stream_finish (other, NULL));
 
@@ -173,7 +173,7 @@ event_of_another_device_is_waited_for (Fixture *self)
   g_autoptr (HfStream) other = hf_stream_new (second, NULL);
 
   copy (self->stream, HF_UPLOAD, self->sent, self->on_device, SIZE);
-  g_autoptr (HfEvent) uploaded = hf_stream_mark (self->stream, NULL);
+  g_autoptr (HfEvent) uploaded = hf_stream_record (self->stream, NULL);
   g_assert_true (hf_stream_wait (other, uploaded, NULL));
   g_assert_true (hf_event_is_reached (uploaded));
 }
@@ -239,8 +239,9 @@ tables_are_reused_in_stream_order (Fixture *self)
 
   for (gsize offset = 0; offset < SIZE; offset += sizeof contents) {
     memcpy (contents, self->sent + offset, sizeof contents);
-    g_autoptr (HfTable) table = hf_table_new (self->stream, contents, sizeof contents, NULL);
-    copy (self->stream, HF_DOWNLOAD, hf_table_get_address (table), self->received + offset,
+    g_autoptr (HfDeviceBuffer) table =
+        hf_device_buffer_new (self->stream, contents, sizeof contents, NULL);
+    copy (self->stream, HF_DOWNLOAD, hf_device_buffer_get_address (table), self->received + offset,
           sizeof contents);
   }
   g_assert_true (hf_stream_finish (self->stream, NULL));
@@ -267,11 +268,11 @@ large_table_outlasts_its_readers (Fixture *self)
   uint8_t *contents = g_malloc0 (LARGE_TABLE);
 
   memcpy (contents + LARGE_TABLE - SIZE, self->sent, SIZE);
-  HfTable *table = hf_table_new (self->stream, contents, LARGE_TABLE, NULL);
+  HfDeviceBuffer *table = hf_device_buffer_new (self->stream, contents, LARGE_TABLE, NULL);
   g_free (contents);
-  copy (self->stream, HF_DOWNLOAD, hf_table_get_address (table) + LARGE_TABLE - SIZE,
+  copy (self->stream, HF_DOWNLOAD, hf_device_buffer_get_address (table) + LARGE_TABLE - SIZE,
         self->received, SIZE);
-  hf_table_free (table);
+  hf_device_buffer_free (table);
 
   g_assert_true (hf_stream_finish (self->stream, NULL));
   g_assert_cmpmem (self->received, SIZE, self->sent, SIZE);
@@ -285,8 +286,8 @@ open_and_close (gpointer fixture)
   for (int i = 0; i < 200; i++) {
     g_autoptr (HfDevice) device = hf_device_open (self->vendor, i % HF_STAND_IN_DEVICES, NULL);
     g_autoptr (HfStream) stream = hf_stream_new (device, NULL);
-    g_autoptr (HfTable) table = hf_table_new (self->stream, &i, sizeof i, NULL);
-    g_autoptr (HfEvent) event = hf_stream_mark (self->stream, NULL);
+    g_autoptr (HfDeviceBuffer) table = hf_device_buffer_new (self->stream, &i, sizeof i, NULL);
+    g_autoptr (HfEvent) event = hf_stream_record (self->stream, NULL);
     g_assert_true (table && event && hf_stream_wait (stream, event, NULL));
   }
   return NULL;

@@ -102,7 +102,7 @@ weight_by_alpha (const Values taps[4], int alpha, Floats across, Floats down, Va
 }
 
 HF_INLINE Values
-sample_channels (const HfPlane *plane, bool is_float, int alpha, Floats x, Floats y, int channels)
+resample_channels (const HfPlane *plane, bool is_float, int alpha, Floats x, Floats y, int channels)
 {
   Span across = span (x, plane->width), down = span (y, plane->height);
   Values taps[4] = { load_values (plane, is_float, across.low, down.low, channels) };
@@ -128,7 +128,7 @@ sample_channels (const HfPlane *plane, bool is_float, int alpha, Floats x, Float
 static Values
 sample_values (const HfPlane *plane, bool is_float, int alpha, Floats x, Floats y)
 {
-  return WITH_CHANNELS (plane->channels, sample_channels, plane, is_float, alpha, x, y);
+  return WITH_CHANNELS (plane->channels, resample_channels, plane, is_float, alpha, x, y);
 }
 
 HF_INLINE Values

@@ -54,7 +54,7 @@ prefetch_positions (const HfPositions *map, int x, int y)
 
 /* As hf_project, or as the map says. */
 HF_INLINE void
-find_positions (const HfSampleJob *job, int x, int y, Spot *spot)
+find_positions (const HfResampleJob *job, int x, int y, Spot *spot)
 {
   if (job->map) {
     look_up (job->map, x, y, spot);
@@ -82,7 +82,7 @@ project_run (const HfProjection *projection, bool perspective, int x, int y, int
 /* The same for the spots of a run, but one that is far away or not finite is merely outside the
  * source. */
 HF_INLINE void
-find_run_positions (const HfSampleJob *job, int x, int y, int n_spots, Spot *spots)
+find_run_positions (const HfResampleJob *job, int x, int y, int n_spots, Spot *spots)
 {
   if (job->map) {
     for (int i = 0; i < n_spots; i++)
@@ -95,9 +95,9 @@ find_run_positions (const HfSampleJob *job, int x, int y, int n_spots, Spot *spo
 }
 
 HF_INLINE Ints
-first_tap (HfSampleMethod method, Ints coordinate)
+first_tap (HfResampleMethod method, Ints coordinate)
 {
-  if (method == HF_SAMPLE_NEAREST)
+  if (method == HF_RESAMPLE_NEAREST)
     return (coordinate + HF_POSITION_ONE / 2) >> HF_POSITION_BITS;
-  return (coordinate >> HF_POSITION_BITS) - (hf_sample_taps (method) / 2 - 1);
+  return (coordinate >> HF_POSITION_BITS) - (hf_resample_taps (method) / 2 - 1);
 }

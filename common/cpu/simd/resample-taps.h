@@ -6,7 +6,7 @@
 #include "common/cpu/simd/resample-spot.h"
 
 enum {
-  MAX_PAIRS = HF_SAMPLE_MAX_TAPS / 2,
+  MAX_PAIRS = HF_RESAMPLE_MAX_TAPS / 2,
   ROWS_AHEAD = 3, /* of the taps, to prefetch */
 };
 
@@ -17,7 +17,7 @@ typedef struct {
 
 /* What each tap reads once the border is applied; negative for its colour. */
 typedef struct {
-  Ints columns[HF_SAMPLE_MAX_TAPS], rows[HF_SAMPLE_MAX_TAPS]; /* in bytes */
+  Ints columns[HF_RESAMPLE_MAX_TAPS], rows[HF_RESAMPLE_MAX_TAPS]; /* in bytes */
 } Extended;
 
 /* Where a spot's taps come from. With neither of these, they are gathered from inside the plane. */
@@ -35,9 +35,9 @@ record_lanes (int n_taps, int channels)
 
 /* The taps in the record that starts with tap `first`. */
 HF_INLINE int
-record_taps (HfSampleMethod method, int first, int channels)
+record_taps (HfResampleMethod method, int first, int channels)
 {
-  int rest = hf_sample_taps (method) - first;
+  int rest = hf_resample_taps (method) - first;
   return rest * channels <= 16 ? rest : 4;
 }
 
@@ -53,9 +53,9 @@ pair_up (Ints records, int n, int channels)
 
 /* Sets the offsets, and returns whether records can be read there in every lane. */
 HF_INLINE bool
-locate (const HfPlane *src, Spot *spot, HfSampleMethod method, int channels)
+locate (const HfPlane *src, Spot *spot, HfResampleMethod method, int channels)
 {
-  int taps = hf_sample_taps (method);
+  int taps = hf_resample_taps (method);
   int last_record = taps == record_taps (method, 0, channels) ? 0 : 4;
   int columns =
       last_record + hf_ceil_div (4 * record_lanes (taps - last_record, channels), channels);
@@ -66,10 +66,11 @@ locate (const HfPlane *src, Spot *spot, HfSampleMethod method, int channels)
 
 HF_INLINE void
 fetch_inside (const HfPlane *src, const Spot *spot, const Ints *picked, int j,
-              HfSampleMethod method, int channels, TapRow *taps)
+              HfResampleMethod method, int channels, TapRow *taps)
 {
   UNROLL
-  for (int first = 0; first < hf_sample_taps (method); first += record_taps (method, 0, channels)) {
+  for (int first = 0; first < hf_resample_taps (method);
+       first += record_taps (method, 0, channels)) {
     int n_taps = record_taps (method, first, channels), n = record_lanes (n_taps, channels);
     Ints v[4];
     if (picked) {
@@ -113,7 +114,7 @@ extend (const HfSampler *sampler, const Spot *spot, Extended *extended)
   Ints x = first_tap (sampler->method, spot->x), y = first_tap (sampler->method, spot->y);
   Ints no_column = splat (-1), no_row = no_column, missing = spot->x == HF_POSITION_NONE;
 
-  for (int i = 0; i < hf_sample_taps (sampler->method); i++) {
+  for (int i = 0; i < hf_resample_taps (sampler->method); i++) {
     extended->columns[i] =
         (apply_border (sampler->border, x + i, src->width) | missing) * src->channels;
     extended->rows[i] = apply_border (down, y + i, src->height) * src->stride;
@@ -141,8 +142,8 @@ fetch_tap (const HfSampler *sampler, const Extended *extended, int i, int j)
 }
 
 HF_INLINE TapRow
-fetch_row (const HfSampler *sampler, const Spot *spot, Source source, int j, HfSampleMethod method,
-           int channels)
+fetch_row (const HfSampler *sampler, const Spot *spot, Source source, int j,
+           HfResampleMethod method, int channels)
 {
   TapRow taps;
   if (!source.extended) {
@@ -150,7 +151,7 @@ fetch_row (const HfSampler *sampler, const Spot *spot, Source source, int j, HfS
     return taps;
   }
   UNROLL
-  for (int k = 0; k < hf_sample_taps (method) / 2; k++) {
+  for (int k = 0; k < hf_resample_taps (method) / 2; k++) {
     Ints left = fetch_tap (sampler, source.extended, 2 * k, j),
          right = fetch_tap (sampler, source.extended, 2 * k + 1, j);
     UNROLL

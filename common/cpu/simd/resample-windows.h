@@ -18,18 +18,18 @@ typedef struct {
 } Windows;
 
 HF_INLINE bool
-can_pick (HfSampleMethod method, int channels)
+can_pick (HfResampleMethod method, int channels)
 {
-  return channels <= 2 && hf_sample_taps (method) * channels <= 4;
+  return channels <= 2 && hf_resample_taps (method) * channels <= 4;
 }
 
 /* Works with a spot in each lane. */
 HF_INLINE void
-find_windows (const HfSampleJob *job, const Spot *spots, int n_spots, HfSampleMethod method,
+find_windows (const HfResampleJob *job, const Spot *spots, int n_spots, HfResampleMethod method,
               int channels, Windows *windows)
 {
   const HfPlane *src = &job->sampler.src;
-  int taps = hf_sample_taps (method);
+  int taps = hf_resample_taps (method);
 
   windows->is_straight = !job->map && !job->projection.perspective;
   for (int i = 0; i < n_spots; i += LANES) {
@@ -55,9 +55,9 @@ find_windows (const HfSampleJob *job, const Spot *spots, int n_spots, HfSampleMe
 /* Gives a record for each row of taps of spot `i`, or returns false. */
 HF_INLINE bool
 pick_records (const HfPlane *src, const Spot *spots, const Windows *windows, int i,
-              HfSampleMethod method, int channels, Ints records[])
+              HfResampleMethod method, int channels, Ints records[])
 {
-  int taps = hf_sample_taps (method), drop = windows->drop[i];
+  int taps = hf_resample_taps (method), drop = windows->drop[i];
   Ints bytes = (first_tap (method, spots[i].x) - windows->left[i]) * channels;
   Ints rows = first_tap (method, spots[i].y) - windows->top[i];
   if (drop < 0 ||

@@ -12,29 +12,29 @@ enum {
 
 typedef double Doubles __attribute__ ((vector_size (2 * VECTOR_BYTES)));
 
-/* The pairs of hf_sample_weight along one axis. */
+/* The pairs of hf_resample_weight along one axis. */
 HF_INLINE void
-axis_weights (const HfSampler *sampler, HfSampleMethod method, Ints coordinate, Ints pairs[4])
+axis_weights (const HfSampler *sampler, HfResampleMethod method, Ints coordinate, Ints pairs[4])
 {
   Ints phase = coordinate & (HF_POSITION_ONE - 1);
-  if (method == HF_SAMPLE_BILINEAR) {
+  if (method == HF_RESAMPLE_BILINEAR) {
     Ints second = phase << (HF_WEIGHT_BITS - HF_POSITION_BITS);
     pairs[0] = (second << 16) + (1 << HF_WEIGHT_BITS) - second;
     return;
   }
   Ints offsets = phase * (int) (HF_PHASE_STRIDE * sizeof (int16_t));
-  int n = record_lanes (hf_sample_taps (method), sizeof (int16_t));
+  int n = record_lanes (hf_resample_taps (method), sizeof (int16_t));
   gather_records (sampler->phases, &offsets, n, pairs);
   transpose_records (pairs, n);
 }
 
 HF_INLINE Ints
-sample_bilinear (const HfSampler *sampler, const Spot *spot, Source source, int channels)
+resample_bilinear (const HfSampler *sampler, const Spot *spot, Source source, int channels)
 {
   /* As hf_bilinear_weights: the lower row's pair, and the upper one's as what is left. */
   Ints across[4], phase_x = spot->x & (HF_POSITION_ONE - 1),
                   phase_y = spot->y & (HF_POSITION_ONE - 1);
-  axis_weights (sampler, HF_SAMPLE_BILINEAR, spot->x, across);
+  axis_weights (sampler, HF_RESAMPLE_BILINEAR, spot->x, across);
   Ints corner = dot_pairs (splat (0), phase_x, phase_y) >> (2 * HF_POSITION_BITS - HF_WEIGHT_BITS);
   Ints lower = (corner << 16) + (phase_y << (HF_WEIGHT_BITS - HF_POSITION_BITS)) - corner;
   Ints weights[2] = { across[0] - lower, lower };
@@ -45,7 +45,7 @@ sample_bilinear (const HfSampler *sampler, const Spot *spot, Source source, int 
     sums[c] = splat (1 << (HF_WEIGHT_BITS - 1));
   UNROLL
   for (int j = 0; j < 2; j++) {
-    TapRow taps = fetch_row (sampler, spot, source, j, HF_SAMPLE_BILINEAR, channels);
+    TapRow taps = fetch_row (sampler, spot, source, j, HF_RESAMPLE_BILINEAR, channels);
     UNROLL
     for (int c = 0; c < channels; c++)
       sums[c] = dot_pairs (sums[c], taps.pairs[0][c], weights[j]);
@@ -57,8 +57,8 @@ sample_bilinear (const HfSampler *sampler, const Spot *spot, Source source, int 
 }
 
 HF_INLINE Ints
-sample_separable (const HfSampler *sampler, const Spot *spot, Source source, HfSampleMethod method,
-                  int channels)
+resample_separable (const HfSampler *sampler, const Spot *spot, Source source,
+                    HfResampleMethod method, int channels)
 {
   Ints across[4], down[4], sums[HF_MAX_CHANNELS];
   axis_weights (sampler, method, spot->x, across);
@@ -67,14 +67,14 @@ sample_separable (const HfSampler *sampler, const Spot *spot, Source source, HfS
   for (int c = 0; c < HF_MAX_CHANNELS; c++)
     sums[c] = splat (HF_RESULT_HALF);
 
-  for (int j = 0; j < hf_sample_taps (method); j++) {
+  for (int j = 0; j < hf_resample_taps (method); j++) {
     TapRow taps = fetch_row (sampler, spot, source, j, method, channels);
     Ints weight = (down[j / 2] >> j % 2 * 16) & 0xffff;
     UNROLL
     for (int c = 0; c < channels; c++) {
       Ints sum = splat (HF_BETWEEN_HALF);
       UNROLL
-      for (int k = 0; k < hf_sample_taps (method) / 2; k++)
+      for (int k = 0; k < hf_resample_taps (method) / 2; k++)
         sum = dot_pairs (sum, taps.pairs[k][c], across[k]);
       sums[c] = dot_pairs (sums[c], sum >> HF_BETWEEN_SHIFT, weight);
     }
@@ -91,19 +91,19 @@ signed_half (Ints pairs, int half)
   return (half ? pairs : pairs << 16) >> 16;
 }
 
-/* As hf_sample_weighted. The sums of a row fit 32 bits, and doubles hold the totals exactly. */
+/* As hf_resample_weighted. The sums of a row fit 32 bits, and doubles hold the totals exactly. */
 static Ints
-sample_weighted (const HfSampler *sampler, const Spot *spot, const Extended *extended)
+resample_weighted (const HfSampler *sampler, const Spot *spot, const Extended *extended)
 {
-  int taps = hf_sample_taps (sampler->method), alpha = sampler->alpha;
+  int taps = hf_resample_taps (sampler->method), alpha = sampler->alpha;
   Ints across[4], down[4];
   /* The tables of bicubic and Lanczos are laid out alike. */
-  if (sampler->method == HF_SAMPLE_BILINEAR) {
-    axis_weights (sampler, HF_SAMPLE_BILINEAR, spot->x, across);
-    axis_weights (sampler, HF_SAMPLE_BILINEAR, spot->y, down);
+  if (sampler->method == HF_RESAMPLE_BILINEAR) {
+    axis_weights (sampler, HF_RESAMPLE_BILINEAR, spot->x, across);
+    axis_weights (sampler, HF_RESAMPLE_BILINEAR, spot->y, down);
   } else {
-    axis_weights (sampler, HF_SAMPLE_LANCZOS, spot->x, across);
-    axis_weights (sampler, HF_SAMPLE_LANCZOS, spot->y, down);
+    axis_weights (sampler, HF_RESAMPLE_LANCZOS, spot->x, across);
+    axis_weights (sampler, HF_RESAMPLE_LANCZOS, spot->y, down);
   }
 
   Doubles totals[HF_MAX_CHANNELS] = { 0 };
@@ -132,28 +132,28 @@ sample_weighted (const HfSampler *sampler, const Spot *spot, const Extended *ext
 }
 
 HF_INLINE Ints
-sample_spot (const HfSampler *sampler, const Spot *spot, Source source, HfSampleMethod method,
-             int channels)
+resample_spot (const HfSampler *sampler, const Spot *spot, Source source, HfResampleMethod method,
+               int channels)
 {
-  if (method == HF_SAMPLE_NEAREST)
+  if (method == HF_RESAMPLE_NEAREST)
     return source.extended ? fetch_tap (sampler, source.extended, 0, 0)
            : source.picked ? source.picked[0]
                            : gather (sampler->src.data, spot->offsets);
-  if (method == HF_SAMPLE_BILINEAR)
-    return sample_bilinear (sampler, spot, source, channels);
-  return sample_separable (sampler, spot, source, method, channels);
+  if (method == HF_RESAMPLE_BILINEAR)
+    return resample_bilinear (sampler, spot, source, channels);
+  return resample_separable (sampler, spot, source, method, channels);
 }
 
 HF_INLINE bool
-is_weighted (const HfSampler *sampler, HfSampleMethod method, int channels)
+is_weighted (const HfSampler *sampler, HfResampleMethod method, int channels)
 {
-  return channels == HF_MAX_CHANNELS && method != HF_SAMPLE_NEAREST &&
+  return channels == HF_MAX_CHANNELS && method != HF_RESAMPLE_NEAREST &&
          sampler->alpha != HF_NO_ALPHA;
 }
 
 /* Serves every spot. Its cost is in the fetches, so it takes all planes as four channels. */
 static Ints
-sample_anywhere (const HfSampleJob *job, int x, int y)
+resample_anywhere (const HfResampleJob *job, int x, int y)
 {
   const HfSampler *sampler = &job->sampler;
   Spot spot;
@@ -163,28 +163,29 @@ sample_anywhere (const HfSampleJob *job, int x, int y)
   find_positions (job, x, y, &spot);
   bool meets_source = extend (sampler, &spot, &extended);
   if (is_weighted (sampler, sampler->method, sampler->src.channels))
-    return sample_weighted (sampler, &spot, &extended);
+    return resample_weighted (sampler, &spot, &extended);
   if (!meets_source)
     return border_color (sampler);
-  if (sampler->method == HF_SAMPLE_NEAREST)
-    return sample_spot (sampler, &spot, source, HF_SAMPLE_NEAREST, HF_MAX_CHANNELS);
-  if (sampler->method == HF_SAMPLE_BILINEAR)
-    return sample_spot (sampler, &spot, source, HF_SAMPLE_BILINEAR, HF_MAX_CHANNELS);
-  if (sampler->method == HF_SAMPLE_BICUBIC)
-    return sample_spot (sampler, &spot, source, HF_SAMPLE_BICUBIC, HF_MAX_CHANNELS);
-  return sample_spot (sampler, &spot, source, HF_SAMPLE_LANCZOS, HF_MAX_CHANNELS);
+  if (sampler->method == HF_RESAMPLE_NEAREST)
+    return resample_spot (sampler, &spot, source, HF_RESAMPLE_NEAREST, HF_MAX_CHANNELS);
+  if (sampler->method == HF_RESAMPLE_BILINEAR)
+    return resample_spot (sampler, &spot, source, HF_RESAMPLE_BILINEAR, HF_MAX_CHANNELS);
+  if (sampler->method == HF_RESAMPLE_BICUBIC)
+    return resample_spot (sampler, &spot, source, HF_RESAMPLE_BICUBIC, HF_MAX_CHANNELS);
+  return resample_spot (sampler, &spot, source, HF_RESAMPLE_LANCZOS, HF_MAX_CHANNELS);
 }
 
 HF_INLINE Ints
-sample_inside (const HfSampler *sampler, const Spot *spot, HfSampleMethod method, int channels)
+resample_inside (const HfSampler *sampler, const Spot *spot, HfResampleMethod method, int channels)
 {
-  ptrdiff_t rows_ahead = hf_sample_taps (method) + ROWS_AHEAD;
+  ptrdiff_t rows_ahead = hf_resample_taps (method) + ROWS_AHEAD;
   prefetch (sampler->src.data, spot->offsets[0] + rows_ahead * sampler->src.stride);
-  return sample_spot (sampler, spot, (Source) { 0 }, method, channels);
+  return resample_spot (sampler, spot, (Source) { 0 }, method, channels);
 }
 
 HF_INLINE void
-put_spot (const HfSampleJob *job, int x, int y, uint8_t *out, Ints pixels, int count, int channels)
+put_spot (const HfResampleJob *job, int x, int y, uint8_t *out, Ints pixels, int count,
+          int channels)
 {
   if (job->map)
     prefetch_positions (job->map, x, y);
@@ -195,8 +196,8 @@ put_spot (const HfSampleJob *job, int x, int y, uint8_t *out, Ints pixels, int c
 /* Samples the spots from `i` on for as long as their records can be picked, and returns the one
  * that it stopped at. With no call in this loop, its constants stay in registers. */
 HF_INLINE int
-sample_picked (const HfSampleJob *job, const Spot *spots, const Windows *windows, int i, int end,
-               int x, int y, HfSampleMethod method, int channels)
+resample_picked (const HfResampleJob *job, const Spot *spots, const Windows *windows, int i,
+                 int end, int x, int y, HfResampleMethod method, int channels)
 {
   const HfSampler *sampler = &job->sampler;
   uint8_t *out = hf_plane_at (&job->dst, x, y);
@@ -205,7 +206,7 @@ sample_picked (const HfSampleJob *job, const Spot *spots, const Windows *windows
   for (; i < end && pick_records (&sampler->src, spots, windows, i, method, channels, records);
        i++) {
     Ints pixels =
-        sample_spot (sampler, &spots[i], (Source) { .picked = records }, method, channels);
+        resample_spot (sampler, &spots[i], (Source) { .picked = records }, method, channels);
     put_spot (job, x + i * LANES, y, out + i * LANES * channels, pixels, LANES, channels);
   }
   return i;
@@ -213,8 +214,8 @@ sample_picked (const HfSampleJob *job, const Spot *spots, const Windows *windows
 
 /* Up to RUN_SPOTS spots of one row. */
 HF_INLINE void
-sample_run (const HfSampleJob *job, const HfSampleJob *shared_job, int x, int y, int width,
-            HfSampleMethod method, int channels)
+resample_run (const HfResampleJob *job, const HfResampleJob *shared_job, int x, int y, int width,
+              HfResampleMethod method, int channels)
 {
   const HfSampler *sampler = &job->sampler;
   bool may_pick = can_pick (method, channels);
@@ -234,30 +235,30 @@ sample_run (const HfSampleJob *job, const HfSampleJob *shared_job, int x, int y,
   uint8_t *out = hf_plane_at (&job->dst, x, y);
   for (int i = 0; i < n_spots; i++) {
     if (may_pick)
-      i = sample_picked (job, spots, &windows, i, width / LANES, x, y, method, channels);
+      i = resample_picked (job, spots, &windows, i, width / LANES, x, y, method, channels);
     if (i == n_spots)
       break;
     bool is_inside = may_pick ? locate (&sampler->src, &spots[i], method, channels) : inside[i];
-    Ints pixels = is_inside ? sample_inside (sampler, &spots[i], method, channels)
-                            : sample_anywhere (shared_job, x + i * LANES, y);
+    Ints pixels = is_inside ? resample_inside (sampler, &spots[i], method, channels)
+                            : resample_anywhere (shared_job, x + i * LANES, y);
     put_spot (job, x + i * LANES, y, out + i * LANES * channels, pixels,
               MIN (width - i * LANES, LANES), channels);
   }
 }
 
 HF_INLINE void
-sample_tile (const HfSampleJob *shared_job, HfRect tile, HfSampleMethod method, int channels)
+resample_tile (const HfResampleJob *shared_job, HfRect tile, HfResampleMethod method, int channels)
 {
-  const HfSampleJob job = *shared_job; /* which the compiler knows that no pixel overlaps */
+  const HfResampleJob job = *shared_job; /* which the compiler knows that no pixel overlaps */
   int right = tile.x + tile.width;
   for (int y = tile.y; y < tile.y + tile.height; y++)
     for (int x = tile.x; x < right; x += RUN_SPOTS * LANES)
-      sample_run (&job, shared_job, x, y, MIN (right - x, RUN_SPOTS * LANES), method, channels);
+      resample_run (&job, shared_job, x, y, MIN (right - x, RUN_SPOTS * LANES), method, channels);
 }
 
 /* Long rows stream best from memory, until they cross more source rows than the caches hold. */
 static int
-choose_tile_width (const HfSampleJob *job, int y)
+choose_tile_width (const HfResampleJob *job, int y)
 {
   int n_spots = hf_ceil_div (job->dst.width, LANES), crossed = 0;
   for (int i = 0; i < n_spots; i++) {
@@ -270,28 +271,28 @@ choose_tile_width (const HfSampleJob *job, int y)
 }
 
 void
-LEVEL (sample) (const HfSampleJob *job, HfRows rows)
+LEVEL (sample) (const HfResampleJob *job, HfRows rows)
 {
   if (last_lane_offset (&job->sampler.src) < 0) {
-    hf_plain_sample (job, rows);
+    hf_plain_resample (job, rows);
     return;
   }
 
-  HfSampleMethod method = job->sampler.method;
+  HfResampleMethod method = job->sampler.method;
   int channels = job->dst.channels;
   for (int y = rows.top; y < rows.bottom; y += TILE_HEIGHT) {
     int height = MIN (TILE_HEIGHT, rows.bottom - y),
         width = choose_tile_width (job, y + height / 2);
     for (int x = 0; x < job->dst.width; x += width) {
       HfRect tile = { x, y, MIN (width, job->dst.width - x), height };
-      if (method == HF_SAMPLE_NEAREST)
-        WITH_CHANNELS (channels, sample_tile, job, tile, HF_SAMPLE_NEAREST);
-      else if (method == HF_SAMPLE_BILINEAR)
-        WITH_CHANNELS (channels, sample_tile, job, tile, HF_SAMPLE_BILINEAR);
-      else if (method == HF_SAMPLE_BICUBIC)
-        WITH_CHANNELS (channels, sample_tile, job, tile, HF_SAMPLE_BICUBIC);
+      if (method == HF_RESAMPLE_NEAREST)
+        WITH_CHANNELS (channels, resample_tile, job, tile, HF_RESAMPLE_NEAREST);
+      else if (method == HF_RESAMPLE_BILINEAR)
+        WITH_CHANNELS (channels, resample_tile, job, tile, HF_RESAMPLE_BILINEAR);
+      else if (method == HF_RESAMPLE_BICUBIC)
+        WITH_CHANNELS (channels, resample_tile, job, tile, HF_RESAMPLE_BICUBIC);
       else
-        WITH_CHANNELS (channels, sample_tile, job, tile, HF_SAMPLE_LANCZOS);
+        WITH_CHANNELS (channels, resample_tile, job, tile, HF_RESAMPLE_LANCZOS);
     }
   }
 }

@@ -10,6 +10,6 @@ bool LEVEL (suits_two_tap) (const HfFilter *filter);
 void LEVEL (filter_two_tap) (const HfFilterJob *job, HfRows rows);
 void LEVEL (filter_wide) (const HfFilterJob *job, HfRows rows);
 void LEVEL (convert) (const HfConvertJob *job, HfRows rows);
-void LEVEL (sample) (const HfSampleJob *job, HfRows rows);
+void LEVEL (sample) (const HfResampleJob *job, HfRows rows);
 void LEVEL (paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
 void LEVEL (cut) (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);

@@ -5,7 +5,7 @@ const HfCpuRoutines LEVEL (routines) = {
   .prepare_filter = LEVEL (prepare_filter),
   .filter = LEVEL (filter),
   .convert = LEVEL (convert),
-  .sample = LEVEL (sample),
+  .resample = LEVEL (sample),
   .paste = LEVEL (paste),
   .cut = LEVEL (cut),
 };

@@ -34,7 +34,7 @@ run (Worker *worker, const HfImage *src_image, const HfImage *dst_image)
   auto *self = static_cast<OpenCvWorker *> (worker);
   const Work &work = *self->work;
   cv::Mat src = wrap (src_image), dst = wrap (dst_image);
-  int method = work.sample_method == HF_SAMPLE_BICUBIC ? cv::INTER_CUBIC : cv::INTER_LINEAR;
+  int method = work.resample_method == HF_RESAMPLE_BICUBIC ? cv::INTER_CUBIC : cv::INTER_LINEAR;
   int taps = 2 * (work.radius > 0 ? work.radius : cvCeil (3 * work.sigma)) + 1;
 
   if (work.kind == WORK_SCALE)

@@ -44,7 +44,7 @@ static const Work awkward_works[] = {
   { "3838 wide to 1080p, Lanczos, ours antialiased", WORK_SCALE, ODD, FHD, HF_SCALE_LANCZOS,
     .antialias = true },
   { "3838 wide blur, radius 7", WORK_BLUR, ODD, ODD, .sigma = 7 / 3., .radius = 7 },
-  { "3838 wide affine, bilinear", WORK_WARP, ODD, ODD, .sample_method = HF_SAMPLE_BILINEAR },
+  { "3838 wide affine, bilinear", WORK_WARP, ODD, ODD, .resample_method = HF_RESAMPLE_BILINEAR },
   { "1080p blur, radius 2", WORK_BLUR, FHD, FHD, .sigma = 2 / 3., .radius = 2 },
   { "4K blur, sigma 100", WORK_BLUR, UHD, UHD, .sigma = 100 },
   { 0 },

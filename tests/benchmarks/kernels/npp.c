@@ -52,8 +52,8 @@ typedef struct {
   int variant, radius;
   Context context;
   gpointer routines[2];
-  HfTable *table;   /* a Gaussian, or the x map and then the y map */
-  HfTable *between; /* a frame */
+  HfDeviceBuffer *table;   /* a Gaussian, or the x map and then the y map */
+  HfDeviceBuffer *between; /* a frame */
 } NppWorker;
 
 static gpointer
@@ -114,7 +114,7 @@ context_for (HfStream *stream)
 static int
 blur (const NppWorker *self, const HfPlane *src, const HfPlane *dst)
 {
-  const void *weights = hf_table_get_address (self->table);
+  const void *weights = hf_device_buffer_get_address (self->table);
   Size size = self->work->in;
   Point origin = { 0, 0 };
   int taps = 2 * self->radius + 1;
@@ -128,7 +128,7 @@ blur (const NppWorker *self, const HfPlane *src, const HfPlane *dst)
                                            dst->stride, size, taps, weights, NPP_REPLICATE,
                                            self->context);
 
-  uint8_t *between = hf_table_get_address (self->between);
+  uint8_t *between = hf_device_buffer_get_address (self->between);
   int status = ((Convolve) self->routines[0]) (src->data, src->stride, size, origin, between,
                                                src->stride, size, weights, taps, self->radius,
                                                NPP_REPLICATE, self->context);
@@ -149,7 +149,7 @@ npp_worker_run (Worker *worker, const HfImage *src_image, const HfImage *dst_ima
   const Work *work = self->work;
   const HfPlane *src = &src_image->planes[0], *dst = &dst_image->planes[0];
   HfRect in = { 0, 0, src->width, src->height }, out = { 0, 0, dst->width, dst->height };
-  int method = work->sample_method == HF_SAMPLE_BICUBIC ? NPP_CUBIC : NPP_LINEAR, status;
+  int method = work->resample_method == HF_RESAMPLE_BICUBIC ? NPP_CUBIC : NPP_LINEAR, status;
 
   if (work->kind == WORK_SCALE) {
     status = ((Resize) self->routines[0]) (src->data, src->stride, work->in, in, dst->data,
@@ -160,7 +160,7 @@ npp_worker_run (Worker *worker, const HfImage *src_image, const HfImage *dst_ima
     status = ((Warp) self->routines[0]) (src->data, work->in, src->stride, in, dst->data,
                                          dst->stride, out, matrix.m, method, self->context);
   } else if (work->kind == WORK_REMAP) {
-    const float *x = (const float *) hf_table_get_address (self->table);
+    const float *x = (const float *) hf_device_buffer_get_address (self->table);
     int step = out.width * (int) sizeof *x;
     status = ((Remap) self->routines[0]) (src->data, work->in, src->stride, in, x, step,
                                           x + out.width * out.height, step, dst->data, dst->stride,
@@ -176,21 +176,21 @@ static void
 npp_worker_free (Worker *worker)
 {
   NppWorker *self = (NppWorker *) worker;
-  g_clear_pointer (&self->table, hf_table_free);
-  g_clear_pointer (&self->between, hf_table_free);
+  g_clear_pointer (&self->table, hf_device_buffer_free);
+  g_clear_pointer (&self->between, hf_device_buffer_free);
   g_free (self);
 }
 
-static HfTable *
+static HfDeviceBuffer *
 table_new (HfStream *stream, const void *contents, gsize size)
 {
   GError *error = NULL;
-  HfTable *table = hf_table_new (stream, contents, size, &error);
+  HfDeviceBuffer *table = hf_device_buffer_new (stream, contents, size, &error);
   g_assert_no_error (error);
   return table;
 }
 
-static HfTable *
+static HfDeviceBuffer *
 gaussian_new (HfStream *stream, double sigma, int radius)
 {
   g_autofree float *weights = g_new0 (float, 2 * radius + 1);
@@ -202,7 +202,7 @@ gaussian_new (HfStream *stream, double sigma, int radius)
   return table_new (stream, weights, (2 * radius + 1) * sizeof (float));
 }
 
-static HfTable *
+static HfDeviceBuffer *
 maps_new (HfStream *stream, const Work *work)
 {
   gsize count = (gsize) work->out.width * work->out.height;

@@ -19,8 +19,8 @@ device_of (GstSample *frame)
   gpointer context;
   int id;
 
-  fail_unless (hf_lender_of (memory) != NULL);
-  hf_lender_of (memory)->locate (memory, &id, &context);
+  fail_unless (hf_device_abi_of (memory) != NULL);
+  hf_device_abi_of (memory)->locate (memory, &id, &context);
   return id;
 }
 

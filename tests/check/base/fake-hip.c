@@ -65,7 +65,7 @@ gst_hip_stream_get_handle (Handle *stream)
 gboolean
 gst_hip_stream_record_event (Handle *stream, Handle **event)
 {
-  *event = handle_new (hf_stream_mark (stream->inner, NULL), (GDestroyNotify) hf_event_unref);
+  *event = handle_new (hf_stream_record (stream->inner, NULL), (GDestroyNotify) hf_event_unref);
   return TRUE;
 }
 

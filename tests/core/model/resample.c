@@ -16,27 +16,27 @@ is_near_tie (double position)
 }
 
 static Promise
-sample_at (const Case *self, int plane, HfPoint in_picture)
+resample_at (const Case *self, int plane, HfPoint in_picture)
 {
   static const Kernel kernels[] = {
-    [HF_SAMPLE_BILINEAR] = tent,
-    [HF_SAMPLE_BICUBIC] = keys_cubic,
-    [HF_SAMPLE_LANCZOS] = lanczos3,
+    [HF_RESAMPLE_BILINEAR] = tent,
+    [HF_RESAMPLE_BICUBIC] = keys_cubic,
+    [HF_RESAMPLE_LANCZOS] = lanczos3,
   };
   const HfImage *source = &case_picture (self, 0)->image;
   const HfFormat *format = &source->format;
-  const HfSampleParams *params = &self->warp.sample;
+  const HfResampleParams *params = &self->warp.resample;
   HfPoint at = to_plane (format, plane, in_picture);
 
   if (!isfinite (at.x) || !isfinite (at.y))
     return fill_color (format, plane, params->border_color);
-  if (params->method == HF_SAMPLE_NEAREST && (is_near_tie (at.x) || is_near_tie (at.y)))
+  if (params->method == HF_RESAMPLE_NEAREST && (is_near_tie (at.x) || is_near_tie (at.y)))
     return NO_PROMISE;
 
   Window window = window_open (source, plane, self->warp.source_rect, params->border,
                                params->border_color, params->weight_by_alpha);
   at = (HfPoint) { at.x - window.valid.x, at.y - window.valid.y };
-  if (params->method == HF_SAMPLE_NEAREST) {
+  if (params->method == HF_RESAMPLE_NEAREST) {
     taps_add (&window.across, (int) floor (at.x + 0.5), 1);
     taps_add (&window.down, (int) floor (at.y + 0.5), 1);
   } else {
@@ -44,7 +44,7 @@ sample_at (const Case *self, int plane, HfPoint in_picture)
     taps_add_kernel (&window.down, kernels[params->method], -0.5, at.y, 1);
   }
   bool is_large = MAX (format->width, format->height) > 4096;
-  return window_close (&window, params->method > HF_SAMPLE_BILINEAR || is_large ? 2 : 1);
+  return window_close (&window, params->method > HF_RESAMPLE_BILINEAR || is_large ? 2 : 1);
 }
 
 /* The map that takes (1,0,0), (0,1,0), (0,0,1) and (1,1,1) to four points. */
@@ -99,7 +99,7 @@ model_warp (const Case *self, Site site)
   HfPoint right = warp_point (self, (HfPoint) { pixel.x + 1, pixel.y });
   HfPoint below = warp_point (self, (HfPoint) { pixel.x, pixel.y + 1 });
   double step = hypot (right.x - at.x, right.y - at.y) + hypot (below.x - at.x, below.y - at.y);
-  return step < HORIZON ? sample_at (self, site.plane, at) : NO_PROMISE;
+  return step < HORIZON ? resample_at (self, site.plane, at) : NO_PROMISE;
 }
 
 /* A chroma site between pixels takes the mean of their positions, if they have one. */
@@ -122,5 +122,5 @@ model_remap (const Case *self, Site site)
     mean.x += position[0] / 4.;
     mean.y += position[1] / 4.;
   }
-  return sample_at (self, site.plane, mean);
+  return resample_at (self, site.plane, mean);
 }
