@@ -180,9 +180,9 @@ add_attached_layers (GstHfComposite *self, const HfTransformFrame *frame, GError
       g_propagate_error (error, g_steal_pointer (&fault));
       return FALSE;
     }
-    hf_warnings_post (&self->warnings, GST_ELEMENT (self), "Skipped layer %d%s%s: %s", i,
-                      given->pad ? ", from the pad " : "",
-                      given->pad ? g_quark_to_string (given->pad) : "", fault->message);
+    hf_warn_once (&self->warnings, GST_ELEMENT (self), "Skipped layer %d%s%s: %s", i,
+                  given->pad ? ", from the pad " : "",
+                  given->pad ? g_quark_to_string (given->pad) : "", fault->message);
   }
   return TRUE;
 }

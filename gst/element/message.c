@@ -44,29 +44,33 @@ hf_post_warning (GstElement *element, const GError *error)
   post (element, GST_MESSAGE_WARNING, error);
 }
 
-/* Texts hold values, so there is no end to them. */
-enum {
-  MAX_REMEMBERED = 256
-};
+/* A warning's kind is its letters, so that those which differ only in their numbers are one. */
+static char *
+kind_of (const char *text)
+{
+  GString *kind = g_string_new (NULL);
+  for (; *text; text++)
+    if (g_ascii_isalpha (*text))
+      g_string_append_c (kind, *text);
+  return g_string_free (kind, FALSE);
+}
 
 void
-hf_warnings_post (HfWarnings *self, GstElement *element, const char *format, ...)
+hf_warn_once (HfWarnings *self, GstElement *element, const char *format, ...)
 {
   va_list args;
   va_start (args, format);
-  char *text = g_strdup_vprintf (format, args);
+  g_autofree char *text = g_strdup_vprintf (format, args);
   va_end (args);
 
-  if (!self->posted)
-    self->posted = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  if (g_hash_table_size (self->posted) == MAX_REMEMBERED)
-    g_hash_table_remove_all (self->posted);
-  if (g_hash_table_add (self->posted, text))
+  if (!self->kinds)
+    self->kinds = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  if (g_hash_table_add (self->kinds, kind_of (text)))
     GST_ELEMENT_WARNING (element, STREAM, FAILED, ("%s", text), (NULL));
 }
 
 void
 hf_warnings_clear (HfWarnings *self)
 {
-  g_clear_pointer (&self->posted, g_hash_table_unref);
+  g_clear_pointer (&self->kinds, g_hash_table_unref);
 }

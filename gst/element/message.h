@@ -1,4 +1,4 @@
-/* Errors on the bus, and the debug category of gst/base. Any thread may call. */
+/* Errors and warnings on the bus, and the plugin's debug category. Any thread may call. */
 #pragma once
 
 #include <gst/gst.h>
@@ -12,11 +12,15 @@ GST_DEBUG_CATEGORY_EXTERN (hf_debug);
 void hf_post_error (GstElement *element, const GError *error);
 void hf_post_warning (GstElement *element, const GError *error);
 
+/* The kinds of warning that an element has posted. A zeroed value is ready for use, by one thread
+ * at a time. */
 typedef struct {
-  GHashTable *posted;
+  GHashTable *kinds;
 } HfWarnings;
 
-void hf_warnings_post (HfWarnings *self, GstElement *element, const char *format, ...)
+/* For faults that come back frame after frame: posts the text unless one that differs from it only
+ * in its numbers has been posted. */
+void hf_warn_once (HfWarnings *self, GstElement *element, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
 void hf_warnings_clear (HfWarnings *self);
 

@@ -84,11 +84,11 @@ find_faces (GstHfFaceCrop *self, const Settings *settings, GstBuffer *frame, Fac
     g_autoptr (GError) fault = NULL;
     HfMatrix matrix;
     if (!hf_align (&settings->alignment, region, &matrix, &fault)) {
-      hf_warnings_post (&self->warnings, element, "Skipped region %d: %s", i, fault->message);
+      hf_warn_once (&self->warnings, element, "Skipped region %d: %s", i, fault->message);
     } else if (faces->count == HF_MAX_CROPS) {
-      hf_warnings_post (&self->warnings, element,
-                        "A frame has more than %d faces; only the first %d are cut", HF_MAX_CROPS,
-                        HF_MAX_CROPS);
+      hf_warn_once (&self->warnings, element,
+                    "A frame has more than %d faces; only the first %d are cut", HF_MAX_CROPS,
+                    HF_MAX_CROPS);
       return;
     } else {
       faces->matrices[faces->count++] = matrix;

@@ -291,19 +291,19 @@ static void
 warn_of (HfCollector *self, CropTrouble trouble)
 {
   if (trouble == CROPS_WITHOUT_META)
-    hf_warnings_post (&self->warnings, self->mux,
-                      "Crops arrive, but frames do not say where they belong. Frames must come "
-                      "from hipfacecrop's src pad, through elements that keep metas");
+    hf_warn_once (&self->warnings, self->mux,
+                  "Crops arrive, but frames do not say where they belong. Frames must come "
+                  "from hipfacecrop's src pad, through elements that keep metas");
   else if (trouble == CROPS_OVERDUE && is_live (self))
-    hf_warnings_post (&self->warnings, self->mux,
-                      "Crops did not come back within the latency, so faces were left as they "
-                      "were. Raise this element's latency property");
+    hf_warn_once (&self->warnings, self->mux,
+                  "Crops did not come back within the latency, so faces were left as they "
+                  "were. Raise this element's latency property");
   else if (trouble == CROPS_OVERDUE)
-    hf_warnings_post (&self->warnings, self->mux,
-                      "Crops did not come back within crop-timeout (%g s), so faces were left as "
-                      "they were. Crops must keep their timestamps, and with an appsink in their "
-                      "branch the last sink needs async=false",
-                      (double) self->timing->crop_timeout / G_TIME_SPAN_SECOND);
+    hf_warn_once (&self->warnings, self->mux,
+                  "Crops did not come back within crop-timeout (%g s), so faces were left as "
+                  "they were. Crops must keep their timestamps, and with an appsink in their "
+                  "branch the last sink needs async=false",
+                  (double) self->timing->crop_timeout / G_TIME_SPAN_SECOND);
 }
 
 /* Bottom first. Where zorders tie, faces lie below layers. */
@@ -362,8 +362,8 @@ attach (HfCollector *self, const Pick *pick, GstBuffer *frame)
       hf_blending_apply (&blending, &layer, &fault))
     gst_hf_layer_attach (&layer, frame);
   else
-    hf_warnings_post (&self->warnings, self->mux, "Skipped the pad %s: %s",
-                      g_quark_to_string (pad->name), fault->message);
+    hf_warn_once (&self->warnings, self->mux, "Skipped the pad %s: %s",
+                  g_quark_to_string (pad->name), fault->message);
 }
 
 static gboolean
