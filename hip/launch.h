@@ -49,5 +49,8 @@ uint8_t *hf_device_buffer_get_address (const HfDeviceBuffer *self);
 
 /* The GPU back end, which queues all its work on `stream`. The stream must outlive it. */
 HfBackend *hf_gpu_backend_new (HfStream *stream);
+/* The same, kept to the kernels that every vendor has. With it, tests and benchmarks run on an
+ * NVIDIA card what an AMD card runs. */
+HfBackend *hf_gpu_backend_new_portable (HfStream *stream);
 
 G_END_DECLS

@@ -3,6 +3,7 @@
 typedef struct {
   HfBackend parent;
   HfStream *stream;
+  bool uses_mma;
   HfDeviceBuffer *scratch;
   gsize scratch_size;
 } Gpu;
@@ -11,6 +12,12 @@ HfStream *
 hf_gpu_get_stream (HfBackend *backend)
 {
   return ((Gpu *) backend)->stream;
+}
+
+bool
+hf_gpu_uses_mma (HfBackend *backend)
+{
+  return ((Gpu *) backend)->uses_mma;
 }
 
 const void *
@@ -77,5 +84,14 @@ hf_gpu_backend_new (HfStream *stream)
   Gpu *self = g_new0 (Gpu, 1);
   hf_backend_init (&self->parent, &ops);
   self->stream = stream;
+  self->uses_mma = hf_stream_get_traits (stream)->has_mma;
   return &self->parent;
+}
+
+HfBackend *
+hf_gpu_backend_new_portable (HfStream *stream)
+{
+  HfBackend *backend = hf_gpu_backend_new (stream);
+  ((Gpu *) backend)->uses_mma = false;
+  return backend;
 }

@@ -159,9 +159,9 @@ static bool
 mma_suits (HfBackend *backend, const HfFilterTask *task)
 {
   const HfFilter *filter = task->filter;
-  return hf_stream_get_traits (hf_gpu_get_stream (backend))->has_mma && !filter->wide &&
-         filter->border != HF_BORDER_CONSTANT && hf_plane_alignment (&task->src) >= 4 &&
-         task->src.width >= HF_MMA_UNIT && get_plan (backend, task)->fit.kernel;
+  return hf_gpu_uses_mma (backend) && !filter->wide && filter->border != HF_BORDER_CONSTANT &&
+         hf_plane_alignment (&task->src) >= 4 && task->src.width >= HF_MMA_UNIT &&
+         get_plan (backend, task)->fit.kernel;
 }
 
 static gboolean

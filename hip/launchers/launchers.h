@@ -9,6 +9,7 @@
 #include "hip/launch.h"
 
 HfStream *hf_gpu_get_stream (HfBackend *backend);
+bool hf_gpu_uses_mma (HfBackend *backend);
 
 gboolean hf_gpu_copy (HfBackend *backend, const HfCopyJob *jobs, int n_jobs, GError **error);
 gboolean hf_gpu_filter (HfBackend *backend, const HfFilterJob *jobs, int n_jobs, GError **error);

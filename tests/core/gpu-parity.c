@@ -1,6 +1,8 @@
 /* The GPU back end gives the bytes of plain C, on the stand-in and on a real GPU. Each plane has an
- * allocation to itself, and many end with it, so that a memory checker sees any stray access. */
-#include "hip/launch.h"
+ * allocation to itself, and many end with it, so that a memory checker sees any stray access.
+ *
+ * With HF_TEST_PORTABLE set, an NVIDIA card runs only the kernels that an AMD card has. */
+#include "hip/launchers/launchers.h"
 #include "hip/module.h"
 #include "tests/core/target.h"
 #include "tests/stand-in/stand-in.h"
@@ -86,7 +88,7 @@ rare_scalings_match (void)
 {
   const HfModule modules[] = { AMPERE_MODULES };
   target_check_parity (&gpu, &rare_scale_operation, n_rare_scalings, 0);
-  if (can_list_launches () && hf_stream_get_traits (gpu.stream)->has_mma)
+  if (can_list_launches () && hf_gpu_uses_mma (gpu.backend))
     assert_all_launched (modules, G_N_ELEMENTS (modules));
 }
 
@@ -103,7 +105,9 @@ main (int argc, char **argv)
     g_printerr ("%s\n", error->message);
     return g_strcmp0 (g_getenv ("HIPFILTERS_REQUIRE_GPU"), "1") == 0 ? 1 : 77;
   }
-  g_autoptr (HfBackend) backend = hf_gpu_backend_new (stream);
+  g_autoptr (HfBackend) backend = g_getenv ("HF_TEST_PORTABLE")
+                                      ? hf_gpu_backend_new_portable (stream)
+                                      : hf_gpu_backend_new (stream);
   gpu = (Target) { backend, lend, reclaim, stream };
 
   bool is_real = hf_stand_in_get () == NULL;
