@@ -2,20 +2,23 @@
 """Turns the benchmarks' rows into Markdown tables and a chart.
 
 A row is tab-separated: group, case, our microseconds, and then, where there are any, the peer, its
-microseconds, and the bytes of the frames read and written."""
+microseconds, the bytes of the frames read and written, and our microseconds with the portable GPU
+kernels alone."""
 
 import argparse
 import html
 import re
 import statistics
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 # Groups that differ only in this share a table.
 FORMAT = re.compile(r" (RGBA|RGB|GRAY8|NV12)\b")
 CHARTED_GROUP = "GPU RGBA"
 COPY_CASE = "4K copy"
+OWN_PEER = "ours on RGBA"
 
 
 @dataclass
@@ -26,6 +29,7 @@ class Row:
     peer: str
     peer_time: float | None
     size: int | None
+    portable_time: float | None
 
     @property
     def ratio(self) -> float | None:
@@ -33,7 +37,7 @@ class Row:
 
 
 def parse(line: str) -> Row:
-    group, case, time, peer, peer_time, size = (line.split("\t") + [""] * 3)[:6]
+    group, case, time, peer, peer_time, size, portable_time = (line.split("\t") + [""] * 4)[:7]
     return Row(
         group,
         case,
@@ -41,7 +45,22 @@ def parse(line: str) -> Row:
         peer,
         float(peer_time) if peer_time else None,
         int(size) if size else None,
+        float(portable_time) if portable_time else None,
     )
+
+
+def portable(rows: list[Row]) -> list[Row]:
+    """The rows as the portable kernels run them, which also changes a peer that is our own."""
+    own = {row.case: row.portable_time for row in rows if row.group.endswith("RGBA")}
+    return [
+        replace(
+            row,
+            time=row.portable_time,
+            peer_time=own.get(row.case) if row.peer == OWN_PEER else row.peer_time,
+        )
+        for row in rows
+        if row.portable_time
+    ]
 
 
 def show_time(time: float | None) -> str:
@@ -65,35 +84,58 @@ def plain_table(rows: list[Row]) -> str:
     )
 
 
-def brief(row: Row | None) -> str:
-    if row is None:
-        return ""
+def brief(row: Row) -> str:
     return show_time(row.time) + (f" ({show_ratio(row.ratio)})" if row.ratio else "")
+
+
+@dataclass
+class Column:
+    head: str
+    cells: dict[str, str]  # by case
+
+
+def column(head: str, rows: list[Row], show: Callable[[Row], str]) -> Column:
+    return Column(head, {row.case: show(row) for row in rows})
+
+
+def ratio_column(head: str, rows: list[Row], show: Callable[[Row], str]) -> Column:
+    result = column(head, rows, show)
+    if ratios := [row.ratio for row in rows if row.ratio]:
+        result.cells["geometric mean"] = show_ratio(statistics.geometric_mean(ratios))
+        result.cells["worst case"] = show_ratio(min(ratios))
+    return result
 
 
 def format_table(formats: dict[str, list[Row]]) -> str:
     """The first format in full, and the others' times with their ratios to their own peers."""
     first, *others = formats
-    by_case = {name: {row.case: row for row in rows} for name, rows in formats.items()}
-    copy = by_case[first].get(COPY_CASE)
-    peer = next((row.peer for row in formats[first] if row.peer), "peer")
-    lines = []
+    rows = formats[first]
+    every = [row for name in formats for row in formats[name]]
+    portable_rows = {
+        name: [row for row in portable(every) if row.group == formats[name][0].group]
+        for name in formats
+    }
+    peer = next((row.peer for row in rows if row.peer), "peer")
+    columns = [
+        column(f"{first}, µs", rows, lambda row: show_time(row.time)),
+        column("portable, µs", portable_rows[first], lambda row: show_time(row.time)),
+        column(peer, rows, lambda row: show_time(row.peer_time)),
+        ratio_column("ratio", rows, lambda row: show_ratio(row.ratio)),
+        ratio_column("portable ratio", portable_rows[first], lambda row: show_ratio(row.ratio)),
+    ]
+    for rate in (row.size / row.time for row in rows if row.case == COPY_CASE and row.size):
+        shares = {row.case: f"{row.size / row.time / rate:.0%}" for row in rows if row.size}
+        columns.append(Column("of copy bandwidth", shares))
+    for name in others:
+        columns.append(ratio_column(name, formats[name], brief))
+        columns.append(ratio_column(f"{name}, portable", portable_rows[name], brief))
 
-    for case in dict.fromkeys(row.case for rows in formats.values() for row in rows):
-        row = by_case[first].get(case)
-        cells = [case, "", "", ""]
-        if row:
-            cells[1:] = [show_time(row.time), show_time(row.peer_time), show_ratio(row.ratio)]
-        if copy and copy.size:
-            share = row.size / row.time * copy.time / copy.size if row and row.size else None
-            cells.append(f"{share:.0%}" if share else "")
-        lines.append(cells + [brief(by_case[name].get(case)) for name in others])
-
-    ratios = {name: [row.ratio for row in rows if row.ratio] for name, rows in formats.items()}
-    means = [show_ratio(statistics.geometric_mean(r)) if r else "" for r in ratios.values()]
-    share_head = ["of copy bandwidth"] if copy and copy.size else []
-    lines.append(["geometric mean", "", "", means[0], *[""] * len(share_head), *means[1:]])
-    return markdown(["case", f"{first}, µs", peer, "ratio", *share_head, *others], lines)
+    columns = [c for c in columns if any(c.cells.values())]
+    cases = dict.fromkeys([row.case for row in every] + [k for c in columns for k in c.cells])
+    return markdown(
+        ["case", *(c.head for c in columns)],
+        [[case, *(c.cells.get(case, "") for c in columns)] for case in cases],
+    )
 
 
 def tables(rows: list[Row]) -> str:
@@ -108,19 +150,24 @@ def tables(rows: list[Row]) -> str:
 
 
 def chart(rows: list[Row]) -> str:
-    """Draws each case's two times as bars, cut off where the peer's would dwarf the rest."""
-    width, labels, bars, step, top, longest = 860, 300, 400, 30, 40, 350
+    """Draws each case's three times as bars, cut off where the peer's would dwarf the rest."""
+    width, labels, bars, step, top, longest = 860, 300, 400, 42, 40, 350
     shapes = [
         f'<text x="{labels}" y="22" font-weight="bold">RGBA, microseconds a frame: '
-        f'<tspan fill="#0b6bcb">gst-hipfilters</tspan> and '
+        f'<tspan fill="#0b6bcb">gst-hipfilters</tspan>, '
+        f'<tspan fill="#c2570c">its portable kernels</tspan> and '
         f'<tspan fill="#777">{html.escape(rows[0].peer)}</tspan></text>'
     ]
     for index, row in enumerate(rows):
         y = top + index * step
         shapes.append(
-            f'<text x="{labels - 8}" y="{y + 16}" text-anchor="end">{html.escape(row.case)}</text>'
+            f'<text x="{labels - 8}" y="{y + 22}" text-anchor="end">{html.escape(row.case)}</text>'
         )
-        for offset, time, color in ((0, row.time, "#0b6bcb"), (12, row.peer_time or 0, "#aaa")):
+        for offset, time, color in (
+            (0, row.time, "#0b6bcb"),
+            (12, row.portable_time or row.time, "#c2570c"),
+            (24, row.peer_time or 0, "#aaa"),
+        ):
             length = min(time, longest) / longest * bars
             note = show_time(time) + (" (off the scale)" if time > longest else "")
             shapes.append(

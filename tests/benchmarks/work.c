@@ -39,6 +39,20 @@ typedef struct {
   HfRemap *remap;
 } OurWorker;
 
+bool
+work_is_filter (const Work *self)
+{
+  return self->kind == WORK_SCALE || self->kind == WORK_BLUR;
+}
+
+HfBorder
+work_get_border (const Work *self)
+{
+  if (self->border)
+    return *self->border;
+  return work_is_filter (self) ? HF_BORDER_REPLICATE : HF_BORDER_CONSTANT;
+}
+
 /* Turns by 10 degrees and enlarges by 1.3 about the centre, and perhaps tilts. */
 HfMatrix
 work_get_matrix (const Work *self)
@@ -106,11 +120,19 @@ remap_new (const Work *work, HfResampleParams resample, const HfFormat *format, 
 Worker *
 our_worker_new (const Work *work, const HfFormat *in, const HfFormat *out, HfBackend *backend)
 {
+  HfBorder border = work_get_border (work);
   HfScaleParams scale = { .method = work->scale_method,
                           .antialias = work->antialias,
-                          .cubic_a = -0.75 };
-  HfBlurParams blur = { .sigma = work->sigma, .radius = work->radius };
-  HfResampleParams resample = { .method = work->resample_method, .border = HF_BORDER_CONSTANT };
+                          .cubic_a = -0.75,
+                          .border = border,
+                          .weight_by_alpha = work->weight_by_alpha };
+  HfBlurParams blur = { .sigma = work->sigma,
+                        .radius = work->radius,
+                        .border = border,
+                        .weight_by_alpha = work->weight_by_alpha };
+  HfResampleParams resample = { .method = work->resample_method,
+                                .border = border,
+                                .weight_by_alpha = work->weight_by_alpha };
   HfWarpParams warp = { .resample = resample, .matrix = work_get_matrix (work), .zoom = 1 };
   GError *error = NULL;
 

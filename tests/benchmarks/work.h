@@ -22,7 +22,6 @@ typedef struct {
 #define FHD { 1920, 1080 }
 // clang-format on
 
-/* Scales and blurs replicate the edges; warps and remaps have a black border. */
 typedef struct {
   const char *name;
   WorkKind kind;
@@ -33,11 +32,18 @@ typedef struct {
   int radius;
   HfResampleMethod resample_method;
   bool perspective;
+  /* The border, where it is not the usual one: replicate for scales and blurs, and constant for
+   * warps and remaps. */
+  const HfBorder *border;
+  bool weight_by_alpha;
 } Work;
 
 /* What every back end is timed on; the last has no name. */
 extern const Work works[];
 
+/* Whether it is a scale or a blur. */
+bool work_is_filter (const Work *self);
+HfBorder work_get_border (const Work *self);
 /* From the output to the input. */
 HfMatrix work_get_matrix (const Work *self);
 /* An x and a y for each output pixel. */

@@ -220,10 +220,23 @@ find_routine (const Work *work, const char *stem, int channels)
   return find_symbol (work->kind == WORK_BLUR ? "nppif" : "nppig", name);
 }
 
+/* NPP does not antialias. Its sharp filters stand in for ours where they still read every pixel. */
+static bool
+has_job (const Work *work)
+{
+  enum {
+    SHARP_TAPS = 4
+  };
+  if (work->border || work->weight_by_alpha)
+    return false;
+  return !work->antialias || (work->scale_method != HF_SCALE_BILINEAR &&
+                              work->in.width <= SHARP_TAPS * work->out.width);
+}
+
 static const char *
 choose_routine (const Work *work, int variant)
 {
-  if (work->kind != WORK_BLUR && variant > 0)
+  if (!has_job (work) || (work->kind != WORK_BLUR && variant > 0))
     return NULL;
   if (work->kind == WORK_SCALE)
     return "Resize";
