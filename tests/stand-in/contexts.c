@@ -145,6 +145,26 @@ cuCtxPopCurrent_v2 (void **context)
   return call.fault;
 }
 
+/* The plugin makes no context, but GStreamer's CUDA library does. */
+EXPORT HfResult
+cuCtxCreate_v2 (void **context, unsigned flags, int id)
+{
+  BEGIN ();
+  REQUIRE (exists (id) && depth < STACK_DEPTH);
+  *context = stack[depth++] = context_new (id);
+  counts.objects++;
+  return HF_RESULT_SUCCESS;
+}
+
+EXPORT HfResult
+cuCtxDestroy_v2 (void *context)
+{
+  BEGIN_RELEASE ();
+  context_free (context);
+  counts.objects--;
+  return call.fault;
+}
+
 HfResult
 cuCtxGetDevice (int *id)
 {

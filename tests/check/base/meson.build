@@ -4,20 +4,40 @@ base_rig = declare_dependency(
   dependencies: [check_dep, gmodule_dep, dependency('gstreamer-controller-1.0')],
 )
 
-base_tests = {'devices': [], 'filter': [], 'layouts': []}
+base_tests = ['devices', 'filter', 'layouts']
 if vendors.length() > 0
-  fake_hip = shared_library(
-    'gsthip-1.0',
-    'fake-hip.c',
-    soversion: 0,
-    dependencies: [hip_dep, dependency('gstreamer-video-1.0')],
-  )
-  base_tests += {'memory': [], 'stock-memory': fake_hip, 'transfers': []}
+  base_tests += ['memory', 'transfers']
 endif
 
-foreach name, libraries : base_tests
-  program = executable('base-' + name, name + '.c', link_with: libraries, dependencies: base_rig)
+foreach name : base_tests
+  program = executable('base-' + name, name + '.c', dependencies: base_rig)
   test('base-' + name, program, suite: ['base', 'threads'], kwargs: check_kwargs)
+endforeach
+
+# Each fake library has a folder to itself, so that a test finds only the one that it links.
+fake_libraries = {}
+if vendors.length() > 0
+  fake_deps = [hip_dep, dependency('gstreamer-video-1.0')]
+  fake_kwargs = {
+    'soversion': 0,
+    'link_whole': static_library('hf-fake-memory', 'fake-memory.c', dependencies: fake_deps),
+    'dependencies': fake_deps,
+  }
+  subdir('fake-hip')
+endif
+if 'nvidia' in vendors
+  subdir('fake-cuda')
+  subdir('fake-cuda-1.22')
+endif
+
+foreach kind, library : fake_libraries
+  name = 'base-stock-memory-' + kind
+  test(
+    name,
+    executable(name, 'stock-memory.c', link_with: library, dependencies: base_rig),
+    suite: ['base', 'threads'],
+    kwargs: check_kwargs + {'env': check_env + (kind == 'hip' ? {} : {'HF_STAND_IN_VENDOR': 'nvidia'})},
+  )
 endforeach
 
 subdir('stock-plugin')
