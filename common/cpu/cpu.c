@@ -16,6 +16,7 @@ typedef struct {
   HfBackend parent;
   const HfCpuRoutines *routines;
   int n_threads;
+  int forced_bands; /* or 0 */
   uint8_t *scratch;
   gsize scratch_size;
 } CpuBackend;
@@ -70,8 +71,9 @@ run_band (int index, gpointer user_data)
 static gboolean
 run_call (Call *call, gint64 pixels)
 {
-  int n_bands = count_bands (call->backend, pixels);
-  if (call->n_bands == 0 || call->n_bands > n_bands)
+  int forced = call->backend->forced_bands;
+  int n_bands = forced > 0 ? forced : count_bands (call->backend, pixels);
+  if (forced > 0 || call->n_bands == 0 || call->n_bands > n_bands)
     call->n_bands = n_bands;
   hf_parallel_for (call->n_parts * call->n_bands, MIN (call->backend->n_threads, n_bands), run_band,
                    call);
@@ -274,4 +276,12 @@ hf_cpu_backend_set_threads (HfBackend *backend, int n_threads)
   g_return_if_fail (backend->ops == &cpu_ops);
 
   ((CpuBackend *) backend)->n_threads = hf_parallel_threads (n_threads);
+}
+
+void
+hf_cpu_backend_force_bands (HfBackend *backend, int n_bands)
+{
+  g_return_if_fail (backend->ops == &cpu_ops);
+
+  ((CpuBackend *) backend)->forced_bands = n_bands;
 }

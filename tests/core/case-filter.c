@@ -92,9 +92,16 @@ typedef struct {
 } Scaling;
 
 static const Scaling rare_scalings[] = {
-  /* The direct kernel as it converts, and the general one on two and three channels. */
+  /* The direct kernel as it converts: with every plane filtered, and with chroma alone. */
   { HF_SCALE_BILINEAR, { "NV12", 50, 30 }, { "RGB", 77, 41 } },
   { HF_SCALE_BILINEAR, { "NV12", 50, 30 }, { "BGRA", 77, 41 } },
+  { HF_SCALE_BILINEAR, { "I420", 50, 30 }, { "RGB", 77, 41 } },
+  { HF_SCALE_BILINEAR, { "I420", 50, 30 }, { "BGRA", 77, 41 } },
+  { HF_SCALE_BILINEAR, { "NV12", 77, 41 }, { "RGB", 77, 41 } },
+  { HF_SCALE_BILINEAR, { "NV12", 77, 41 }, { "BGRA", 77, 41 } },
+  { HF_SCALE_BILINEAR, { "I420", 77, 41 }, { "RGB", 77, 41 } },
+  { HF_SCALE_BILINEAR, { "I420", 77, 41 }, { "BGRA", 77, 41 } },
+  /* The general kernel on two and three channels. */
   { HF_SCALE_LANCZOS, { "NV12", 3000, 12 }, { "NV12", 6, 9 } },
   { HF_SCALE_LANCZOS, { "RGB", 12, 3000 }, { "RGB", 9, 6 } },
   /* Each of HF_MMA_KERNELS in turn, some with their spans split. */

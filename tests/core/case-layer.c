@@ -122,6 +122,37 @@ run_composite (const Case *self, HfBackend *backend, const HfImage *images, GErr
 const Operation composite_operation = { "composite", draw_composite, run_composite };
 
 static void
+set_alpha (const HfPlane *rgba, int x, int alpha)
+{
+  for (int y = 0; y < rgba->height; y++)
+    hf_plane_at (rgba, x, y)[3] = alpha;
+}
+
+/* A 2x2 layer is stretched over a transparent frame. Each row of the frame samples it within a few
+ * float steps of halfway between its rows. Each of its columns has one alpha, so weighting by alpha
+ * must change the colours between the columns, and must not round them beyond either. */
+static void
+draw_tied_composite (Case *self)
+{
+  HfFormat format = hf_format_make ("RGBA", 8, 32), small = hf_format_make ("RGBA", 2, 2);
+  HfLayer *layer = &self->layers[self->n_parts++];
+  self->alignment = hf_max (self->alignment, 4);
+
+  const HfPlane *frame = &case_add_picture (self, "frame", &format)->image.planes[0];
+  for (int x = 0; x < frame->width; x++)
+    set_alpha (frame, x, 0);
+  layer->picture = case_add_picture (self, "layer", &small)->image;
+  for (int x = 0; x < small.width; x++)
+    set_alpha (&layer->picture.planes[0], x, roll (self->dice, 1, 255));
+
+  double step = 0x1p-25;
+  layer->matrix = hf_matrix_scale_shift (0.25, step, -0.375, 0.5 - step * format.height / 2);
+  layer->alpha = 1;
+}
+
+const Operation tied_composite_operation = { "composite-ties", draw_tied_composite, run_composite };
+
+static void
 draw_cut (Case *self)
 {
   HfFormat frame = case_draw_format (self);

@@ -60,6 +60,8 @@ extern const Operation scale_operation, convert_operation, blur_operation, blur_
 /* Takes its cases in turn from a list, for the GPU kernels that random ones seldom reach. */
 extern const Operation rare_scale_operation;
 extern const int n_rare_scalings;
+/* Pastes colours that are ties, so that an error in the last bit of a float changes a byte. */
+extern const Operation tied_composite_operation;
 
 /* Adds the test /GROUP/NAME for each operation. */
 typedef void (*OperationTest) (const Operation *operation, gconstpointer data);

@@ -5,18 +5,19 @@ typedef struct {
   const char *name;
   HfCpuLevel level;
   int n_threads;
+  int n_bands; /* 0 leaves it to the back end, which seldom cuts a small picture */
   int count;
   CaseFlags flags;
 } Variant;
 
 static const Variant variants[] = {
-  { "avx2", HF_CPU_AVX2, 1, 200, 0 },
-  { "avx512", HF_CPU_AVX512, 1, 200, 0 },
-  { "threads/plain", HF_CPU_PLAIN, 0, 30, 0 },
-  { "threads/avx2", HF_CPU_AVX2, 2, 30, 0 },
-  { "threads/avx512", HF_CPU_AVX512, 3, 30, 0 },
-  { "avx2-large", HF_CPU_AVX2, 0, 1, CASE_LARGE },
-  { "avx512-large", HF_CPU_AVX512, 0, 1, CASE_LARGE },
+  { "avx2", HF_CPU_AVX2, 1, 0, 200, 0 },
+  { "avx512", HF_CPU_AVX512, 1, 0, 200, 0 },
+  { "threads/plain", HF_CPU_PLAIN, 0, 5, 30, 0 },
+  { "threads/avx2", HF_CPU_AVX2, 2, 3, 30, 0 },
+  { "threads/avx512", HF_CPU_AVX512, 3, 12, 30, 0 },
+  { "avx2-large", HF_CPU_AVX2, 0, 0, 1, CASE_LARGE },
+  { "avx512-large", HF_CPU_AVX512, 0, 0, 1, CASE_LARGE },
 };
 
 static void
@@ -28,6 +29,7 @@ gives_plain_bytes (const Operation *operation, gconstpointer data)
     return;
   }
   Target target = target_for_cpu (variant->level, variant->n_threads);
+  hf_cpu_backend_force_bands (target.backend, variant->n_bands);
   target_check_parity (&target, operation, variant->count, variant->flags);
   hf_backend_free (target.backend);
 }

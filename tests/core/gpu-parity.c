@@ -92,6 +92,12 @@ rare_scalings_match (void)
     assert_all_launched (modules, G_N_ELEMENTS (modules));
 }
 
+static void
+tied_colors_match (void)
+{
+  target_check_parity (&gpu, &tied_composite_operation, 60, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -116,6 +122,7 @@ main (int argc, char **argv)
   if (is_real || case_rounds () > 1)
     case_add_tests ("large", large_frames_match, GINT_TO_POINTER (is_real ? 24 : 1));
   g_test_add_func ("/small/rare", rare_scalings_match);
+  g_test_add_func ("/small/composite-ties", tied_colors_match);
   if (can_list_launches () && !g_getenv ("HF_TEST_SEED"))
     g_test_add_func ("/coverage/every-kernel", cases_reached_every_kernel);
   return g_test_run ();
