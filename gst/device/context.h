@@ -3,10 +3,20 @@
  * The fields never change, and any thread may read them. */
 #pragma once
 
-#include "gst/interop/interop.h"
 #include "hip/stream.h"
 
+#include <gst/gst.h>
+#include <stdbool.h>
+
 G_BEGIN_DECLS
+
+typedef struct HfMemoryType HfMemoryType; /* gst/memory/frame-map.h */
+
+/* Where memory lives, as the library that owns it knows that. Either may be NULL. */
+typedef struct {
+  GstObject *context;
+  GstMiniObject *stream;
+} HfPlace;
 
 #define GST_TYPE_HF_CONTEXT (gst_hf_context_get_type ())
 G_DECLARE_FINAL_TYPE (GstHfContext, gst_hf_context, GST, HF_CONTEXT, GstObject)
@@ -16,16 +26,14 @@ struct _GstHfContext {
   HfDevice *device;
   HfStream *upload, *work, *download;
 
-  /* Set if this is one of GStreamer's own contexts; `work` is then its stream, if there is one. */
-  HfFeature feature;
-  GstObject *stock_context;
-  GstMiniObject *stock_stream;
+  /* Set if this stands for another library's context. It holds a reference to that context, and
+   * `work` holds one to the stream. */
+  const HfMemoryType *origin_type;
+  HfPlace origin;
 };
 
-GstHfContext *gst_hf_context_new (HfDevice *device, GError **error);
-/* `device` is the context's. A `stream` of NULL leaves the choice to the context. */
-GstHfContext *gst_hf_context_new_stock (HfDevice *device, HfFeature feature, GstObject *context,
-                                        GstMiniObject *stream, GError **error);
+/* Takes `work`, which may be NULL for a stream of the context's own. */
+GstHfContext *gst_hf_context_new (HfDevice *device, HfStream *work, GError **error);
 
 /* hf_stream_record for work that uses memory. If it fails, the work has been waited for instead, so
  * that the memory is safe to reuse either way. */

@@ -1,10 +1,8 @@
+#include "gst/device/executor.h"
+
 #include "common/cpu/cpu.h"
-#include "gst/device/executor-private.h"
-#include "gst/device/selection.h"
 #include "gst/element/message.h"
-#include "gst/memory/allocator.h"
-#include "gst/memory/frame-map.h"
-#include "gst/memory/staging.h"
+#include "gst/interop/memory-types.h"
 #include "hip/launch.h"
 
 #define GST_CAT_DEFAULT hf_debug
@@ -12,8 +10,6 @@
 enum {
   /* After so many frames we wait for those before them, so at most twice as many are in flight. */
   CHECKPOINT_FRAMES = 4,
-  /* Upstream fills one while the second is uploaded and the third is read. */
-  PROPOSED_BUFFERS = 3,
 };
 
 typedef struct {
@@ -21,23 +17,6 @@ typedef struct {
   HfImage image; /* as the back end sees it */
   bool is_staged;
 } Use;
-
-struct HfExecutor {
-  GstElement *element;
-  HfExecutorSettings settings;
-  HfSelection *selection;
-  bool has_new_output;
-
-  /* Between starting and stopping. The last three are NULL on the CPU. */
-  HfProducer *producer;
-  HfBackend *backend;
-  GstHfContext *gpu;
-  HfStaging *staging;
-  HfEvent *checkpoint;
-  int frames_since_checkpoint;
-
-  GArray *uses; /* of the current frame */
-};
 
 G_DEFINE_QUARK (hipfilters-executor, hf_executor)
 
@@ -63,23 +42,10 @@ hf_executor_new (GstElement *element)
   return self;
 }
 
-static HfExecutor *
-executor_of (GObject *element)
+HfExecutor *
+hf_executor_of (gpointer element)
 {
   return g_object_get_qdata (element, hf_executor_quark ());
-}
-
-HfExecutorSettings *
-hf_executor_settings_of (GObject *element)
-{
-  return &executor_of (element)->settings;
-}
-
-HfFeature
-hf_executor_feature_of (GObject *element)
-{
-  g_autoptr (GstHfContext) gpu = hf_selection_ref_gpu (executor_of (element)->selection);
-  return gpu ? gpu->feature : HF_FEATURE_NONE;
 }
 
 static void
@@ -96,7 +62,7 @@ close_backend (HfExecutor *self)
 static void
 set_device_name (HfExecutor *self, const char *name)
 {
-  g_atomic_pointer_set (&self->settings.device_name, g_intern_string (name));
+  g_atomic_pointer_set (&self->device_name, g_intern_string (name));
   g_object_notify (G_OBJECT (self->element), "device-name");
 }
 
@@ -115,8 +81,9 @@ update_backend (HfExecutor *self)
     self->backend = hf_gpu_backend_new (gpu->work);
     set_device_name (self, hf_device_get_name (gpu->device));
     GST_INFO_OBJECT (self->element, "Working on GPU %d, %s%s%s", hf_device_get_id (gpu->device),
-                     hf_device_get_name (gpu->device), gpu->feature ? ", in the context of " : "",
-                     gpu->feature ? hf_feature_name (gpu->feature) : "");
+                     hf_device_get_name (gpu->device),
+                     gpu->origin_type ? ", in the context of " : "",
+                     gpu->origin_type ? gpu->origin_type->caps_feature : "");
   } else {
     self->backend = hf_cpu_backend_new (hf_cpu_best_level ());
     set_device_name (self, hf_cpu_level_name (hf_cpu_best_level ()));
@@ -128,10 +95,10 @@ gboolean
 hf_executor_start (HfExecutor *self)
 {
   GST_OBJECT_LOCK (self->element);
-  HfDeviceRequest request = self->settings.request;
+  HfDeviceRequest request = self->request;
   GST_OBJECT_UNLOCK (self->element);
 
-  if (self->settings.is_hip && !hf_selection_start (self->selection, &request))
+  if (self->is_hip && !hf_selection_start (self->selection, &request))
     return FALSE;
   self->producer = hf_producer_new (self->element);
   update_backend (self);
@@ -146,131 +113,41 @@ hf_executor_stop (HfExecutor *self)
   hf_selection_stop (self->selection);
 }
 
-gboolean
-hf_executor_answer_query (HfExecutor *self, GstQuery *query)
-{
-  return hf_selection_answer_query (self->selection, query);
-}
-
-GstHfContext *
-hf_executor_get_gpu (const HfExecutor *self)
-{
-  return self->gpu;
-}
-
-HfBackend *
-hf_executor_get_backend (const HfExecutor *self)
-{
-  return self->backend;
-}
-
-void
-hf_executor_note_new_output (HfExecutor *self)
-{
-  self->has_new_output = true;
-}
-
+/* Stops at the first pad whose caps promise other than host memory. */
 static gboolean
-find_stock_output (GstElement *element, GstPad *pad, gpointer data)
+find_output_memory (GstElement *element, GstPad *pad, gpointer data)
 {
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
-  HfFeature *feature = data;
+  const HfMemoryType **type = data;
 
-  *feature = caps ? hf_feature_of (gst_caps_get_features (caps, 0)) : HF_FEATURE_NONE;
-  return *feature == HF_FEATURE_NONE;
+  *type = caps ? hf_memory_type_of_caps (caps, 0) : &hf_host_memory;
+  return *type == &hf_host_memory;
 }
 
 static void
 follow_output (HfExecutor *self)
 {
-  HfFeature feature = HF_FEATURE_NONE;
+  const HfMemoryType *type = &hf_host_memory;
 
   if (!self->has_new_output)
     return;
   self->has_new_output = false;
-  gst_element_foreach_src_pad (self->element, find_stock_output, &feature);
-  hf_selection_follow_output (self->selection, feature);
-}
-
-static GstBufferPool *
-create_stock_pool (HfExecutor *self, HfFeature feature, GError **error)
-{
-  g_autoptr (GstObject) context = hf_selection_find_stock_context (self->selection, feature);
-
-  if (context)
-    return hf_stock_pool_new (feature, context);
-  g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE,
-               "The caps ask for %s, which cannot be made on the %s. Use plain video/x-raw.",
-               hf_feature_name (feature), self->settings.device_name);
-  return NULL;
-}
-
-GstBufferPool *
-hf_executor_create_pool (HfExecutor *self, GstCaps *caps, const HfVideo *video, GError **error)
-{
-  GstHfContext *gpu = self->gpu;
-  g_autoptr (GstBufferPool) pool = NULL;
-
-  if (video->feature != HF_FEATURE_NONE)
-    pool = create_stock_pool (self, video->feature, error);
-  else
-    pool = gpu ? hf_pool_new (gpu, self->producer) : gst_video_buffer_pool_new ();
-  if (!pool)
-    return NULL;
-
-  GstStructure *config = hf_pool_config_new (pool, caps, video);
-  if (gpu && gpu->feature == video->feature)
-    hf_stock_pool_config_set_stream (video->feature, config, gpu->stock_stream);
-  if (gst_buffer_pool_set_config (pool, config))
-    return g_steal_pointer (&pool);
-  g_set_error (error, HF_ERROR, HF_ERROR_NO_MEMORY, "Cannot make a pool of %s for %s %dx%d.",
-               hf_feature_name (video->feature), GST_VIDEO_INFO_NAME (&video->info),
-               video->info.width, video->info.height);
-  return NULL;
-}
-
-gboolean
-hf_executor_propose_allocation (HfExecutor *self, GstPad *pad, GstQuery *query)
-{
-  GstCaps *caps;
-  gboolean needs_pool;
-  HfVideo video;
-
-  /* Unlike buffers, queries reach a pad that is shut. While it is open, the stream lock that the
-   * query holds keeps the element from stopping. */
-  if (!gst_pad_is_active (pad))
-    return FALSE;
-
-  gst_query_parse_allocation (query, &caps, &needs_pool);
-  if (!caps || !hf_video_from_caps (&video, caps, NULL))
-    return FALSE;
-
-  /* The elements that give stock memory make their own pools. */
-  if (video.feature == HF_FEATURE_NONE) {
-    follow_output (self);
-    update_backend (self);
-    g_autoptr (GstBufferPool) pool =
-        needs_pool ? hf_executor_create_pool (self, caps, &video, NULL) : NULL;
-    gst_query_add_allocation_pool (query, pool, video.info.size, self->gpu ? PROPOSED_BUFFERS : 0,
-                                   0);
-  }
-  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
-  gst_query_add_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
-  return TRUE;
+  gst_element_foreach_src_pad (self->element, find_output_memory, &type);
+  hf_selection_follow_output (self->selection, type);
 }
 
 static int
 get_threads (const HfExecutor *self)
 {
-  return g_atomic_int_get (&self->settings.n_threads);
+  return g_atomic_int_get (&self->n_threads);
 }
 
 HfBackend *
 hf_executor_begin (HfExecutor *self, GstBuffer *frame)
 {
   follow_output (self);
-  if (frame && gst_buffer_n_memory (frame) == 1)
-    hf_selection_follow_frame (self->selection, gst_buffer_peek_memory (frame, 0));
+  if (frame)
+    hf_selection_follow_frame (self->selection, frame);
   update_backend (self);
   if (!self->gpu)
     hf_cpu_backend_set_threads (self->backend, get_threads (self));
@@ -280,8 +157,7 @@ hf_executor_begin (HfExecutor *self, GstBuffer *frame)
 gboolean
 hf_executor_reaches (HfExecutor *self, GstBuffer *buffer)
 {
-  return !self->gpu || (gst_buffer_n_memory (buffer) == 1 &&
-                        hf_selection_reaches (self->selection, gst_buffer_peek_memory (buffer, 0)));
+  return !self->gpu || hf_selection_find_access (self->selection, buffer) != &hf_host_memory;
 }
 
 static gboolean
@@ -297,7 +173,7 @@ stage (HfExecutor *self, const HfImage *host, GstMapFlags flags, HfImage *image,
   return hf_staging_add (self->staging, host, flags, get_threads (self), image, error);
 }
 
-/* An outlet may already have filled this buffer in this frame. */
+/* The source pad's allocation may have mapped the buffer already, to clear it or copy into it. */
 static const Use *
 find_write (const HfExecutor *self, const GstBuffer *buffer)
 {
@@ -325,13 +201,15 @@ use_buffer (HfExecutor *self, GstBuffer *buffer, const HfVideo *video, GstMapFla
 
   g_array_set_size (self->uses, self->uses->len + 1);
   Use *use = &g_array_index (self->uses, Use, self->uses->len - 1);
-  if (self->gpu && hf_executor_reaches (self, buffer)) {
-    if (!hf_frame_map_on_device (&use->map, buffer, &layout, flags, self->gpu, error))
-      return FALSE;
-    use->image = use->map.image;
-  } else {
-    if (!hf_frame_map_on_host (&use->map, buffer, &layout, flags, error) ||
-        !stage (self, &use->map.image, flags, &use->image, error))
+  use->map = (HfFrameMap) { .type = hf_selection_find_access (self->selection, buffer),
+                            .buffer = buffer,
+                            .flags = flags,
+                            .gpu = self->gpu };
+  if (!hf_frame_map_acquire (&use->map, &layout, error))
+    return FALSE;
+  use->image = use->map.image;
+  if (use->map.type == &hf_host_memory) {
+    if (!stage (self, &use->map.image, flags, &use->image, error))
       return FALSE;
     use->is_staged = self->gpu != NULL;
   }
@@ -365,7 +243,7 @@ needs_event (const HfExecutor *self)
   gboolean needed =
       self->frames_since_checkpoint >= CHECKPOINT_FRAMES || hf_staging_is_in_use (self->staging);
   for (guint i = 0; i < self->uses->len && !needed; i++)
-    needed = hf_frame_map_needs_event (&g_array_index (self->uses, Use, i).map);
+    needed = g_array_index (self->uses, Use, i).map.needs_event;
   return needed;
 }
 
@@ -392,7 +270,7 @@ hf_executor_finish (HfExecutor *self, GError **error)
     Use *use = &g_array_index (self->uses, Use, i);
     if (use->is_staged && (use->map.flags & GST_MAP_WRITE))
       ok &= hf_staging_fetch (self->staging, &use->image, &use->map.image, if_first (error));
-    ok &= hf_frame_map_release (&use->map, self->gpu, done, self->producer, if_first (error));
+    ok &= hf_frame_map_release (&use->map, done, self->producer, if_first (error));
   }
   g_array_set_size (self->uses, 0);
 

@@ -7,36 +7,59 @@
 #pragma once
 
 #include "common/backend.h"
+#include "gst/device/selection.h"
 #include "gst/element/video.h"
+#include "gst/memory/mirror.h"
+#include "gst/memory/staging.h"
 
 G_BEGIN_DECLS
 
-typedef struct HfExecutor HfExecutor;
+/* The fields down to `gpu` may be read. */
+typedef struct {
+  GstElement *element;
+  HfSelection *selection;
 
-/* For instance_init of a type given to hf_register_twins. The element owns the executor. */
+  /* The properties of gst/device/properties.h. */
+  bool is_hip;             /* fixed in instance_init */
+  HfDeviceRequest request; /* under the element's lock */
+  int n_threads;           /* atomic */
+  const char *device_name; /* atomic, and interned; NULL before the first start */
+
+  /* Between starting and stopping. The last three are NULL on the CPU. */
+  HfProducer *producer;
+  HfBackend *backend;
+  GstHfContext *gpu;
+  HfStaging *staging;
+  HfEvent *checkpoint;
+
+  int frames_since_checkpoint;
+  bool has_new_output; /* set when the caps of a source pad may have changed */
+  GArray *uses;        /* the buffers mapped for the current frame */
+} HfExecutor;
+
+/* For instance_init of a type that is registered as twins. The element owns the executor. */
 HfExecutor *hf_executor_new (GstElement *element);
+/* On any thread. */
+HfExecutor *hf_executor_of (gpointer element);
 
 /* From READY to PAUSED: chooses the device, or posts the warning or error that says why not. */
 gboolean hf_executor_start (HfExecutor *self);
 /* From PAUSED to READY, once streaming has stopped. */
 void hf_executor_stop (HfExecutor *self);
 
-/* For the query function of every pad, on any thread: true if it has answered a context query. */
-gboolean hf_executor_answer_query (HfExecutor *self, GstQuery *query);
-/* Answers upstream's allocation query on `pad` with our pool and the video and crop metas. */
-gboolean hf_executor_propose_allocation (HfExecutor *self, GstPad *pad, GstQuery *query);
-
-/* Moves to the device that holds `frame` if the properties allow, and gives the back end for this
- * frame. Plans may be kept from one back end to the next. */
+/* Moves to where the output must be, or else to the device that holds `frame`, if there is one and
+ * the properties allow. Gives the back end there; plans may be kept from one to the next. */
 HfBackend *hf_executor_begin (HfExecutor *self, GstBuffer *frame);
+/* Whether the back end can use the buffer where it is. */
+gboolean hf_executor_reaches (HfExecutor *self, GstBuffer *buffer);
 
 /* Each of these gives an image that is valid until hf_executor_finish, following the buffer's video
  * and crop metas; a crop meta decides the image's size. A buffer that is too small is an error.
  * One that is read is held until then, and so is not writable. */
 gboolean hf_executor_read (HfExecutor *self, GstBuffer *buffer, const HfVideo *video,
                            HfImage *image, GError **error);
-/* The buffer comes from an HfSrcAllocation. GST_MAP_WRITE promises to write every pixel;
- * GST_MAP_READWRITE keeps them. */
+/* The buffer comes from an HfSrcAllocation, and the caller keeps it until then. GST_MAP_WRITE
+ * promises to write every pixel; GST_MAP_READWRITE keeps them. */
 gboolean hf_executor_write (HfExecutor *self, GstBuffer *buffer, const HfVideo *video,
                             GstMapFlags flags, HfImage *image, GError **error);
 /* `host`, which may be of floats, must stay valid until hf_executor_finish. */

@@ -1,5 +1,6 @@
 plugin_sources += files(
   'context.c',
   'executor.c',
+  'properties.c',
   'selection.c',
 )

@@ -1,18 +1,18 @@
 #include "gst/device/selection.h"
 
 #include "gst/element/message.h"
-#include "gst/memory/allocator.h"
+#include "gst/interop/memory-types.h"
 
 #define GST_CAT_DEFAULT hf_debug
 
 struct HfSelection {
   GstElement *element;
   HfDeviceRequest request;
-  GstHfContext *gpu; /* changed under the element's lock */
-  HfFeature output;
+  GstHfContext *gpu;          /* changed under the element's lock */
+  const HfMemoryType *output; /* NULL for plain caps */
   bool has_seen_frame;
 
-  /* The stock context that was looked at last, and its device if it has one for us. */
+  /* The other library's context that was looked at last, and its device if it has one for us. */
   GstObject *seen_context;
   HfDevice *seen_device;
 };
@@ -65,32 +65,49 @@ is_allowed (const HfSelection *self, const HfDevice *device)
 
 /* Borrowed, or NULL. */
 static HfDevice *
-device_of_stock (HfSelection *self, HfFeature feature, GstObject *context)
+device_of (HfSelection *self, const HfMemoryType *type, GstObject *context)
 {
   g_autoptr (GError) error = NULL;
 
+  if (GST_IS_HF_CONTEXT (context))
+    return GST_HF_CONTEXT (context)->device;
+  if (self->gpu && context == self->gpu->origin.context)
+    return self->gpu->device;
   if (context == self->seen_context)
     return self->seen_device;
   g_clear_pointer (&self->seen_device, hf_device_unref);
   gst_object_replace (&self->seen_context, context);
-  self->seen_device = hf_stock_context_open (feature, context, &error);
+  self->seen_device = type->open_device (context, &error);
   if (error)
     GST_WARNING_OBJECT (self->element, "Cannot work in %" GST_PTR_FORMAT ": %s", context,
                         error->message);
   return self->seen_device;
 }
 
-/* A move that fails leaves us where we are, and frames then travel through the host. */
+/* Works in another library's context, on the place's stream or else on one that the context gives.
+ * A move that fails leaves us where we are, and frames then travel through the host. */
 static void
-move_to_stock (HfSelection *self, HfFeature feature, GstObject *context, GstMiniObject *stream)
+move_into (HfSelection *self, const HfMemoryType *type, HfPlace place)
 {
-  HfDevice *device = device_of_stock (self, feature, context);
+  HfDevice *device = device_of (self, type, place.context);
+  HfStream *work = NULL;
+
   if (!device || !is_allowed (self, device))
     return;
+  if (place.stream)
+    gst_mini_object_ref (place.stream);
+  else if (type->ref_stream)
+    place.stream = type->ref_stream (place.context);
+  if (place.stream)
+    work = hf_stream_adopt (device, type->get_stream_handle (place.stream), place.stream,
+                            (GDestroyNotify) gst_mini_object_unref);
 
-  g_autoptr (GstHfContext) gpu = gst_hf_context_new_stock (device, feature, context, stream, NULL);
-  if (gpu)
-    move_to (self, gpu);
+  g_autoptr (GstHfContext) gpu = gst_hf_context_new (device, work, NULL);
+  if (!gpu)
+    return;
+  gpu->origin_type = type;
+  gpu->origin = (HfPlace) { gst_object_ref (place.context), place.stream };
+  move_to (self, gpu);
 }
 
 static gboolean
@@ -101,7 +118,7 @@ ask_peer (GstElement *element, GstPad *pad, gpointer query)
 
 /* The neighbours' context of that type, or else the application's or the bin's; or NULL. */
 static GstContext *
-find_context (HfSelection *self, const char *type)
+query_context (HfSelection *self, const char *type)
 {
   g_autoptr (GstQuery) query = gst_query_new_context (type);
   GstContext *context = NULL;
@@ -120,11 +137,18 @@ find_context (HfSelection *self, const char *type)
   return gst_element_get_context (self->element, type);
 }
 
+/* A reference to the context that the pipeline has for this type of memory, or NULL. */
 static GstObject *
-find_stock_context (HfSelection *self, HfFeature feature)
+find_shared_context (HfSelection *self, const HfMemoryType *type)
 {
-  g_autoptr (GstContext) shared = find_context (self, hf_stock_context_type (feature));
-  return shared ? hf_stock_context_unwrap (feature, shared) : NULL;
+  g_autoptr (GstContext) shared =
+      type->context_type ? query_context (self, type->context_type) : NULL;
+  const GValue *value =
+      shared ? gst_structure_get_value (gst_context_get_structure (shared), type->context_field)
+             : NULL;
+  return value && G_VALUE_HOLDS_OBJECT (value) && hf_memory_type_is_installed (type)
+             ? g_value_dup_object (value)
+             : NULL;
 }
 
 /* Takes the context. */
@@ -166,17 +190,17 @@ hf_selection_answer_query (HfSelection *self, GstQuery *query)
 static gboolean
 open_gpu (HfSelection *self, GError **error)
 {
-  for (HfFeature feature = HF_FEATURE_NONE + 1; feature < HF_N_FEATURES && !self->gpu; feature++) {
-    g_autoptr (GstObject) context = find_stock_context (self, feature);
+  for (const HfMemoryType *const *type = hf_memory_types; *type && !self->gpu; type++) {
+    g_autoptr (GstObject) context = find_shared_context (self, *type);
     if (context)
-      move_to_stock (self, feature, context, NULL);
+      move_into (self, *type, (HfPlace) { .context = context });
   }
   if (self->gpu)
     return TRUE;
 
   g_autoptr (HfDevice) device =
       hf_device_open (self->request.vendor, self->request.device_id, error);
-  g_autoptr (GstHfContext) gpu = device ? gst_hf_context_new (device, error) : NULL;
+  g_autoptr (GstHfContext) gpu = device ? gst_hf_context_new (device, NULL, error) : NULL;
   move_to (self, gpu);
   return gpu != NULL;
 }
@@ -195,7 +219,7 @@ describe_demand (const HfDeviceRequest *request)
 gboolean
 hf_selection_start (HfSelection *self, const HfDeviceRequest *request)
 {
-  g_autoptr (GstContext) shared = find_context (self, HF_CONTEXT_TYPE);
+  g_autoptr (GstContext) shared = query_context (self, HF_CONTEXT_TYPE);
   g_autoptr (GstHfContext) gpu = NULL;
   g_autoptr (GError) error = NULL;
 
@@ -233,81 +257,65 @@ hf_selection_stop (HfSelection *self)
   move_to (self, NULL);
   g_clear_pointer (&self->seen_device, hf_device_unref);
   gst_clear_object (&self->seen_context);
-  self->output = HF_FEATURE_NONE;
+  self->output = NULL;
   self->has_seen_frame = false;
 }
 
 GstObject *
-hf_selection_find_stock_context (HfSelection *self, HfFeature feature)
+hf_selection_find_context (HfSelection *self, const HfMemoryType *type)
 {
-  if (self->gpu && self->gpu->feature == feature)
-    return gst_object_ref (self->gpu->stock_context);
+  if (self->gpu && self->gpu->origin_type == type)
+    return gst_object_ref (self->gpu->origin.context);
 
-  GstObject *context = find_stock_context (self, feature);
-  if (!context && self->gpu && (context = hf_stock_context_new (feature, self->gpu->device)))
-    offer_context (self, hf_stock_context_wrap (feature, context));
+  GstObject *context = find_shared_context (self, type);
+  if (!context && self->gpu && (context = type->create_context (self->gpu->device)))
+    offer_context (self, type->wrap_context (context));
   return context;
 }
 
 void
-hf_selection_follow_output (HfSelection *self, HfFeature output)
+hf_selection_follow_output (HfSelection *self, const HfMemoryType *output)
 {
-  self->output = output;
-  if (!self->gpu || output == HF_FEATURE_NONE || output == self->gpu->feature)
+  self->output = output->context_type ? output : NULL;
+  if (!self->gpu || !self->output || output == self->gpu->origin_type)
     return;
 
-  g_autoptr (GstObject) context = hf_selection_find_stock_context (self, output);
+  g_autoptr (GstObject) context = hf_selection_find_context (self, output);
   if (context)
-    move_to_stock (self, output, context, NULL);
-}
-
-static gboolean
-suits_output (const HfSelection *self, HfFeature feature)
-{
-  return self->output == HF_FEATURE_NONE || self->output == feature;
+    move_into (self, output, (HfPlace) { .context = context });
 }
 
 void
-hf_selection_follow_frame (HfSelection *self, GstMemory *frame)
+hf_selection_follow_frame (HfSelection *self, GstBuffer *frame)
 {
+  const HfMemoryType *type = self->gpu ? hf_memory_type_of_buffer (frame) : NULL;
   bool is_first = !self->has_seen_frame;
 
   self->has_seen_frame = true;
-  if (!self->gpu)
+  if (!type || !type->locate)
     return;
 
-  HfMirror *mirror = hf_memory_get_mirror (frame);
-  if (mirror) {
-    GstHfContext *gpu = hf_mirror_get_gpu (mirror);
-    if (gpu->device != self->gpu->device && is_allowed (self, gpu->device) &&
-        suits_output (self, gpu->feature))
-      move_to (self, gpu);
-    return;
-  }
-
-  HfFeature feature = hf_feature_of_memory (frame);
-  if (feature == HF_FEATURE_NONE || !suits_output (self, feature))
+  HfPlace place = type->locate (frame);
+  GstHfContext *ours = GST_IS_HF_CONTEXT (place.context) ? GST_HF_CONTEXT (place.context) : NULL;
+  if (self->output && self->output != (ours ? ours->origin_type : type))
     return;
 
-  /* On the frames' own stream nothing need be ordered, but that is worth only one move. */
-  GstObject *context = hf_stock_memory_get_context (frame);
-  GstMiniObject *stream = hf_stock_memory_get_stream (feature, frame);
-  if (!hf_selection_reaches (self, frame) ||
-      (is_first && stream && stream != self->gpu->stock_stream))
-    move_to_stock (self, feature, context, stream);
+  bool is_elsewhere = device_of (self, type, place.context) != self->gpu->device;
+  /* Work on the frames' own stream needs no events, but frames may come on many streams, and a
+   * move is costly: so only the first frame's stream is followed. */
+  bool has_better_stream = is_first && place.stream && place.stream != self->gpu->origin.stream;
+  if (ours && is_elsewhere && is_allowed (self, ours->device))
+    move_to (self, ours);
+  else if (!ours && (is_elsewhere || has_better_stream))
+    move_into (self, type, place);
 }
 
-gboolean
-hf_selection_reaches (HfSelection *self, GstMemory *memory)
+const HfMemoryType *
+hf_selection_find_access (HfSelection *self, GstBuffer *buffer)
 {
-  HfMirror *mirror = hf_memory_get_mirror (memory);
-  if (mirror)
-    return hf_mirror_get_gpu (mirror)->device == self->gpu->device;
+  const HfMemoryType *type = self->gpu ? hf_memory_type_of_buffer (buffer) : &hf_host_memory;
 
-  HfFeature feature = hf_feature_of_memory (memory);
-  if (feature == HF_FEATURE_NONE)
-    return FALSE;
-  GstObject *context = hf_stock_memory_get_context (memory);
-  return context == self->gpu->stock_context ||
-         device_of_stock (self, feature, context) == self->gpu->device;
+  return !type->locate || device_of (self, type, type->locate (buffer).context) == self->gpu->device
+             ? type
+             : &hf_host_memory;
 }

@@ -35,12 +35,14 @@ GstHfContext *hf_selection_ref_gpu (HfSelection *self);
 gboolean hf_selection_answer_query (HfSelection *self, GstQuery *query);
 
 /* These two may move. `output` is the memory that the source pads promise. */
-void hf_selection_follow_output (HfSelection *self, HfFeature output);
-void hf_selection_follow_frame (HfSelection *self, GstMemory *frame);
+void hf_selection_follow_output (HfSelection *self, const HfMemoryType *output);
+void hf_selection_follow_frame (HfSelection *self, GstBuffer *frame);
 
-/* Whether kernels on the current GPU can use this memory where it is. */
-gboolean hf_selection_reaches (HfSelection *self, GstMemory *memory);
-/* A reference to the stock context in which to make output, or NULL if there can be none. */
-GstObject *hf_selection_find_stock_context (HfSelection *self, HfFeature feature);
+/* The buffer's type of memory if kernels on the current GPU can use it where it is, or else host
+ * memory. */
+const HfMemoryType *hf_selection_find_access (HfSelection *self, GstBuffer *buffer);
+/* A reference to the context in which to make memory of a type that pipelines share contexts for,
+ * or NULL if there can be none. */
+GstObject *hf_selection_find_context (HfSelection *self, const HfMemoryType *type);
 
 G_END_DECLS

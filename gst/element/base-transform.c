@@ -5,6 +5,7 @@
 
 #include "gst/element/message.h"
 #include "gst/element/metas.h"
+#include "gst/memory/allocation.h"
 #include "gst/memory/layout.h"
 #include "gst/memory/src-allocation.h"
 
@@ -86,7 +87,7 @@ static gboolean
 gst_hf_base_transform_query (GstBaseTransform *transform, GstPadDirection direction,
                              GstQuery *query)
 {
-  return hf_executor_answer_query (private_of (transform)->executor, query) ||
+  return hf_selection_answer_query (private_of (transform)->executor->selection, query) ||
          PARENT_CLASS->query (transform, direction, query);
 }
 
@@ -94,8 +95,7 @@ static gboolean
 gst_hf_base_transform_propose_allocation (GstBaseTransform *transform, GstQuery *decided,
                                           GstQuery *query)
 {
-  return hf_executor_propose_allocation (private_of (transform)->executor, transform->sinkpad,
-                                         query);
+  return hf_propose_allocation (private_of (transform)->executor, transform->sinkpad, query);
 }
 
 /* Takes the event, and returns NULL if it points at nothing in the input. */
@@ -325,7 +325,7 @@ gst_hf_base_transform_class_init (GstHfBaseTransformClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
-  g_autoptr (GstCaps) caps = hf_video_caps_new (HF_VIDEO_FORMATS, FALSE);
+  g_autoptr (GstCaps) caps = hf_video_caps_new (HF_VIDEO_FORMATS);
 
   object_class->constructed = gst_hf_base_transform_constructed;
   object_class->finalize = gst_hf_base_transform_finalize;

@@ -1,6 +1,7 @@
 #include "gst/element/negotiation.h"
 
-#include "gst/device/executor-private.h"
+#include "gst/device/executor.h"
+#include "gst/interop/memory-types.h"
 
 static GstBaseTransformClass *
 wrapped_class (GstBaseTransform *self)
@@ -23,38 +24,39 @@ transform_caps (GstBaseTransform *self, GstPadDirection direction, GstCaps *caps
   g_autoptr (GstCaps) plain = copy_plain (caps);
   g_autoptr (GstCaps) result = wrapped_class (self)->transform_caps (self, direction, plain, NULL);
 
-  if (hf_executor_settings_of (G_OBJECT (self))->is_hip)
-    result = hf_caps_add_stock_memory (result);
+  if (hf_executor_of (self)->is_hip)
+    result = hf_caps_add_memory_types (result);
   return filter ? gst_caps_intersect_full (filter, result, GST_CAPS_INTERSECT_FIRST)
                 : g_steal_pointer (&result);
 }
 
 /* Gives the fixed caps that memory, and tells whether they are then among those allowed. */
 static gboolean
-try_feature (GstCaps *fixed, HfFeature feature, const GstCaps *allowed)
+try_memory (GstCaps *fixed, const HfMemoryType *type, const GstCaps *allowed)
 {
-  gst_caps_set_features (fixed, 0, gst_caps_features_from_string (hf_feature_name (feature)));
+  gst_caps_set_features (fixed, 0, gst_caps_features_from_string (hf_memory_type_get_name (type)));
   return gst_caps_can_intersect (fixed, allowed);
 }
 
-/* Stock memory goes only to a peer that names it: one that takes anything, such as a file sink,
- * cannot follow its strides, and plain frames stay on the device too. A frame keeps the stock
+/* Device memory goes only to a peer that names it: one that takes anything, such as a file sink,
+ * cannot follow its strides, and plain frames stay on the device too. A frame keeps the
  * memory that it came in, and otherwise the peer's order decides. */
 static void
-choose_feature (GstCaps *fixed, HfFeature incoming, GstPad *pad, const GstCaps *allowed)
+choose_memory (GstCaps *fixed, const HfMemoryType *incoming, GstPad *pad, const GstCaps *allowed)
 {
   g_autoptr (GstCaps) peer = gst_pad_peer_query_caps (pad, NULL);
   guint n_peer = gst_caps_get_size (peer);
 
-  for (guint i = 0; i < n_peer && incoming != HF_FEATURE_NONE; i++)
-    if (hf_feature_of (gst_caps_get_features (peer, i)) == incoming &&
-        try_feature (fixed, incoming, allowed))
+  for (guint i = 0; i < n_peer && incoming != &hf_host_memory; i++)
+    if (hf_memory_type_of_caps (peer, i) == incoming && try_memory (fixed, incoming, allowed))
       return;
   for (guint i = 0; i < n_peer; i++)
-    if (try_feature (fixed, hf_feature_of (gst_caps_get_features (peer, i)), allowed))
+    if (try_memory (fixed, hf_memory_type_of_caps (peer, i), allowed))
       return;
-  for (HfFeature feature = HF_FEATURE_NONE; feature < HF_N_FEATURES; feature++)
-    if (try_feature (fixed, feature, allowed))
+  if (try_memory (fixed, &hf_host_memory, allowed))
+    return;
+  for (const HfMemoryType *const *type = hf_memory_types; *type; type++)
+    if (try_memory (fixed, *type, allowed))
       return;
 }
 
@@ -66,10 +68,10 @@ fixate_caps (GstBaseTransform *self, GstPadDirection direction, GstCaps *caps, G
   GstCaps *fixed = wrapped_class (self)->fixate_caps (self, direction, plain, copy_plain (allowed));
 
   for (guint i = 0; i < gst_caps_get_size (allowed) && gst_caps_is_fixed (fixed); i++) {
-    if (hf_feature_of (gst_caps_get_features (allowed, i)) != HF_FEATURE_NONE) {
+    if (hf_memory_type_of_caps (allowed, i) != &hf_host_memory) {
       fixed = gst_caps_make_writable (fixed);
-      choose_feature (fixed, hf_feature_of (gst_caps_get_features (caps, 0)),
-                      direction == GST_PAD_SINK ? self->srcpad : self->sinkpad, allowed);
+      choose_memory (fixed, hf_memory_type_of_caps (caps, 0),
+                     direction == GST_PAD_SINK ? self->srcpad : self->sinkpad, allowed);
       break;
     }
   }
@@ -78,29 +80,30 @@ fixate_caps (GstBaseTransform *self, GstPadDirection direction, GstCaps *caps, G
 
 /* Takes the caps. */
 static GstCaps *
-put_first (GstCaps *caps, HfFeature feature)
+put_first (GstCaps *caps, const HfMemoryType *type)
 {
   GstCaps *first = gst_caps_new_empty ();
 
   for (guint i = 0; i < gst_caps_get_size (caps); i++)
-    if (hf_feature_of (gst_caps_get_features (caps, i)) == feature)
+    if (hf_memory_type_of_caps (caps, i) == type)
       gst_caps_append (first, gst_caps_copy_nth (caps, i));
   return gst_caps_merge (first, caps);
 }
 
-/* hipupload and cudaupload offer plain memory too, and do nothing if it comes first in the answer.
- * Beside such an element, we work in its context. */
+/* hipupload and cudaupload offer plain memory too, and upload nothing if that comes first in the
+ * answer. An element that works in their context has one of them as a neighbour, so it asks for
+ * their memory first. */
 static void
-welcome_stock_memory (GObject *element, GstQuery *query)
+prefer_origin_memory (GstBaseTransform *self, GstQuery *query)
 {
-  HfFeature feature = hf_executor_feature_of (element);
+  g_autoptr (GstHfContext) gpu = hf_selection_ref_gpu (hf_executor_of (self)->selection);
   GstCaps *filter, *answer;
 
   gst_query_parse_caps (query, &filter);
-  if (!filter || feature == HF_FEATURE_NONE)
+  if (!filter || !gpu || !gpu->origin_type)
     return;
   gst_query_parse_caps_result (query, &answer);
-  g_autoptr (GstCaps) reordered = put_first (gst_caps_ref (answer), feature);
+  g_autoptr (GstCaps) reordered = put_first (gst_caps_ref (answer), gpu->origin_type);
   gst_query_set_caps_result (query, reordered);
 }
 
@@ -110,7 +113,7 @@ answer_query (GstBaseTransform *self, GstPadDirection direction, GstQuery *query
   if (!wrapped_class (self)->query (self, direction, query))
     return FALSE;
   if (direction == GST_PAD_SINK && GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
-    welcome_stock_memory (G_OBJECT (self), query);
+    prefer_origin_memory (self, query);
   return TRUE;
 }
 

@@ -1,7 +1,5 @@
 #include "gst/element/video.h"
 
-#include "gst/interop/interop.h"
-
 static gboolean
 is_ours (GstVideoFormat format)
 {
@@ -61,7 +59,6 @@ hf_video_from_format (HfVideo *self, GstVideoFormat format, int width, int heigh
     self->info.chroma_site =
         height > 576 ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
   self->format = format_of (&self->info);
-  self->feature = HF_FEATURE_NONE;
   return TRUE;
 }
 
@@ -101,19 +98,17 @@ hf_video_from_caps (HfVideo *self, const GstCaps *caps, GError **error)
     info.par_n = info.par_d = 1;
   self->info = info;
   self->format = format_of (&info);
-  self->feature = hf_feature_of (gst_caps_get_features (caps, 0));
   return TRUE;
 }
 
 GstCaps *
-hf_video_caps_new (const char *formats, gboolean gpu)
+hf_video_caps_new (const char *formats)
 {
   g_autofree char *text = g_strdup_printf (
       "video/x-raw, format = (string) %s, width = (int) [ 1, %d ], height = (int) [ 1, %d ], "
       "framerate = " GST_VIDEO_FPS_RANGE ", interlace-mode = (string) progressive",
       formats, HF_MAX_SIZE, HF_MAX_SIZE);
-  GstCaps *caps = gst_caps_from_string (text);
-  return gpu ? hf_caps_add_stock_memory (caps) : caps;
+  return gst_caps_from_string (text);
 }
 
 void

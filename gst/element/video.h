@@ -11,18 +11,9 @@ G_BEGIN_DECLS
 #define HF_VIDEO_FORMATS \
   "{ RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, xBGR, RGB, BGR, NV12, I420, GRAY8 }"
 
-/* The memory that caps promise. Our own needs no caps feature, and counts as plain. */
-typedef enum {
-  HF_FEATURE_NONE,
-  HF_FEATURE_CUDA,
-  HF_FEATURE_HIP,
-  HF_N_FEATURES,
-} HfFeature;
-
 typedef struct {
   GstVideoInfo info;
   HfFormat format;
-  HfFeature feature;
 } HfVideo;
 
 /* The caps are fixed. Fails for a format, size or interlacing that the elements do not take. */
@@ -31,9 +22,8 @@ gboolean hf_video_from_caps (HfVideo *self, const GstCaps *caps, GError **error)
 gboolean hf_video_from_format (HfVideo *self, GstVideoFormat format, int width, int height,
                                GError **error);
 
-/* Caps for a pad template: progressive video in `formats`, in plain memory and, with `gpu`, in
- * the device memory of those GStreamer libraries that are installed. The caller owns them. */
-GstCaps *hf_video_caps_new (const char *formats, gboolean gpu);
+/* Plain caps for a pad template: progressive video in `formats`. The caller owns them. */
+GstCaps *hf_video_caps_new (const char *formats);
 
 /* The meta's fields are unsigned, but detectors store boxes that begin off the frame in them. */
 static inline HfRect

@@ -61,7 +61,7 @@ hf_crop_pad_follow (GstHfCropPad *self, GstEvent *event)
 static GstCaps *
 offer_new (const GstVideoInfo *frames, int size)
 {
-  GstCaps *caps = hf_video_caps_new (HF_VIDEO_FORMATS, FALSE);
+  GstCaps *caps = hf_video_caps_new (HF_VIDEO_FORMATS);
   gst_caps_set_simple (caps, "width", G_TYPE_INT, size, "height", G_TYPE_INT, size, "framerate",
                        GST_TYPE_FRACTION, frames->fps_n, frames->fps_d, "pixel-aspect-ratio",
                        GST_TYPE_FRACTION, 1, 1, NULL);

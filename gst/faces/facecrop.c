@@ -13,6 +13,7 @@
 #include "gst/faces/crop-pad.h"
 #include "gst/faces/faces-meta.h"
 #include "gst/library/metas.h"
+#include "gst/memory/allocation.h"
 #include "gst/memory/src-allocation.h"
 
 typedef struct {
@@ -262,10 +263,10 @@ gst_hf_face_crop_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   GstHfFaceCrop *self = GST_HF_FACE_CROP (parent);
 
-  if (hf_executor_answer_query (self->executor, query))
+  if (hf_selection_answer_query (self->executor->selection, query))
     return TRUE;
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
-    return pad == self->sink && hf_executor_propose_allocation (self->executor, pad, query);
+    return pad == self->sink && hf_propose_allocation (self->executor, pad, query);
   if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS && pad != GST_PAD (self->crops))
     return hf_answer_caps_from (pad, pad == self->sink ? self->src : self->sink, query);
   return gst_pad_query_default (pad, parent, query);
@@ -380,7 +381,7 @@ gst_hf_face_crop_class_init (GstHfFaceCropClass *klass)
                                          "Cuts an aligned crop of each face out of video",
                                          "The gst-hipfilters authors");
 
-  g_autoptr (GstCaps) caps = hf_video_caps_new (HF_VIDEO_FORMATS, FALSE);
+  g_autoptr (GstCaps) caps = hf_video_caps_new (HF_VIDEO_FORMATS);
   gst_element_class_add_pad_template (
       element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
   gst_element_class_add_pad_template (

@@ -1,3 +1,8 @@
 plugin_sources += files(
-  'interop.c',
+  'cuda.c',
+  'hip.c',
+  'host.c',
+  'library.c',
+  'memory-types.c',
+  'mirrored.c',
 )

@@ -4,14 +4,13 @@
 
 #include "gst/memory/mirror.h"
 
+#include <gst/video/video.h>
+
 G_BEGIN_DECLS
 
 /* A video buffer pool that is still to be configured. Whatever allocator the configuration names,
  * the memory is ours. */
 GstBufferPool *hf_pool_new (GstHfContext *gpu, HfProducer *producer);
-
-/* For any pool: its configuration with these caps, the video meta, and no limit on buffers. */
-GstStructure *hf_pool_config_new (GstBufferPool *pool, GstCaps *caps, const HfVideo *video);
 
 /* It recycles mirrors, since a pool drops every buffer whose memory was still shared when it came
  * back, as happens behind a tee. */

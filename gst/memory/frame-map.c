@@ -1,20 +1,45 @@
 #include "gst/memory/frame-map.h"
 
-#include "gst/memory/allocator.h"
+#define MAP_DEVICE ((GstMapFlags) (GST_MAP_FLAG_LAST << 1))
 
-static void
-begin (HfFrameMap *self, GstBuffer *buffer, const HfBufferLayout *layout, GstMapFlags flags)
+gboolean
+hf_frame_map_acquire (HfFrameMap *self, const HfBufferLayout *layout, GError **error)
 {
-  self->buffer = flags & GST_MAP_WRITE ? buffer : gst_buffer_ref (buffer);
-  self->flags = flags;
+  if (!(self->flags & GST_MAP_WRITE))
+    gst_buffer_ref (self->buffer);
   self->image = layout->image;
+  return self->type->acquire (self, layout, error);
 }
 
-static gboolean
-fail_to_map (GstBuffer *buffer, GstMapFlags flags, GError **error)
+gboolean
+hf_frame_map_release (HfFrameMap *self, HfEvent *done, HfProducer *producer, GError **error)
 {
-  const GstAllocator *allocator = gst_buffer_peek_memory (buffer, 0)->allocator;
-  gboolean writes = flags & GST_MAP_WRITE;
+  gboolean ok = self->type->release (self, done, producer, error);
+
+  if (!(self->flags & GST_MAP_WRITE))
+    gst_buffer_unref (self->buffer);
+  return ok;
+}
+
+gboolean
+hf_buffer_is_one_memory_of (GstBuffer *buffer, const char *memory_type)
+{
+  GstMemory *memory = gst_buffer_n_memory (buffer) == 1 ? gst_buffer_peek_memory (buffer, 0) : NULL;
+  return memory && memory->allocator && gst_memory_is_type (memory, memory_type);
+}
+
+void
+hf_frame_map_set_base (HfFrameMap *self, const HfBufferLayout *layout, uint8_t *data)
+{
+  for (int i = 0; i < hf_format_n_planes (&self->image.format); i++)
+    self->image.planes[i].data = data + layout->offsets[i];
+}
+
+gboolean
+hf_frame_map_fail (const HfFrameMap *self, GError **error)
+{
+  const GstAllocator *allocator = gst_buffer_peek_memory (self->buffer, 0)->allocator;
+  gboolean writes = self->flags & GST_MAP_WRITE;
 
   g_set_error (error, GST_RESOURCE_ERROR,
                writes ? GST_RESOURCE_ERROR_WRITE : GST_RESOURCE_ERROR_READ,
@@ -24,110 +49,31 @@ fail_to_map (GstBuffer *buffer, GstMapFlags flags, GError **error)
 }
 
 gboolean
-hf_frame_map_on_host (HfFrameMap *self, GstBuffer *buffer, const HfBufferLayout *layout,
-                      GstMapFlags flags, GError **error)
+hf_frame_map_acquire_on_stream (HfFrameMap *self, const HfBufferLayout *layout, GError **error)
 {
-  begin (self, buffer, layout, flags);
-
-  /* Plane by plane, so that planes in memories of their own are not merged. */
-  for (int i = 0; i < hf_format_n_planes (&layout->image.format); i++) {
-    guint first, count;
-    gsize skip;
-    if (!gst_buffer_find_memory (buffer, layout->offsets[i], layout->extents[i], &first, &count,
-                                 &skip) ||
-        !gst_buffer_map_range (buffer, first, count, &self->maps[i], flags))
-      return fail_to_map (buffer, flags, error);
-    self->n_maps++;
-    self->image.planes[i].data = self->maps[i].data + skip;
-  }
-  return TRUE;
-}
-
-static uint8_t *
-borrow_own (HfFrameMap *self, GstMemory *memory, GstHfContext *gpu, GError **error)
-{
-  uint8_t *data = hf_mirror_acquire (hf_memory_get_mirror (memory), self->flags, gpu->work, error);
-  if (!data)
-    return NULL;
-  self->own = gst_memory_ref (memory);
-  return data + memory->offset;
-}
-
-static uint8_t *
-borrow_stock (HfFrameMap *self, GstHfContext *gpu, GError **error)
-{
-  if (!gst_buffer_map (self->buffer, &self->maps[0], self->flags | HF_MAP_STOCK_DEVICE)) {
-    fail_to_map (self->buffer, self->flags, error);
-    return NULL;
-  }
+  if (!gst_buffer_map (self->buffer, &self->maps[0], self->flags | MAP_DEVICE))
+    return hf_frame_map_fail (self, error);
   self->n_maps = 1;
-  self->feature = hf_feature_of_memory (self->maps[0].memory);
+  hf_frame_map_set_base (self, layout, self->maps[0].data);
 
-  GstMiniObject *stream = hf_stock_memory_get_stream (self->feature, self->maps[0].memory);
-  self->must_finish = !stream;
-  if (stream && stream != gpu->stock_stream) {
-    self->other_stream =
-        hf_stream_wrap (gpu->device, hf_stock_stream_get_handle (self->feature, stream));
-    g_autoptr (HfEvent) ready = hf_stream_record (self->other_stream, error);
-    if (!ready || !hf_stream_wait (gpu->work, ready, error))
-      return NULL;
-  }
-  return self->maps[0].data;
+  GstMiniObject *stream = self->type->locate (self->buffer).stream;
+  self->needs_event = !stream || stream != self->gpu->origin.stream;
+  if (!stream || !self->needs_event)
+    return TRUE;
+  self->stream = hf_stream_wrap (self->gpu->device, self->type->get_stream_handle (stream));
+  g_autoptr (HfEvent) ready = hf_stream_record (self->stream, error);
+  return ready && hf_stream_wait (self->gpu->work, ready, error);
 }
 
 gboolean
-hf_frame_map_on_device (HfFrameMap *self, GstBuffer *buffer, const HfBufferLayout *layout,
-                        GstMapFlags flags, GstHfContext *gpu, GError **error)
+hf_frame_map_release_on_stream (HfFrameMap *self, HfEvent *done, HfProducer *producer,
+                                GError **error)
 {
-  GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
+  g_autoptr (HfStream) stream = g_steal_pointer (&self->stream);
+  gboolean ok = !self->needs_event ||
+                (stream ? hf_stream_wait (stream, done, error) : hf_event_wait (done, error));
 
-  begin (self, buffer, layout, flags);
-  uint8_t *data = hf_memory_get_mirror (memory) ? borrow_own (self, memory, gpu, error)
-                                                : borrow_stock (self, gpu, error);
-  if (!data)
-    return FALSE;
-  for (int i = 0; i < hf_format_n_planes (&layout->image.format); i++)
-    self->image.planes[i].data = data + layout->offsets[i];
-  return TRUE;
-}
-
-gboolean
-hf_frame_map_needs_event (const HfFrameMap *self)
-{
-  return self->own || self->other_stream || self->must_finish;
-}
-
-static gboolean
-give_back_stock (HfFrameMap *self, HfEvent *done, GError **error)
-{
-  if (self->must_finish)
-    return hf_event_wait (done, error);
-  if (self->other_stream && !hf_stream_wait (self->other_stream, done, error))
-    return FALSE;
-  return !(self->flags & GST_MAP_WRITE) ||
-         hf_stock_memory_note_write (self->feature, self->maps[0].memory, error);
-}
-
-gboolean
-hf_frame_map_release (HfFrameMap *self, GstHfContext *gpu, HfEvent *done, HfProducer *producer,
-                      GError **error)
-{
-  gboolean ok = TRUE;
-
-  if (self->own)
-    ok = hf_mirror_release (hf_memory_get_mirror (self->own), self->flags, gpu->work, done,
-                            producer, error);
-  else if (self->feature != HF_FEATURE_NONE)
-    ok = give_back_stock (self, done, error);
-
-  /* Not gst_buffer_unmap: a written buffer may be gone after a failure. */
-  for (int i = 0; i < self->n_maps; i++) {
-    gst_memory_unmap (self->maps[i].memory, &self->maps[i]);
-    gst_memory_unref (self->maps[i].memory);
-  }
-  g_clear_pointer (&self->other_stream, hf_stream_unref);
-  g_clear_pointer (&self->own, gst_memory_unref);
-  if (!(self->flags & GST_MAP_WRITE))
-    gst_buffer_unref (self->buffer);
+  if (self->n_maps > 0)
+    gst_buffer_unmap (self->buffer, &self->maps[0]);
   return ok;
 }

@@ -1,4 +1,5 @@
 plugin_sources += files(
+  'allocation.c',
   'allocator.c',
   'frame-map.c',
   'layout.c',

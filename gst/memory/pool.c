@@ -1,4 +1,4 @@
-/* The pool of memory.h. */
+/* The pool of allocator.h. */
 #include "gst/memory/allocator.h"
 
 #define GST_TYPE_HF_POOL (gst_hf_pool_get_type ())
@@ -62,13 +62,4 @@ hf_pool_new (GstHfContext *gpu, HfProducer *producer)
   GstHfPool *self = gst_object_ref_sink (g_object_new (GST_TYPE_HF_POOL, NULL));
   self->allocator = hf_allocator_new (gpu, producer);
   return GST_BUFFER_POOL (self);
-}
-
-GstStructure *
-hf_pool_config_new (GstBufferPool *pool, GstCaps *caps, const HfVideo *video)
-{
-  GstStructure *config = gst_buffer_pool_get_config (pool);
-  gst_buffer_pool_config_set_params (config, caps, video->info.size, 0, 0);
-  gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_META);
-  return config;
 }

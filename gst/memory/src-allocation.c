@@ -1,9 +1,9 @@
 #include "gst/memory/src-allocation.h"
 
-#include "gst/device/executor-private.h"
 #include "gst/element/message.h"
 #include "gst/element/metas.h"
-#include "gst/memory/allocator.h"
+#include "gst/interop/memory-types.h"
+#include "gst/memory/allocation.h"
 #include "gst/memory/layout.h"
 
 #define GST_CAT_DEFAULT hf_debug
@@ -15,6 +15,7 @@ struct HfSrcAllocation {
   /* What downstream has said; `caps` is NULL until it is asked. */
   GstCaps *caps;
   HfVideo video;
+  const HfMemoryType *memory;
   bool takes_video_meta, takes_crop_meta;
   GstBufferPool *offered_pool;
 
@@ -47,7 +48,7 @@ hf_src_allocation_reset (HfSrcAllocation *self)
   drop_pool (self);
   gst_clear_object (&self->offered_pool);
   gst_clear_caps (&self->caps);
-  hf_executor_note_new_output (self->executor);
+  self->executor->has_new_output = true;
 }
 
 void
@@ -68,14 +69,15 @@ ask_downstream (HfSrcAllocation *self, GError **error)
     return GST_PAD_IS_FLUSHING (self->pad) ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
   if (!hf_video_from_caps (&self->video, caps, error))
     return GST_FLOW_ERROR;
+  self->memory = hf_memory_type_of_caps (caps, 0);
 
   /* Only the CPU writes into a pool of downstream's: the GPU's frames stay in ours. */
-  gboolean wants_pool = !hf_executor_get_gpu (self->executor);
+  gboolean wants_pool = !self->executor->gpu;
   g_autoptr (GstQuery) query = gst_query_new_allocation (caps, wants_pool);
   if (!gst_pad_peer_query (self->pad, query) && GST_PAD_IS_FLUSHING (self->pad))
     return GST_FLOW_FLUSHING;
 
-  self->takes_video_meta = self->video.feature != HF_FEATURE_NONE ||
+  self->takes_video_meta = self->memory != &hf_host_memory ||
                            gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   self->takes_crop_meta =
       gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL);
@@ -98,7 +100,7 @@ start_pool (HfSrcAllocation *self, GError **error)
   if (!pool || gst_buffer_pool_is_active (pool) ||
       !gst_buffer_pool_set_config (pool, hf_pool_config_new (pool, self->caps, &self->video))) {
     gst_clear_object (&pool);
-    if (!(pool = hf_executor_create_pool (self->executor, self->caps, &self->video, error)))
+    if (!(pool = hf_create_pool (self->executor, self->caps, &self->video, error)))
       return FALSE;
   }
   if (!gst_buffer_pool_set_active (pool, TRUE)) {
@@ -107,7 +109,7 @@ start_pool (HfSrcAllocation *self, GError **error)
     return FALSE;
   }
   self->pool = g_steal_pointer (&pool);
-  self->backend_id = hf_executor_get_backend (self->executor)->id;
+  self->backend_id = self->executor->backend->id;
   return TRUE;
 }
 
@@ -134,7 +136,7 @@ clear_padding (HfSrcAllocation *self, GstBuffer *buffer, GError **error)
   if (!hf_executor_write (self->executor, buffer, &self->video, GST_MAP_WRITE, &image, error))
     return FALSE;
 
-  HfBackend *backend = hf_executor_get_backend (self->executor);
+  HfBackend *backend = self->executor->backend;
   int rows = (int) ((size - 1) / ROW), rest = (int) (size - (gsize) rows * ROW);
   HfCopyJob fills[] = {
     { .dst = { image.planes[0].data + size - rest, ROW, rest, 1, 1 } },
@@ -146,6 +148,14 @@ clear_padding (HfSrcAllocation *self, GstBuffer *buffer, GError **error)
   return TRUE;
 }
 
+/* Ends the frame while the caller still holds the buffer that it has mapped. */
+static GstFlowReturn
+abandon_frame (HfSrcAllocation *self)
+{
+  hf_executor_finish (self->executor, NULL);
+  return GST_FLOW_ERROR;
+}
+
 GstFlowReturn
 hf_src_allocation_acquire (HfSrcAllocation *self, GstBuffer **buffer, GError **error)
 {
@@ -153,7 +163,7 @@ hf_src_allocation_acquire (HfSrcAllocation *self, GstBuffer **buffer, GError **e
   if (flow != GST_FLOW_OK)
     return flow;
 
-  if (self->backend_id != hf_executor_get_backend (self->executor)->id)
+  if (self->backend_id != self->executor->backend->id)
     drop_pool (self);
   if (!self->pool && !start_pool (self, error))
     return GST_FLOW_ERROR;
@@ -163,11 +173,11 @@ hf_src_allocation_acquire (HfSrcAllocation *self, GstBuffer **buffer, GError **e
   if (flow == GST_FLOW_ERROR)
     g_set_error (error, HF_ERROR, HF_ERROR_NO_MEMORY,
                  "Cannot get a buffer of %" G_GSIZE_FORMAT " bytes of %s.", self->video.info.size,
-                 hf_feature_name (self->video.feature));
+                 hf_memory_type_get_name (self->memory));
   if (flow != GST_FLOW_OK)
     return flow;
   if (!clear_padding (self, fresh, error))
-    return GST_FLOW_ERROR;
+    return abandon_frame (self);
   *buffer = g_steal_pointer (&fresh);
   return GST_FLOW_OK;
 }
@@ -180,8 +190,7 @@ find_objection (HfSrcAllocation *self, GstBuffer *buffer, const HfBufferLayout *
   if ((layout->needs_video_meta && !self->takes_video_meta) ||
       (layout->needs_crop_meta && !self->takes_crop_meta))
     return "downstream cannot take its layout";
-  if (self->video.feature != HF_FEATURE_NONE &&
-      self->video.feature != hf_feature_of_memory (gst_buffer_peek_memory (buffer, 0)))
+  if (self->memory != &hf_host_memory && self->memory != hf_memory_type_of_buffer (buffer))
     return "downstream cannot take its memory";
   if (!(flags & GST_MAP_WRITE))
     return NULL;
@@ -217,8 +226,8 @@ hf_src_allocation_adopt (HfSrcAllocation *self, GstBuffer **buffer, const HfVide
     return flow;
   if (!hf_executor_read (self->executor, *buffer, video, &src, error) ||
       !hf_executor_write (self->executor, copy, &self->video, GST_MAP_WRITE, &dst, error) ||
-      !hf_backend_copy_image (hf_executor_get_backend (self->executor), &src, &dst, error))
-    return GST_FLOW_ERROR;
+      !hf_backend_copy_image (self->executor->backend, &src, &dst, error))
+    return abandon_frame (self);
 
   hf_metas_copy (copy, *buffer);
   gst_buffer_replace (buffer, copy);

@@ -3,6 +3,7 @@
  * For one thread at a time. */
 #pragma once
 
+#include "common/image.h"
 #include "gst/device/context.h"
 
 G_BEGIN_DECLS

@@ -10,6 +10,7 @@
  * The base class sees the frames; side-pad.h says how the other streams pass it by. */
 #include "gst/element/video.h"
 #include "gst/elements.h"
+#include "gst/interop/memory-types.h"
 #include "gst/mux/collector.h"
 
 #define DEFAULT_CROP_TIMEOUT (10 * GST_SECOND)
@@ -419,8 +420,8 @@ static void
 add_templates (GstElementClass *klass)
 {
   g_autoptr (GstCaps) frames = gst_caps_from_string ("video/x-raw(ANY)");
-  g_autoptr (GstCaps) pictures = hf_video_caps_new (HF_VIDEO_FORMATS, TRUE);
-  g_autoptr (GstCaps) masks = hf_video_caps_new ("GRAY8", TRUE);
+  g_autoptr (GstCaps) pictures = hf_caps_add_memory_types (hf_video_caps_new (HF_VIDEO_FORMATS));
+  g_autoptr (GstCaps) masks = hf_caps_add_memory_types (hf_video_caps_new ("GRAY8"));
 
   add_template (klass, "sink", GST_PAD_ALWAYS, frames, GST_TYPE_AGGREGATOR_PAD);
   add_template (klass, "src", GST_PAD_ALWAYS, frames, GST_TYPE_AGGREGATOR_PAD);

@@ -1,0 +1,114 @@
+/* memory:CUDAMemory, through libgstcuda. A context is a GstCudaContext, and a stream is a
+ * GstCudaStream; there are none before GStreamer 1.24. */
+#include "gst/memory/frame-map.h"
+
+/* How GstCudaMemory begins. */
+typedef struct {
+  GstMemory memory;
+  GstObject *context;
+} CudaMemory;
+
+static struct {
+  gboolean (*gst_cuda_load_library) (void);
+  GstObject *(*gst_cuda_context_new) (guint id);
+  gpointer (*gst_cuda_context_get_handle) (GstObject *context);
+  GstContext *(*gst_context_new_cuda_context) (GstObject *context);
+  GstBufferPool *(*gst_cuda_buffer_pool_new) (GstObject *context);
+  GstMiniObject *(*gst_cuda_memory_get_stream) (GstMemory *memory);
+  GstMiniObject *(*gst_cuda_stream_new) (GstObject *context);
+  gpointer (*gst_cuda_stream_get_handle) (GstMiniObject *stream);
+  void (*gst_buffer_pool_config_set_cuda_stream) (GstStructure *config, GstMiniObject *stream);
+} cuda;
+
+static const HfSymbol symbols[] = {
+  HF_SYMBOL (cuda, gst_cuda_load_library),
+  HF_SYMBOL (cuda, gst_cuda_context_new),
+  HF_SYMBOL (cuda, gst_cuda_context_get_handle),
+  HF_SYMBOL (cuda, gst_context_new_cuda_context),
+  HF_SYMBOL (cuda, gst_cuda_buffer_pool_new),
+  HF_OPTIONAL_SYMBOL (cuda, gst_cuda_memory_get_stream),
+  HF_OPTIONAL_SYMBOL (cuda, gst_cuda_stream_new),
+  HF_OPTIONAL_SYMBOL (cuda, gst_cuda_stream_get_handle),
+  HF_OPTIONAL_SYMBOL (cuda, gst_buffer_pool_config_set_cuda_stream),
+  { 0 },
+};
+
+static HfLibrary library = { .files = { "libgstcuda-1.0.so.0" }, .symbols = symbols };
+
+static gboolean
+cuda_accepts (GstBuffer *buffer)
+{
+  return hf_buffer_is_one_memory_of (buffer, "gst.cuda.memory");
+}
+
+static GstBufferPool *
+cuda_create_pool (GstObject *context, HfProducer *producer)
+{
+  return cuda.gst_cuda_buffer_pool_new (context);
+}
+
+static HfPlace
+cuda_locate (GstBuffer *buffer)
+{
+  GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
+  return (HfPlace) { ((CudaMemory *) memory)->context,
+                     cuda.gst_cuda_memory_get_stream ? cuda.gst_cuda_memory_get_stream (memory)
+                                                     : NULL };
+}
+
+static HfDevice *
+cuda_open_device (GstObject *context, GError **error)
+{
+  return hf_device_adopt (cuda.gst_cuda_context_get_handle (context), gst_object_ref (context),
+                          gst_object_unref, error);
+}
+
+static GstObject *
+cuda_create_context (const HfDevice *device)
+{
+  if (hf_device_get_vendor (device) != HF_VENDOR_NVIDIA || !cuda.gst_cuda_load_library ())
+    return NULL;
+  return cuda.gst_cuda_context_new (hf_device_get_id (device));
+}
+
+static GstContext *
+cuda_wrap_context (GstObject *context)
+{
+  return cuda.gst_context_new_cuda_context (context);
+}
+
+static GstMiniObject *
+cuda_ref_stream (GstObject *context)
+{
+  return cuda.gst_cuda_stream_new ? cuda.gst_cuda_stream_new (context) : NULL;
+}
+
+static gpointer
+cuda_get_stream_handle (GstMiniObject *stream)
+{
+  return cuda.gst_cuda_stream_get_handle (stream);
+}
+
+static void
+cuda_set_pool_stream (GstStructure *config, GstMiniObject *stream)
+{
+  cuda.gst_buffer_pool_config_set_cuda_stream (config, stream);
+}
+
+const HfMemoryType hf_cuda_memory = {
+  .caps_feature = "memory:CUDAMemory",
+  .library = &library,
+  .accepts = cuda_accepts,
+  .acquire = hf_frame_map_acquire_on_stream,
+  .release = hf_frame_map_release_on_stream,
+  .create_pool = cuda_create_pool,
+  .locate = cuda_locate,
+  .open_device = cuda_open_device,
+  .context_type = "gst.cuda.context",
+  .context_field = "gst.cuda.context",
+  .create_context = cuda_create_context,
+  .wrap_context = cuda_wrap_context,
+  .ref_stream = cuda_ref_stream,
+  .get_stream_handle = cuda_get_stream_handle,
+  .set_pool_stream = cuda_set_pool_stream,
+};
