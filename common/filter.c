@@ -104,11 +104,43 @@ axis_clear (HfAxis *axis)
   g_clear_pointer (&axis->weights, g_free);
 }
 
+/* Adds the weight of each tap beyond the source to the sample that the tap reads, which changes no
+ * sum. Taps that read the border colour all move to position -1. Unless the border replicates, the
+ * axis must be at least as long as what it is folded onto. */
+static void
+fold (HfAxis *axis, int src_size, HfBorder border)
+{
+  G_STATIC_ASSERT (HF_OUTSIDE == -1);
+  g_autofree int32_t *old_weights = axis->weights;
+  int old_taps = axis->taps, lowest = border == HF_BORDER_CONSTANT ? HF_OUTSIDE : 0;
+
+  axis->uniform = false;
+  axis->taps = MIN (old_taps, src_size - lowest);
+  axis->weights = g_new0 (int32_t, (gsize) axis->size * axis->taps);
+  for (int i = 0; i < axis->size; i++) {
+    int old_first = axis->first[i];
+    int32_t *weights = axis->weights + (gsize) i * axis->taps;
+    axis->first[i] = hf_clamp (old_first, lowest, src_size - axis->taps);
+    for (int t = 0; t < old_taps; t++)
+      weights[hf_border_x (border, old_first + t, src_size) - axis->first[i]] +=
+          old_weights[(gsize) i * old_taps + t];
+  }
+  trim (axis, axis->size);
+}
+
+/* One axis of a filter's source. */
+typedef struct {
+  int size;
+  HfBorder border;   /* along this axis, so never HF_BORDER_WRAP_X */
+  bool stays_inside; /* no tap may lie beyond the source; the border must replicate */
+} Side;
+
 /* Returns whether the narrow form would be accurate. */
 static bool
-axis_build (HfAxis *axis, const HfRealAxis *real, int src_size, bool renormalize, int bits)
+axis_build (HfAxis *axis, const HfRealAxis *real, Side side, int bits)
 {
   int n_outputs = real->uniform ? 1 : real->size;
+  bool renormalize = side.border == HF_BORDER_RENORMALIZE;
   bool accurate = true;
 
   axis_clear (axis);
@@ -121,7 +153,7 @@ axis_build (HfAxis *axis, const HfRealAxis *real, int src_size, bool renormalize
   };
   for (int i = 0; i < n_outputs; i++) {
     const double *weights = real->weights + (gsize) i * real->taps;
-    int from = MAX (-real->first[i], 0), to = MIN (real->taps, src_size - real->first[i]);
+    int from = MAX (-real->first[i], 0), to = MIN (real->taps, side.size - real->first[i]);
     double inside = 0;
     for (int t = from; renormalize && t < to; t++)
       inside += weights[t];
@@ -135,47 +167,73 @@ axis_build (HfAxis *axis, const HfRealAxis *real, int src_size, bool renormalize
         quantize (weights, from, to, bits, real->uniform, axis->weights + (gsize) i * real->taps);
   }
   trim (axis, n_outputs);
-  for (gsize i = 0; i < (gsize) n_outputs * axis->taps; i++)
-    axis->has_negative_weights |= axis->weights[i] < 0;
-
   for (int i = n_outputs; i < axis->size; i++) {
     axis->first[i] = axis->first[0] + i;
     memcpy (axis->weights + (gsize) i * axis->taps, axis->weights, axis->taps * sizeof (int32_t));
   }
+
+  if (axis->taps > side.size || side.stays_inside)
+    fold (axis, side.size, renormalize ? HF_BORDER_REPLICATE : side.border);
+  for (gsize i = 0; i < (gsize) (axis->uniform ? 1 : axis->size) * axis->taps; i++)
+    axis->has_negative_weights |= axis->weights[i] < 0;
   return accurate;
 }
 
 static bool
-build_axes (HfFilter *self, const HfRealAxis *x, const HfRealAxis *y, bool renormalize, int bits)
+build_axes (HfFilter *self, const HfRealAxis *x, const HfRealAxis *y, const Side sides[2], int bits)
 {
-  bool x_accurate = axis_build (&self->x, x, self->src_width, renormalize, bits);
-  bool y_accurate = axis_build (&self->y, y, self->src_height, renormalize, bits);
+  bool x_accurate = axis_build (&self->x, x, sides[0], bits);
+  bool y_accurate = axis_build (&self->y, y, sides[1], bits);
   return x_accurate && y_accurate;
 }
 
-HfFilter *
-hf_filter_new (const HfFilterSource *source, const HfRealAxis *x, const HfRealAxis *y)
+static HfFilter *
+filter_new (const HfFilterSource *source, HfBorder border, const HfRealAxis *x, const HfRealAxis *y,
+            const Side sides[2])
 {
-  bool renormalize = source->border == HF_BORDER_RENORMALIZE;
   HfFilter *self = g_new (HfFilter, 1);
   *self = (HfFilter) {
-    .src_width = source->src.width,
-    .src_height = source->src.height,
+    .src_width = sides[0].size,
+    .src_height = sides[1].size,
     .channels = source->src.channels,
-    .border = renormalize ? HF_BORDER_REPLICATE : source->border,
+    .border = border == HF_BORDER_RENORMALIZE ? HF_BORDER_REPLICATE : border,
     .border_color = source->border_color,
     .alpha = HF_NO_ALPHA,
   };
 
-  self->wide = !build_axes (self, x, y, renormalize, HF_WEIGHT_BITS);
+  self->wide = !build_axes (self, x, y, sides, HF_WEIGHT_BITS);
   /* A filter that only picks pixels keeps the colour of transparent ones. */
   if (source->alpha != HF_NO_ALPHA && (self->x.taps > 1 || self->y.taps > 1)) {
     self->alpha = source->alpha;
     self->wide = true;
   }
   if (self->wide)
-    build_axes (self, x, y, renormalize, HF_WIDE_WEIGHT_BITS);
+    build_axes (self, x, y, sides, HF_WIDE_WEIGHT_BITS);
   return self;
+}
+
+HfFilter *
+hf_filter_new (const HfFilterSource *source, const HfRealAxis *x, const HfRealAxis *y)
+{
+  bool wraps_x = source->border == HF_BORDER_WRAP_X;
+  Side sides[] = {
+    { source->src.width, wraps_x ? HF_BORDER_WRAP : source->border, false },
+    { source->src.height, wraps_x ? HF_BORDER_REPLICATE : source->border, false },
+  };
+  return filter_new (source, source->border, x, y, sides);
+}
+
+/* No border wraps the rows alone. So for HF_BORDER_WRAP_X, the transposed filter wraps both ways,
+ * and its weights across do the replicating. */
+HfFilter *
+hf_filter_new_transposed (const HfFilterSource *source, const HfRealAxis *x, const HfRealAxis *y)
+{
+  bool wraps_x = source->border == HF_BORDER_WRAP_X;
+  Side sides[] = {
+    { source->src.height, wraps_x ? HF_BORDER_REPLICATE : source->border, wraps_x },
+    { source->src.width, wraps_x ? HF_BORDER_WRAP : source->border, false },
+  };
+  return filter_new (source, sides[1].border, y, x, sides);
 }
 
 void

@@ -10,7 +10,8 @@ G_BEGIN_DECLS
 
 /* Output i is the sum over t < taps of weights[i * taps + t] times position first[i] + t of the
  * source as its border extends it. Each output's weights add up to exactly one, and `first` never
- * decreases. */
+ * decreases. There are no more taps than the source has samples, but for one that reads a constant
+ * border. */
 typedef struct {
   int size;
   int taps;
@@ -63,6 +64,10 @@ HfFilterSource hf_filter_source (const HfFormat *format, int plane, HfBorder bor
                                  guint32 border_color, bool weight_by_alpha);
 
 HfFilter *hf_filter_new (const HfFilterSource *source, const HfRealAxis *x, const HfRealAxis *y);
+/* The same filter between the transposes of the source and of the output, so that it goes along `y`
+ * first. */
+HfFilter *hf_filter_new_transposed (const HfFilterSource *source, const HfRealAxis *x,
+                                    const HfRealAxis *y);
 void hf_filter_free (HfFilter *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfFilter, hf_filter_free)
 
