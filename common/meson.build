@@ -10,6 +10,7 @@ common_sources = files(
   'cut.c',
   'error.c',
   'feather.c',
+  'file.c',
   'filter.c',
   'image.c',
   'layer.c',

@@ -110,10 +110,10 @@ static gboolean
 read_into (HfDocument *document, const char *data, gsize size, GError **error)
 {
   if (size > HF_DOCUMENT_MAX_SIZE)
-    return HF_REFUSE (error,
-                      "is not a .npy or PGM map, and at %" G_GSIZE_FORMAT
-                      " bytes is too large for a calibration, whose limit is %d MiB",
-                      size, HF_DOCUMENT_MAX_SIZE >> 20);
+    return HF_REFUSE (
+        error,
+        "is not a .npy or PGM map, and is too large for a calibration, whose limit is %d MiB",
+        HF_DOCUMENT_MAX_SIZE >> 20);
 
   g_autofree char *text = decode_text (data, size);
   if (!text)

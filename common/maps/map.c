@@ -1,6 +1,8 @@
 #include "common/maps/map.h"
 
+#include "common/file.h"
 #include "common/maps/calibration.h"
+#include "common/maps/document.h"
 #include "common/maps/table.h"
 
 struct HfMap {
@@ -40,38 +42,65 @@ blame (const char *name, GError **error)
   return FALSE;
 }
 
+static bool
+file_is_table (const File *file)
+{
+  return hf_npy_detect (file->data, file->size) || hf_pgm_detect (file->data, file->size);
+}
+
+/* Takes `bytes`, which is NULL after a failed read. */
+static bool
+file_set_bytes (File *file, GBytes *bytes)
+{
+  g_clear_pointer (&file->bytes, g_bytes_unref);
+  file->bytes = bytes;
+  file->data = bytes ? g_bytes_get_data (bytes, &file->size) : NULL;
+  return bytes != NULL;
+}
+
+static gboolean
+file_parse_table (const File *file, HfMapTable *table, GError **error)
+{
+  bool is_npy = hf_npy_detect (file->data, file->size);
+  return (is_npy ? hf_npy_read : hf_pgm_read) (table, file->data, file->size, error);
+}
+
+static bool
+file_has_table_header (const File *file)
+{
+  g_auto (HfMapTable) table = { 0 };
+  if (file_is_table (file))
+    file_parse_table (file, &table, NULL);
+  return table.width > 0;
+}
+
+/* Only a table with a sound header is read past the size of a calibration. Any other large file,
+ * such as a video named by mistake, is refused from its first bytes. */
+static gboolean
+file_read (File *file, const char *location, GError **error)
+{
+  g_autoptr (HfFile) source = hf_file_open (location, error);
+  if (!source || !file_set_bytes (file, hf_file_read (source, 0, HF_DOCUMENT_MAX_SIZE + 1, error)))
+    return FALSE;
+  return file->size == hf_file_get_size (source) || !file_has_table_header (file) ||
+         file_set_bytes (file, hf_file_read (source, 0, G_MAXSIZE, error));
+}
+
 static gboolean
 file_open (File *file, const char *location, GBytes *data, GError **error)
 {
-  if (data) {
-    file->name = g_strdup ("The data property");
-    file->bytes = g_bytes_ref (data);
-  } else {
-    file->name = g_filename_display_name (location);
-    /* Opening a pipe would wait for its writer. */
-    if (g_file_test (location, G_FILE_TEST_EXISTS) &&
-        !g_file_test (location, G_FILE_TEST_IS_REGULAR))
-      return HF_REFUSE (error, "%s is not a regular file", file->name);
+  file->name = data ? g_strdup ("The data property") : g_filename_display_name (location);
+  if (data)
+    file_set_bytes (file, g_bytes_ref (data));
+  else if (!file_read (file, location, error))
+    return FALSE;
 
-    g_autoptr (GMappedFile) mapped = g_mapped_file_new (location, FALSE, error);
-    if (!mapped)
-      return FALSE;
-    file->bytes = g_mapped_file_get_bytes (mapped);
-  }
-
-  file->data = g_bytes_get_data (file->bytes, &file->size);
   if (file->size == 0)
     return HF_REFUSE (error, "%s is empty", file->name);
   if (hf_starts_with (file->data, file->size, "PK\3\4"))
     return HF_REFUSE (error, "%s is a zip archive, such as .npz; save the map with numpy.save",
                       file->name);
   return TRUE;
-}
-
-static bool
-file_is_table (const File *file)
-{
-  return hf_npy_detect (file->data, file->size) || hf_pgm_detect (file->data, file->size);
 }
 
 static gboolean
@@ -83,7 +112,7 @@ file_read_table (File *file, bool is_half, GError **error)
   if (!file_is_table (file))
     return HF_REFUSE (error, "%s is not a .npy or PGM map, and location-y is for a pair of those",
                       file->name);
-  if (!(is_npy ? hf_npy_read : hf_pgm_read) (table, file->data, file->size, error))
+  if (!file_parse_table (file, table, error))
     return blame (file->name, error);
 
   if (is_half && table->channels == 2)

@@ -1,5 +1,10 @@
 /* .npy and PGM maps. peers.py covers every layout that NumPy itself writes. */
+#include "common/file.h"
 #include "tests/maps/samples.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+#include <utime.h>
 
 #include <math.h>
 
@@ -187,6 +192,37 @@ test_no_file (void)
   assert_refused (&(HfMapSource) { .location = "." }, ".", "is not a regular file");
 }
 
+static void
+test_rewritten_file (void)
+{
+  g_autoptr (GBytes) contents = bytes_from_text ("first");
+  g_autofree char *path = save_file ("map", contents);
+  g_autoptr (HfFile) file = hf_file_open (path, NULL);
+  g_autoptr (GError) error = NULL;
+
+  /* A rewrite that keeps the size shows only in the file's time. */
+  g_assert_cmpint (g_utime (path, &(struct utimbuf) { 1, 1 }), ==, 0);
+  g_assert_null (hf_file_read (file, 0, 5, &error));
+  g_assert_nonnull (strstr (error->message, "changed while it was read"));
+}
+
+/* The file is sparse, and far larger than any memory. */
+static void
+test_huge_file (void)
+{
+  static const char *const cases[][2] = {
+    { "a video", "too large for a calibration" },
+    { "P5 20000 20000 255\n", "each side must be 1 to 16384" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autoptr (GBytes) start = bytes_from_text (cases[i][0]);
+    g_autofree char *path = save_file ("huge", start);
+    g_assert_cmpint (truncate (path, (off_t) 1 << 40), ==, 0);
+    assert_refused (&(HfMapSource) { .location = path }, path, cases[i][1]);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -195,5 +231,7 @@ main (int argc, char **argv)
   ADD_CASES ("/rounds", roundings, test_rounding);
   ADD_CASES ("/refuses", refusals, test_refusal);
   g_test_add_func ("/refuses/what-is-no-file", test_no_file);
+  g_test_add_func ("/refuses/a-file-that-changes-while-it-is-read", test_rewritten_file);
+  g_test_add_func ("/refuses/a-huge-file-by-its-start", test_huge_file);
   return g_test_run ();
 }

@@ -2,7 +2,10 @@
 #include "tests/check/filters/cases.h"
 #include "tests/check/filters/inputs.h"
 
+#include <fcntl.h>
+#include <glib/gstdio.h>
 #include <math.h>
+#include <unistd.h>
 
 #define PINHOLE_LENS \
   "D: [-0.26637260910, -0.03858889892, 0.00178319470, -2.81221e-04, 0.23839153081]\n"
@@ -131,6 +134,80 @@ GST_START_TEST (test_a_bad_map_leaves_the_old_one)
 }
 GST_END_TEST;
 
+typedef struct {
+  const char *path;
+  GBytes *contents[2];
+  int is_done; /* atomic */
+} Rewriter;
+
+/* Truncates the file and writes it again, as numpy.save does. */
+static gpointer
+rewrite (gpointer data)
+{
+  Rewriter *self = data;
+  for (int i = 0; !g_atomic_int_get (&self->is_done); i ^= 1) {
+    gsize size;
+    const char *contents = g_bytes_get_data (self->contents[i], &size);
+    int fd = g_open (self->path, O_WRONLY | O_TRUNC, 0);
+    fail_unless (write (fd, contents, size) == (gssize) size);
+    g_close (fd, NULL);
+    g_usleep (1000);
+  }
+  return NULL;
+}
+
+GST_START_TEST (test_a_map_that_is_being_rewritten_is_whole_or_not_taken)
+{
+  enum {
+    SIDE = 256
+  };
+  g_autoptr (GBytes) first = map_new (SIDE, SIDE, 0, 0, 0);
+  g_autoptr (GBytes) last = map_new (SIDE, SIDE, 0, 3, 0);
+  g_autoptr (TempFile) path = temp_file_new_take (g_bytes_ref (first));
+  g_autoptr (HfTestPipe) pipe =
+      hf_test_pipe_new (HF_TEST_TWIN, "@remap name=it location=\"%s\" method=nearest", path);
+  g_autoptr (GstSample) in = row_new ();
+
+  Rewriter rewriter = { path, { first, last }, FALSE };
+  GThread *thread = g_thread_new ("rewriter", rewrite, &rewriter);
+  for (int round = 0; round < hf_test_rounds (4); round++) {
+    for (int i = 0; i < 100; i++)
+      g_object_set (hf_test_pipe_get (pipe, "it"), "location", path, NULL);
+    g_autoptr (GstSample) out = hf_test_pipe_process (pipe, in);
+    guint8 level = hf_test_frame_at (out, 0, 0, 0);
+    fail_unless (level == 10 || level == 40);
+    assert_area (out, (GstVideoRectangle) { 0, 0, SIDE, SIDE }, &level, 0, "one map");
+  }
+  g_atomic_int_set (&rewriter.is_done, TRUE);
+  g_thread_join (thread);
+  if (g_async_queue_length (pipe->warnings) > 0)
+    hf_test_pipe_take_warnings (pipe, "Keeping the old map");
+}
+GST_END_TEST;
+
+GST_START_TEST (test_only_regular_files_are_read)
+{
+  const char *property = HF_TEST_CASE ? "location-y" : "location";
+  g_autoptr (TempFile) x = text_file_new ("P2 1 1 9 2\n");
+  g_autoptr (TempFile) y = text_file_new ("P2 1 1 9 0\n");
+  g_autoptr (TempFile) fifo = text_file_new ("");
+  fail_unless (g_unlink (fifo) == 0 && mkfifo (fifo, 0600) == 0);
+  const char *paths[] = { fifo, "/dev/zero", "/" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (paths); i++) {
+    g_autofree char *sound =
+        g_strdup_printf ("remap name=it location=\"%s\" location-y=\"%s\"", x, y);
+    g_autofree char *line = g_strdup_printf ("%s %s=\"%s\"", sound, property, paths[i]);
+    check_error (HF_TEST_TWIN, &(ErrorCase) { property, line, paths[i], "not a regular file" });
+
+    g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, "@%s", sound);
+    g_object_set (hf_test_pipe_get (pipe, "it"), property, paths[i], NULL);
+    assert_row_becomes (pipe, (Bytes) BYTES (30), "the old map");
+    fail_unless_equals_int (hf_test_pipe_take_warnings (pipe, "not a regular file"), 1);
+  }
+}
+GST_END_TEST;
+
 /* Each pixel tells where it lies: red and green in sixteenths of a pixel within a cell of 16, and
  * blue and alpha in cells. */
 static GstSample *
@@ -216,7 +293,6 @@ GST_END_TEST;
 static const ErrorCase errors[] = {
   { "no map", "remap", "location", "no map" },
   { "no such file", "remap location=/nonexistent/100%s.npy", "/nonexistent/100%s.npy", "open" },
-  { "a folder", "remap location=/", "/", "not a regular file" },
 };
 
 GST_START_TEST (test_errors)
@@ -262,6 +338,8 @@ remap_suite (void)
   hf_test_add_twins (tcase, test_a_pair_changes_as_one, 1);
   hf_test_add_twins (tcase, test_maps_change_between_frames, 1);
   hf_test_add_twins (tcase, test_a_bad_map_leaves_the_old_one, G_N_ELEMENTS (bad_changes));
+  hf_test_add_twins (tcase, test_a_map_that_is_being_rewritten_is_whole_or_not_taken, 1);
+  hf_test_add_twins (tcase, test_only_regular_files_are_read, 2);
   hf_test_add_twins (tcase, test_lenses, G_N_ELEMENTS (lenses));
   hf_test_add_twins (tcase, test_a_calibration_follows_the_frame_size, 1);
   hf_test_add_twins (tcase, test_passthrough, 1);
