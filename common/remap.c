@@ -61,12 +61,15 @@ position_at_site (const HfPositions *map, int x, int y, HfSiting siting)
   return (HfPoint) { first.x + across.x + down.x, first.y + across.y + down.y };
 }
 
-static void
-plan_chroma (HfRemap *self, const HfFormat *out)
+static gboolean
+plan_chroma (HfRemap *self, const HfFormat *out, GError **error)
 {
   HfSiting siting = hf_format_siting (out, 1);
   HfPlane plane = hf_format_plane (out, 1);
-  HfPosition *next = g_new (HfPosition, (gsize) plane.width * plane.height);
+  HfPosition *next = hf_map_alloc ((gsize) plane.width * plane.height * sizeof *next, out->width,
+                                   out->height, error);
+  if (!next)
+    return FALSE;
   self->chroma = (HfPositions) { .width = plane.width, .height = plane.height, .positions = next };
 
   for (int y = 0; y < out->height; y += siting.step) {
@@ -80,6 +83,7 @@ plan_chroma (HfRemap *self, const HfFormat *out)
       next->y = (int32_t) floor ((site.y - siting.offset_y * HF_POSITION_ONE) / siting.step);
     }
   }
+  return TRUE;
 }
 
 static bool
@@ -111,16 +115,16 @@ hf_remap_new (const HfRemapParams *params, const HfFormat *in, const HfFormat *o
   if (!storage)
     return NULL;
 
-  HfRemap *self = g_new0 (HfRemap, 1);
+  g_autoptr (HfRemap) self = g_new0 (HfRemap, 1);
   self->resample = params->resample;
   self->pixel_storage = storage;
   self->pixels.width = width;
   self->pixels.height = height;
   self->pixels.positions = (HfPosition *) g_bytes_get_data (storage, NULL);
   self->identity = hf_format_equal (in, out) && is_identity (&self->pixels);
-  if (hf_format_n_planes (out) > 1)
-    plan_chroma (self, out);
-  return self;
+  if (hf_format_n_planes (out) > 1 && !plan_chroma (self, out, error))
+    return NULL;
+  return g_steal_pointer (&self);
 }
 
 void

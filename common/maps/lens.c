@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+enum {
+  RUN_PIXELS = 256
+};
+
 gboolean
 hf_lens_check_size (const HfLens *self, int width, int height, GError **error)
 {
@@ -70,23 +74,30 @@ typedef struct {
   HfPosition *positions;
 } Fill;
 
+/* One short loop for each step keeps many pixels' divisions in flight. */
+static void
+fill_run (Fill fill, int left, int y, int count)
+{
+  const double *k = fill.lens->coefficients;
+  HfPosition *positions = fill.positions + (gsize) y * fill.width + left;
+  HfPoint run[RUN_PIXELS];
+
+  for (int i = 0; i < count; i++)
+    run[i] = project (&fill.to_ray, left + i, y);
+  for (int i = 0; i < count; i++)
+    run[i] = fill.lens->fisheye ? distort_fisheye (k, run[i]) : distort_pinhole (k, run[i]);
+  for (int i = 0; i < count; i++) {
+    HfPoint point = project (&fill.to_frame, run[i].x, run[i].y);
+    positions[i] = hf_position_round (point.x, point.y);
+  }
+}
+
 static void
 fill_row (int y, gpointer data)
 {
-  const Fill fill = *(const Fill *) data;
-  const double *k = fill.lens->coefficients;
-  HfPosition *positions = fill.positions + (gsize) y * fill.width;
-  g_autofree HfPoint *row = g_new (HfPoint, fill.width);
-
-  /* One short loop for each step keeps many pixels' divisions in flight. */
-  for (int x = 0; x < fill.width; x++)
-    row[x] = project (&fill.to_ray, x, y);
-  for (int x = 0; x < fill.width; x++)
-    row[x] = fill.lens->fisheye ? distort_fisheye (k, row[x]) : distort_pinhole (k, row[x]);
-  for (int x = 0; x < fill.width; x++) {
-    HfPoint point = project (&fill.to_frame, row[x].x, row[x].y);
-    positions[x] = hf_position_round (point.x, point.y);
-  }
+  const Fill *fill = data;
+  for (int left = 0; left < fill->width; left += RUN_PIXELS)
+    fill_run (*fill, left, y, MIN (fill->width - left, RUN_PIXELS));
 }
 
 void

@@ -34,7 +34,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (File, file_clear)
 static gboolean
 blame (const char *name, GError **error)
 {
-  if (error && *error) {
+  if (error && g_error_matches (*error, HF_ERROR, HF_ERROR_FILE)) {
     g_autofree char *cause = (*error)->message;
     g_autofree char *sentence = g_strdup_printf ("%s %s", name, cause);
     (*error)->message = g_utf8_make_valid (sentence, -1);
@@ -129,17 +129,23 @@ file_read_table (File *file, bool is_half, GError **error)
   return TRUE;
 }
 
-static GBytes *
-positions_new (const HfMap *self, int width, int height, HfPosition **positions, GError **error)
+gpointer
+hf_map_alloc (gsize size, int width, int height, GError **error)
 {
-  gsize count = (gsize) width * height;
-  *positions = g_try_new (HfPosition, count);
-  if (*positions)
-    return g_bytes_new_take (*positions, count * sizeof (HfPosition));
+  gpointer memory = g_try_malloc0 (size);
+  if (!memory)
+    g_set_error (error, HF_ERROR, HF_ERROR_NO_MEMORY,
+                 "There is no memory for a map of %dx%d, which needs another %zu bytes", width,
+                 height, size);
+  return memory;
+}
 
-  g_set_error (error, HF_ERROR, HF_ERROR_NO_MEMORY, "There is no memory for the %dx%d map of %s",
-               width, height, self->name);
-  return NULL;
+static GBytes *
+positions_new (int width, int height, HfPosition **positions, GError **error)
+{
+  gsize size = (gsize) width * height * sizeof (HfPosition);
+  *positions = hf_map_alloc (size, width, height, error);
+  return *positions ? g_bytes_new_take (*positions, size) : NULL;
 }
 
 static gboolean
@@ -161,7 +167,7 @@ load_table (HfMap *self, File *x, const HfMapSource *source, GError **error)
   HfPosition *positions;
   self->width = x->table.width;
   self->height = x->table.height;
-  self->positions = positions_new (self, self->width, self->height, &positions, error);
+  self->positions = positions_new (self->width, self->height, &positions, error);
   if (!self->positions)
     return FALSE;
   hf_map_table_fill (&x->table, is_pair ? &y.table : &x->table, source->fraction_bits, positions);
@@ -235,7 +241,7 @@ hf_map_get_positions (const HfMap *self, int frame_width, int frame_height, doub
   }
 
   HfPosition *positions;
-  GBytes *bytes = positions_new (self, frame_width, frame_height, &positions, error);
+  GBytes *bytes = positions_new (frame_width, frame_height, &positions, error);
   if (bytes)
     hf_lens_fill (&self->lens, frame_width, frame_height, zoom, positions);
   return bytes;

@@ -44,4 +44,8 @@ bool hf_map_get_size (const HfMap *self, int *width, int *height);
 GBytes *hf_map_get_positions (const HfMap *self, int frame_width, int frame_height, double zoom,
                               GError **error);
 
+/* Zeroed memory, for g_free, whose size follows from that of a map. Running out of it is an error
+ * that gives the map's size. */
+gpointer hf_map_alloc (gsize size, int width, int height, GError **error);
+
 G_END_DECLS

@@ -1,5 +1,6 @@
 /* Netpbm's grey maps, plain (P2) and binary (P5), as ffmpeg's remap filter takes them. A sample is
  * a coordinate as it stands: the header's maximum does not scale it. */
+#include "common/maps/map.h"
 #include "common/maps/table.h"
 
 typedef struct {
@@ -64,7 +65,9 @@ read_plain (HfMapTable *table, Cursor cursor, guint maximum, GError **error)
     return HF_REFUSE (error, "is cut short: it is too small to hold %dx%d numbers", table->width,
                       table->height);
 
-  guint16 *samples = g_new (guint16, count);
+  guint16 *samples = hf_map_alloc (count * sizeof *samples, table->width, table->height, error);
+  if (!samples)
+    return FALSE;
   table->data = table->decoded = samples;
   table->number_size = sizeof *samples;
   table->big_endian = G_BYTE_ORDER == G_BIG_ENDIAN;

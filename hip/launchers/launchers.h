@@ -37,4 +37,4 @@ void hf_stack_add (HfStack *stack, HfLaunch *launch, int index, int across, int 
 void hf_gather_add (HfStack *stack, HfLaunch *launch, int index, const HfPlane *dst);
 
 /* The map as the tiles of kernels/resample.h, followed by their residuals. */
-GBytes *hf_map_pack (const HfPositions *map);
+GBytes *hf_map_pack (const HfPositions *map, GError **error);

@@ -1,5 +1,6 @@
 /* Packs a map for the GPU, where reading it would otherwise cost as much as both frames. */
 #include "common/cpu/parallel.h"
+#include "common/maps/map.h"
 #include "hip/kernels/resample.h"
 #include "hip/launchers/launchers.h"
 
@@ -123,21 +124,25 @@ write_row (int row, gpointer data)
 }
 
 GBytes *
-hf_map_pack (const HfPositions *map)
+hf_map_pack (const HfPositions *map, GError **error)
 {
   G_STATIC_ASSERT (sizeof (HfMapTile) % HF_MAP_RESIDUAL_UNIT == 0);
   int across = hf_ceil_div (map->width, TILE), down = hf_ceil_div (map->height, TILE);
-  Packing packing = { map, across, g_new (HfMapTile, across * down), NULL };
   gsize size = across * down * sizeof (HfMapTile);
+  g_autofree HfMapTile *tiles = hf_map_alloc (size, map->width, map->height, error);
+  if (!tiles)
+    return NULL;
 
+  Packing packing = { map, across, tiles, NULL };
   hf_parallel_for (down, 0, fit_row, &packing);
   for (int i = 0; i < across * down; i++) {
-    packing.tiles[i].residual_offset = size / HF_MAP_RESIDUAL_UNIT;
-    size += TILE * TILE * N_AXES * packing.tiles[i].residual_bytes;
+    tiles[i].residual_offset = size / HF_MAP_RESIDUAL_UNIT;
+    size += TILE * TILE * N_AXES * tiles[i].residual_bytes;
   }
 
-  packing.packed = g_malloc0 (size);
+  packing.packed = hf_map_alloc (size, map->width, map->height, error);
+  if (!packing.packed)
+    return NULL;
   hf_parallel_for (down, 0, write_row, &packing);
-  g_free (packing.tiles);
   return g_bytes_new_take (packing.packed, size);
 }

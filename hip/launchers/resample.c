@@ -46,7 +46,9 @@ share_map (HfBackend *backend, HfPositions *map, GError **error)
   if (tiles)
     return tiles;
 
-  g_autoptr (GBytes) packed = hf_map_pack (map);
+  g_autoptr (GBytes) packed = hf_map_pack (map, error);
+  if (!packed)
+    return NULL;
   return hf_gpu_keep_table (backend, &map->derived, g_bytes_get_data (packed, NULL),
                             g_bytes_get_size (packed), error);
 }

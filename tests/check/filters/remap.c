@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <math.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define PINHOLE_LENS \
@@ -329,6 +330,111 @@ GST_START_TEST (test_a_size_that_downstream_refuses_is_named)
 }
 GST_END_TEST;
 
+enum {
+  MIB = 1 << 20,
+  LARGE_SIDE = 4096,
+};
+
+/* Lets the address space grow by no more than `bytes`, as ulimit -v does. */
+static void
+limit_memory (rlim_t bytes)
+{
+  g_autofree char *pages = NULL;
+  struct rlimit limit;
+  fail_unless (g_file_get_contents ("/proc/self/statm", &pages, NULL, NULL));
+  fail_unless (getrlimit (RLIMIT_AS, &limit) == 0);
+  limit.rlim_cur = bytes == RLIM_INFINITY
+                       ? limit.rlim_max
+                       : g_ascii_strtoull (pages, NULL, 10) * getpagesize () + bytes;
+  fail_unless (setrlimit (RLIMIT_AS, &limit) == 0);
+}
+
+/* Half of a pair. A binary one's values jump about, so that the GPU's packed map is large. */
+static TempFile *
+large_pgm_new (const char *magic)
+{
+  GString *file = g_string_new (NULL);
+  g_string_printf (file, "%s %d %d 255\n", magic, LARGE_SIDE, LARGE_SIDE);
+  for (int i = 0; i < LARGE_SIDE * LARGE_SIDE; i++) {
+    g_string_append_c (file, magic[1] == '2' ? '0' : i % 2 * 120);
+    if (magic[1] == '2')
+      g_string_append_c (file, ' ');
+  }
+  return temp_file_new_take (g_string_free_to_bytes (file));
+}
+
+/* A binary file takes 16 MiB and a plain one 32; decoded, it takes 32 more. The positions take
+ * 128, those of chroma 32, and the packed map 128. */
+static const struct {
+  const char *name, *magic;
+  int spare_mib;
+} short_loads[] = {
+  { "the file", "P5", 12 },
+  { "a plain file's numbers", "P2", 52 },
+  { "the positions", "P5", 80 },
+};
+
+GST_START_TEST (test_no_memory_for_a_new_map_leaves_the_old_one)
+{
+  g_autoptr (TempFile) small = text_file_new ("P2 1 1 9 0\n");
+  g_autoptr (TempFile) large = large_pgm_new (short_loads[HF_TEST_CASE].magic);
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (
+      HF_TEST_TWIN, "@remap name=it location=\"%s\" location-y=\"%s\"", small, small);
+
+  limit_memory ((rlim_t) short_loads[HF_TEST_CASE].spare_mib * MIB);
+  g_object_set (hf_test_pipe_get (pipe, "it"), "location", large, "location-y", large, NULL);
+  limit_memory (RLIM_INFINITY);
+  assert_row_becomes (pipe, (Bytes) BYTES (10), short_loads[HF_TEST_CASE].name);
+  fail_unless_equals_int (hf_test_pipe_take_warnings (pipe, "no memory"), 1);
+}
+GST_END_TEST;
+
+static void
+assert_first_frame_lacks_memory (HfTestTwin twin, const char *format, int spare_mib)
+{
+  g_autoptr (TempFile) large = large_pgm_new ("P5");
+  g_autoptr (HfTestPipe) pipe =
+      hf_test_pipe_new (twin, "@remap location=\"%s\" location-y=\"%s\"", large, large);
+  g_autoptr (GstSample) in = hf_test_frame_new (format, 4, 4, (guint8[]) { 0 }, 1);
+
+  limit_memory ((rlim_t) spare_mib * MIB);
+  GstFlowReturn flow = hf_test_pipe_push (pipe, in);
+  limit_memory (RLIM_INFINITY);
+  fail_unless_equals_int (flow, GST_FLOW_ERROR);
+  hf_test_pipe_take_errors (pipe, "no memory for a map of 4096x4096");
+}
+
+GST_START_TEST (test_no_memory_for_chroma_positions_is_an_error)
+{
+  assert_first_frame_lacks_memory (HF_TEST_TWIN, "NV12", 16);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_no_memory_to_pack_the_map_is_an_error)
+{
+  assert_first_frame_lacks_memory (HF_TEST_HIP, "GRAY8", 110);
+}
+GST_END_TEST;
+
+static void
+add_memory_tests (TCase *tcase)
+{
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  gboolean can_limit = FALSE;
+#else
+  /* A real runtime reserves address space of its own as it goes. */
+  gboolean can_limit = !hf_test_has_real_gpu ();
+#endif
+  if (!can_limit) {
+    g_print ("Skipping the tests of running out of memory, beside a sanitizer or a real GPU.\n");
+    return;
+  }
+  hf_test_add_twins (tcase, test_no_memory_for_a_new_map_leaves_the_old_one,
+                     G_N_ELEMENTS (short_loads));
+  hf_test_add_twins (tcase, test_no_memory_for_chroma_positions_is_an_error, 1);
+  hf_test_add_gpu (tcase, test_no_memory_to_pack_the_map_is_an_error, 1);
+}
+
 static Suite *
 remap_suite (void)
 {
@@ -346,6 +452,7 @@ remap_suite (void)
   hf_test_add_twins (tcase, test_errors, G_N_ELEMENTS (errors));
   hf_test_add_twins (tcase, test_bad_files, G_N_ELEMENTS (bad_files));
   hf_test_add_twins (tcase, test_a_size_that_downstream_refuses_is_named, 1);
+  add_memory_tests (tcase);
   return suite;
 }
 
