@@ -70,7 +70,10 @@ plan_chroma (HfRemap *self, const HfFormat *out, GError **error)
                                    out->height, error);
   if (!next)
     return FALSE;
-  self->chroma = (HfPositions) { .width = plane.width, .height = plane.height, .positions = next };
+  self->chroma = (HfPositions) { .width = plane.width,
+                                 .height = plane.height,
+                                 .positions = next,
+                                 .n_threads = self->pixels.n_threads };
 
   for (int y = 0; y < out->height; y += siting.step) {
     for (int x = 0; x < out->width; x += siting.step, next++) {
@@ -111,7 +114,8 @@ hf_remap_new (const HfRemapParams *params, const HfFormat *in, const HfFormat *o
     return NULL;
   }
 
-  GBytes *storage = hf_map_get_positions (params->map, in->width, in->height, params->zoom, error);
+  GBytes *storage = hf_map_get_positions (params->map, in->width, in->height, params->zoom,
+                                          params->n_threads, error);
   if (!storage)
     return NULL;
 
@@ -121,6 +125,7 @@ hf_remap_new (const HfRemapParams *params, const HfFormat *in, const HfFormat *o
   self->pixels.width = width;
   self->pixels.height = height;
   self->pixels.positions = (HfPosition *) g_bytes_get_data (storage, NULL);
+  self->pixels.n_threads = params->n_threads;
   self->identity = hf_format_equal (in, out) && is_identity (&self->pixels);
   if (hf_format_n_planes (out) > 1 && !plan_chroma (self, out, error))
     return NULL;

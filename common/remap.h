@@ -11,6 +11,7 @@ typedef struct {
   HfResampleParams resample;
   const HfMap *map; /* need not outlive the plan */
   double zoom;      /* above 0 */
+  int n_threads;    /* to work out and pack the positions on; 0 is every core */
 } HfRemapParams;
 
 typedef struct HfRemap HfRemap;

@@ -19,6 +19,7 @@ typedef struct {
   int width, height;
   HfPosition *positions;
   HfDerived derived;
+  int n_threads; /* to compute `derived` on; 0 is every core */
 } HfPositions;
 
 struct HfResampleJob {

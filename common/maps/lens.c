@@ -101,7 +101,8 @@ fill_row (int y, gpointer data)
 }
 
 void
-hf_lens_fill (const HfLens *self, int width, int height, double zoom, HfPosition *positions)
+hf_lens_fill (const HfLens *self, int width, int height, double zoom, int n_threads,
+              HfPosition *positions)
 {
   const double *k = self->coefficients, *camera = self->camera.m;
   double scale_x = self->width ? (double) width / self->width : 1;
@@ -116,5 +117,6 @@ hf_lens_fill (const HfLens *self, int width, int height, double zoom, HfPosition
   to_frame = hf_matrix_chain (tilt (k[12], k[13]), to_frame);
   to_frame = hf_matrix_chain (to_frame, stretch (scale_x, scale_y));
 
-  hf_parallel_for (height, 0, fill_row, &(Fill) { self, to_ray, to_frame, width, positions });
+  hf_parallel_for (height, n_threads, fill_row,
+                   &(Fill) { self, to_ray, to_frame, width, positions });
 }

@@ -21,4 +21,5 @@ typedef struct {
 
 /* Fails where a frame of this size has another aspect than the calibration. */
 gboolean hf_lens_check_size (const HfLens *self, int width, int height, GError **error);
-void hf_lens_fill (const HfLens *self, int width, int height, double zoom, HfPosition *positions);
+void hf_lens_fill (const HfLens *self, int width, int height, double zoom, int n_threads,
+                   HfPosition *positions);

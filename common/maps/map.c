@@ -231,7 +231,7 @@ hf_map_get_size (const HfMap *self, int *width, int *height)
 
 GBytes *
 hf_map_get_positions (const HfMap *self, int frame_width, int frame_height, double zoom,
-                      GError **error)
+                      int n_threads, GError **error)
 {
   if (self->positions)
     return g_bytes_ref (self->positions);
@@ -243,6 +243,6 @@ hf_map_get_positions (const HfMap *self, int frame_width, int frame_height, doub
   HfPosition *positions;
   GBytes *bytes = positions_new (frame_width, frame_height, &positions, error);
   if (bytes)
-    hf_lens_fill (&self->lens, frame_width, frame_height, zoom, positions);
+    hf_lens_fill (&self->lens, frame_width, frame_height, zoom, n_threads, positions);
   return bytes;
 }

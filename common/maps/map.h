@@ -39,10 +39,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfMap, hf_map_unref)
  * returns false and leaves the arguments alone. */
 bool hf_map_get_size (const HfMap *self, int *width, int *height);
 
-/* A new reference to an HfPosition for each output pixel, row by row. `zoom` applies to
- * calibrations only. Fails for a calibration made at another aspect than the frame's. */
+/* A new reference to an HfPosition for each output pixel, row by row. `zoom` and `n_threads` apply
+ * to calibrations only. Fails for a calibration made at another aspect than the frame's. */
 GBytes *hf_map_get_positions (const HfMap *self, int frame_width, int frame_height, double zoom,
-                              GError **error);
+                              int n_threads, GError **error);
 
 /* Zeroed memory, for g_free, whose size follows from that of a map. Running out of it is an error
  * that gives the map's size. */

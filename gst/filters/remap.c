@@ -46,10 +46,11 @@ clear_plan (Plan *plan)
 }
 
 static gboolean
-make_plan (Plan *plan, const HfMap *map, const Settings *settings, const HfFormat *in,
-           const HfFormat *out, GError **error)
+make_plan (GstHfRemap *self, Plan *plan, const HfMap *map, const Settings *settings,
+           const HfFormat *in, const HfFormat *out, GError **error)
 {
   HfRemapParams params = { .resample = settings->resample, .map = map, .zoom = settings->zoom };
+  g_object_get (self, "n-threads", &params.n_threads, NULL);
   HfRemap *remap = hf_remap_new (&params, in, out, error);
   if (!remap)
     return FALSE;
@@ -130,7 +131,7 @@ adopt_map (GstHfRemap *self, HfMap *map, GError **error)
     Settings settings = self->settings;
     GST_OBJECT_UNLOCK (self);
     if (!check_size_downstream (self, out.width, out.height, error) ||
-        !make_plan (&self->next, map, &settings, &in.format, &out, error))
+        !make_plan (self, &self->next, map, &settings, &in.format, &out, error))
       return FALSE;
   }
   set_map (self, hf_map_ref (map));
@@ -174,7 +175,7 @@ gst_hf_remap_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVid
   }
   if (!plan->remap || plan->zoom != settings->zoom || !hf_format_equal (&plan->in, &in->format) ||
       !hf_format_equal (&plan->out, &out->format))
-    return make_plan (plan, self->map, settings, &in->format, &out->format, error);
+    return make_plan (self, plan, self->map, settings, &in->format, &out->format, error);
 
   hf_remap_set_resample_params (plan->remap, &settings->resample);
   return TRUE;

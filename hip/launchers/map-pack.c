@@ -134,7 +134,7 @@ hf_map_pack (const HfPositions *map, GError **error)
     return NULL;
 
   Packing packing = { map, across, tiles, NULL };
-  hf_parallel_for (down, 0, fit_row, &packing);
+  hf_parallel_for (down, map->n_threads, fit_row, &packing);
   for (int i = 0; i < across * down; i++) {
     tiles[i].residual_offset = size / HF_MAP_RESIDUAL_UNIT;
     size += TILE * TILE * N_AXES * tiles[i].residual_bytes;
@@ -143,6 +143,6 @@ hf_map_pack (const HfPositions *map, GError **error)
   packing.packed = hf_map_alloc (size, map->width, map->height, error);
   if (!packing.packed)
     return NULL;
-  hf_parallel_for (down, 0, write_row, &packing);
+  hf_parallel_for (down, map->n_threads, write_row, &packing);
   return g_bytes_new_take (packing.packed, size);
 }

@@ -127,7 +127,7 @@ run_remap (const Case *self, HfBackend *backend, const HfImage *images, GError *
   g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .data = self->map }, error);
   if (!map)
     return FALSE;
-  g_autoptr (HfRemap) plan = hf_remap_new (&(HfRemapParams) { self->warp.resample, map, 1 },
+  g_autoptr (HfRemap) plan = hf_remap_new (&(HfRemapParams) { self->warp.resample, map, 1, 0 },
                                            &images[0].format, &images[1].format, error);
   return plan && hf_remap_run (plan, backend, &images[0], &images[1], error);
 }

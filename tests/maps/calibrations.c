@@ -29,7 +29,7 @@ load_positions (GBytes *file, HfLensModel model, double zoom, int width, int hei
   g_assert_no_error (error);
   g_assert_false (hf_map_get_size (map, &width, &height));
 
-  GBytes *positions = hf_map_get_positions (map, width, height, zoom, &error);
+  GBytes *positions = hf_map_get_positions (map, width, height, zoom, 0, &error);
   g_assert_no_error (error);
   return positions;
 }
@@ -180,7 +180,7 @@ test_other_aspect (void)
     g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .location = path }, NULL);
     g_autoptr (GError) error = NULL;
 
-    g_assert_null (hf_map_get_positions (map, 1280, 720, 1, &error));
+    g_assert_null (hf_map_get_positions (map, 1280, 720, 1, 0, &error));
     g_assert_true (g_pattern_match_simple ("*camera *640x480*1280x720*", error->message));
   }
 }

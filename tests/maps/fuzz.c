@@ -58,7 +58,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   };
   g_autoptr (GError) error = NULL;
   g_autoptr (HfMap) map = hf_map_load (&source, &error);
-  g_autoptr (GBytes) positions = map ? hf_map_get_positions (map, 8, 6, 0.8, &error) : NULL;
+  g_autoptr (GBytes) positions = map ? hf_map_get_positions (map, 8, 6, 0.8, 0, &error) : NULL;
 
   if (positions) {
     int width = 8, height = 6;

@@ -33,7 +33,8 @@ main (int argc, char **argv)
   };
   g_autoptr (GTimer) timer = g_timer_new ();
   g_autoptr (HfMap) map = hf_map_load (&source, &error);
-  g_autoptr (GBytes) bytes = map ? hf_map_get_positions (map, width, height, zoom, &error) : NULL;
+  g_autoptr (GBytes) bytes =
+      map ? hf_map_get_positions (map, width, height, zoom, 0, &error) : NULL;
   if (!bytes) {
     g_printerr ("%s\n", error->message);
     return 1;

@@ -273,6 +273,30 @@ GST_START_TEST (test_a_calibration_follows_the_frame_size)
 }
 GST_END_TEST;
 
+static int
+count_pool_threads (void)
+{
+  g_autoptr (GDir) tasks = g_dir_open ("/proc/self/task", 0, NULL);
+  int count = 0;
+  for (const char *task; (task = g_dir_read_name (tasks));) {
+    g_autofree char *path = g_build_filename ("/proc/self/task", task, "comm", NULL);
+    g_autofree char *name = NULL;
+    count += g_file_get_contents (path, &name, NULL, NULL) && g_str_equal (name, "hipfilters\n");
+  }
+  return count;
+}
+
+/* The pool's threads start on first need, and each test has a process of its own. */
+GST_START_TEST (test_n_threads_limits_the_work_on_a_map)
+{
+  g_autoptr (TempFile) file = text_file_new (PINHOLE);
+  g_autoptr (GstSample) in = hf_test_frame_new ("NV12", 320, 240, (guint8[]) { 0 }, 1);
+  int before = count_pool_threads ();
+  gst_sample_unref (hf_test_process (HF_TEST_TWIN, in, "@remap n-threads=1 location=\"%s\"", file));
+  fail_unless_equals_int (count_pool_threads (), before);
+}
+GST_END_TEST;
+
 GST_START_TEST (test_passthrough)
 {
   static const struct {
@@ -448,6 +472,7 @@ remap_suite (void)
   hf_test_add_twins (tcase, test_only_regular_files_are_read, 2);
   hf_test_add_twins (tcase, test_lenses, G_N_ELEMENTS (lenses));
   hf_test_add_twins (tcase, test_a_calibration_follows_the_frame_size, 1);
+  hf_test_add_twins (tcase, test_n_threads_limits_the_work_on_a_map, 1);
   hf_test_add_twins (tcase, test_passthrough, 1);
   hf_test_add_twins (tcase, test_errors, G_N_ELEMENTS (errors));
   hf_test_add_twins (tcase, test_bad_files, G_N_ELEMENTS (bad_files));
