@@ -8,6 +8,7 @@
 #include "gst/composite/layer-cache.h"
 #include "gst/composite/layer-properties.h"
 #include "gst/composite/still.h"
+#include "gst/element/file-loader.h"
 #include "gst/element/message.h"
 #include "gst/elements.h"
 
@@ -22,18 +23,16 @@ enum {
 typedef struct {
   HfPlacement placement;
   HfBlending blending;
-  guint files_version;
+  guint n_stills_adopted;
 } Settings;
 
 struct _GstHfComposite {
   GstHfBaseTransform parent;
   Settings settings;
-  char *location, *mask_location; /* under the object's lock */
+  HfFileLoader *loader;
 
   /* From READY to PAUSED and back, for the streaming thread. */
   GstHfLayer *still;
-  guint loaded_version;
-  gboolean has_planned;
   HfComposite *plan;
   HfLayerCache *cache;
   GArray *layers; /* this frame's HfLayer */
@@ -42,22 +41,42 @@ struct _GstHfComposite {
 
 G_DEFINE_ABSTRACT_TYPE (GstHfComposite, gst_hf_composite, GST_TYPE_HF_BASE_TRANSFORM)
 
-/* Files that fail to load leave the old picture. */
-static gboolean
-load_files (GstHfComposite *self, GError **error)
+static const char *
+get_path (const GValue *value)
 {
-  GST_OBJECT_LOCK (self);
-  g_autofree char *location = g_strdup (self->location);
-  g_autofree char *mask_location = g_strdup (self->mask_location);
-  self->loaded_version = self->settings.files_version;
-  GST_OBJECT_UNLOCK (self);
+  const char *path = g_value_get_string (value);
+  return path && *path ? path : NULL;
+}
 
-  GstHfLayer *still = NULL;
-  if (location && !(still = hf_still_load (location, mask_location, error)))
-    return FALSE;
-  g_clear_pointer (&self->still, gst_hf_layer_free);
-  self->still = still;
-  return TRUE;
+static gpointer
+load_still (const GValue *values, GError **error)
+{
+  const char *location = get_path (&values[PROP_LOCATION]);
+  return location ? hf_still_load (location, get_path (&values[PROP_MASK_LOCATION]), error) : NULL;
+}
+
+static GstFlowReturn
+gst_hf_composite_submit_input_buffer (GstBaseTransform *transform, gboolean is_discont,
+                                      GstBuffer *input)
+{
+  GstHfComposite *self = GST_HF_COMPOSITE (transform);
+  g_autoptr (GError) error = NULL;
+  gpointer still;
+
+  if (hf_file_loader_take (self->loader, &still, &error)) {
+    g_clear_pointer (&self->still, gst_hf_layer_free);
+    self->still = still;
+    GST_OBJECT_LOCK (self);
+    self->settings.n_stills_adopted++;
+    GST_OBJECT_UNLOCK (self);
+  }
+  if (error) {
+    hf_post_error (GST_ELEMENT (self), error);
+    gst_buffer_unref (input);
+    return GST_FLOW_ERROR;
+  }
+  return GST_BASE_TRANSFORM_CLASS (gst_hf_composite_parent_class)
+      ->submit_input_buffer (transform, is_discont, input);
 }
 
 static gboolean
@@ -66,15 +85,7 @@ gst_hf_composite_plan (GstHfBaseTransform *base, gconstpointer snapshot, const H
 {
   GstHfComposite *self = GST_HF_COMPOSITE (base);
   const Settings *settings = snapshot;
-  g_autoptr (GError) warning = NULL;
 
-  if (!self->has_planned) {
-    if (!load_files (self, error))
-      return FALSE;
-  } else if (settings->files_version != self->loaded_version && !load_files (self, &warning)) {
-    hf_post_warning (GST_ELEMENT (self), warning);
-  }
-  self->has_planned = TRUE;
   return !self->still || (hf_placement_apply (&settings->placement, self->still, error) &&
                           hf_blending_apply (&settings->blending, self->still, error));
 }
@@ -217,7 +228,7 @@ gst_hf_composite_start (GstBaseTransform *transform)
   if (!GST_BASE_TRANSFORM_CLASS (gst_hf_composite_parent_class)->start (transform))
     return FALSE;
 
-  self->has_planned = FALSE;
+  hf_file_loader_start (self->loader);
   self->plan = hf_composite_new ();
   self->cache = hf_layer_cache_new ();
   self->layers = g_array_new (FALSE, FALSE, sizeof (HfLayer));
@@ -228,59 +239,13 @@ static gboolean
 gst_hf_composite_stop (GstBaseTransform *transform)
 {
   GstHfComposite *self = GST_HF_COMPOSITE (transform);
+  hf_file_loader_stop (self->loader);
   g_clear_pointer (&self->still, gst_hf_layer_free);
   g_clear_pointer (&self->plan, hf_composite_free);
   g_clear_pointer (&self->cache, hf_layer_cache_free);
   g_clear_pointer (&self->layers, g_array_unref);
   hf_warnings_clear (&self->warnings);
   return GST_BASE_TRANSFORM_CLASS (gst_hf_composite_parent_class)->stop (transform);
-}
-
-static char **
-location_field (GstHfComposite *self, guint id)
-{
-  if (id == PROP_LOCATION)
-    return &self->location;
-  return id == PROP_MASK_LOCATION ? &self->mask_location : NULL;
-}
-
-static void
-gst_hf_composite_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
-{
-  GstHfComposite *self = GST_HF_COMPOSITE (object);
-  char **field = location_field (self, id);
-  if (!field) {
-    hf_property_set (object, id, value, pspec);
-    return;
-  }
-  const char *path = g_value_get_string (value);
-  GST_OBJECT_LOCK (self);
-  g_free (*field);
-  *field = path && *path ? g_strdup (path) : NULL;
-  self->settings.files_version++;
-  GST_OBJECT_UNLOCK (self);
-}
-
-static void
-gst_hf_composite_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  char **field = location_field (GST_HF_COMPOSITE (object), id);
-  if (!field) {
-    hf_property_get (object, id, value, pspec);
-    return;
-  }
-  GST_OBJECT_LOCK (object);
-  g_value_set_string (value, *field);
-  GST_OBJECT_UNLOCK (object);
-}
-
-static void
-gst_hf_composite_finalize (GObject *object)
-{
-  GstHfComposite *self = GST_HF_COMPOSITE (object);
-  g_free (self->location);
-  g_free (self->mask_location);
-  G_OBJECT_CLASS (gst_hf_composite_parent_class)->finalize (object);
 }
 
 static void
@@ -290,14 +255,13 @@ gst_hf_composite_class_init (GstHfCompositeClass *klass)
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstHfBaseTransformClass *base_class = GST_HF_BASE_TRANSFORM_CLASS (klass);
 
-  object_class->set_property = gst_hf_composite_set_property;
-  object_class->get_property = gst_hf_composite_get_property;
-  object_class->finalize = gst_hf_composite_finalize;
-  g_object_class_install_property (object_class, PROP_LOCATION,
-                                   g_param_spec_string ("location", "Location",
-                                                        "A picture file to paste on every frame",
-                                                        NULL, HF_PARAM_MUTABLE));
-  g_object_class_install_property (
+  object_class->set_property = hf_file_loader_set_property;
+  object_class->get_property = hf_file_loader_get_property;
+  hf_file_loader_install (object_class, PROP_LOCATION,
+                          g_param_spec_string ("location", "Location",
+                                               "A picture file to paste on every frame", NULL,
+                                               HF_PARAM_MUTABLE));
+  hf_file_loader_install (
       object_class, PROP_MASK_LOCATION,
       g_param_spec_string ("mask-location", "Mask location",
                            "A picture file that is white where that picture shows", NULL,
@@ -310,6 +274,7 @@ gst_hf_composite_class_init (GstHfCompositeClass *klass)
 
   transform_class->start = gst_hf_composite_start;
   transform_class->stop = gst_hf_composite_stop;
+  transform_class->submit_input_buffer = gst_hf_composite_submit_input_buffer;
 
   base_class->settings = HF_FIELD (GstHfComposite, settings);
   base_class->plan = gst_hf_composite_plan;
@@ -320,4 +285,7 @@ gst_hf_composite_class_init (GstHfCompositeClass *klass)
 static void
 gst_hf_composite_init (GstHfComposite *self)
 {
+  static const HfFileLoaderFuncs funcs = { "picture", load_still,
+                                           (GDestroyNotify) gst_hf_layer_free, NULL };
+  self->loader = hf_file_loader_new (GST_ELEMENT (self), &funcs);
 }

@@ -1,5 +1,6 @@
 plugin_sources += files(
   'base-transform.c',
+  'file-loader.c',
   'fixate.c',
   'message.c',
   'metas.c',

@@ -30,7 +30,7 @@ typedef struct {
 struct _GstHfRemap {
   GstHfBaseTransform parent;
   Settings settings;
-  HfMapProperties *properties;
+  HfFileLoader *loader;
 
   HfMap *map; /* changed by the streaming thread, under the object's lock */
   Plan plan;  /* outlives `unplan`, since positions are costly to compute and to upload */
@@ -139,23 +139,19 @@ adopt_map (GstHfRemap *self, HfMap *map, GError **error)
   return TRUE;
 }
 
-static void
-warn_map_kept (GstHfRemap *self, GError **error)
-{
-  g_prefix_error_literal (error, "Keeping the old map: ");
-  hf_post_warning (GST_ELEMENT (self), *error);
-}
-
 static GstFlowReturn
 gst_hf_remap_submit_input_buffer (GstBaseTransform *transform, gboolean is_discont,
                                   GstBuffer *input)
 {
   GstHfRemap *self = GST_HF_REMAP (transform);
-  g_autoptr (HfMap) map = hf_map_properties_take_new (self->properties);
+  g_autoptr (HfMap) map = NULL;
   g_autoptr (GError) error = NULL;
 
-  if (map && !adopt_map (self, map, &error))
-    warn_map_kept (self, &error);
+  if (hf_file_loader_take (self->loader, (gpointer *) &map, NULL) &&
+      !adopt_map (self, map, &error)) {
+    g_prefix_error_literal (&error, "Keeping the old map: ");
+    hf_post_warning (GST_ELEMENT (self), error);
+  }
   return GST_BASE_TRANSFORM_CLASS (gst_hf_remap_parent_class)
       ->submit_input_buffer (transform, is_discont, input);
 }
@@ -218,10 +214,13 @@ static gboolean
 load_first_map (GstHfRemap *self)
 {
   g_autoptr (GError) error = NULL;
+  gpointer map;
   int width, height;
 
-  set_map (self, hf_map_properties_start (self->properties, &error));
-  if (self->map && hf_map_get_size (self->map, &width, &height))
+  hf_file_loader_start (self->loader);
+  hf_file_loader_take (self->loader, &map, &error);
+  set_map (self, map);
+  if (map && hf_map_get_size (map, &width, &height))
     check_size_downstream (self, width, height, &error);
   if (error)
     hf_post_error (GST_ELEMENT (self), error);
@@ -240,46 +239,12 @@ gst_hf_remap_change_state (GstElement *element, GstStateChange transition)
 
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY ||
       (is_starting && result == GST_STATE_CHANGE_FAILURE)) {
-    hf_map_properties_stop (self->properties);
+    hf_file_loader_stop (self->loader);
     set_map (self, NULL);
     clear_plan (&self->plan);
     clear_plan (&self->next);
   }
   return result;
-}
-
-static void
-gst_hf_remap_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
-{
-  if (!hf_map_properties_set (GST_HF_REMAP (object)->properties, id, value))
-    hf_property_set (object, id, value, pspec);
-}
-
-static void
-gst_hf_remap_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  if (!hf_map_properties_get (GST_HF_REMAP (object)->properties, id, value))
-    hf_property_get (object, id, value, pspec);
-}
-
-/* This runs once after a whole g_object_set, so the two halves of a pair change together. */
-static void
-gst_hf_remap_dispatch_properties_changed (GObject *object, guint n_pspecs, GParamSpec **pspecs)
-{
-  GstHfRemap *self = GST_HF_REMAP (object);
-  g_autoptr (GError) error = NULL;
-
-  if (!hf_map_properties_reload (self->properties, &error))
-    warn_map_kept (self, &error);
-  G_OBJECT_CLASS (gst_hf_remap_parent_class)
-      ->dispatch_properties_changed (object, n_pspecs, pspecs);
-}
-
-static void
-gst_hf_remap_finalize (GObject *object)
-{
-  hf_map_properties_free (GST_HF_REMAP (object)->properties);
-  G_OBJECT_CLASS (gst_hf_remap_parent_class)->finalize (object);
 }
 
 static void
@@ -290,10 +255,8 @@ gst_hf_remap_class_init (GstHfRemapClass *klass)
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstHfBaseTransformClass *base_class = GST_HF_BASE_TRANSFORM_CLASS (klass);
 
-  object_class->set_property = gst_hf_remap_set_property;
-  object_class->get_property = gst_hf_remap_get_property;
-  object_class->dispatch_properties_changed = gst_hf_remap_dispatch_properties_changed;
-  object_class->finalize = gst_hf_remap_finalize;
+  object_class->set_property = hf_file_loader_set_property;
+  object_class->get_property = hf_file_loader_get_property;
   hf_map_properties_install (object_class);
   hf_resample_install_properties (object_class, HF_FIELD (GstHfRemap, settings.resample));
   hf_property_install (object_class, HF_FIELD (GstHfRemap, settings.zoom),
@@ -323,5 +286,5 @@ gst_hf_remap_class_init (GstHfRemapClass *klass)
 static void
 gst_hf_remap_init (GstHfRemap *self)
 {
-  self->properties = hf_map_properties_new ();
+  self->loader = hf_file_loader_new (GST_ELEMENT (self), &hf_map_loader_funcs);
 }
