@@ -12,17 +12,7 @@ hf_backend_init (HfBackend *self, const HfBackendOps *ops)
 void
 hf_backend_free (HfBackend *self)
 {
-  self->ops->free (self);
-}
-
-gboolean
-hf_backend_copy_image (HfBackend *self, const HfImage *src, const HfImage *dst, GError **error)
-{
-  HfCopyJob jobs[HF_MAX_PLANES];
-  int n_planes = hf_format_n_planes (&dst->format);
-  for (int i = 0; i < n_planes; i++)
-    jobs[i] = (HfCopyJob) { .src = src->planes[i], .dst = dst->planes[i] };
-  return self->ops->copy (self, jobs, n_planes, error);
+  g_free (self);
 }
 
 gpointer

@@ -1,10 +1,9 @@
-/* The one table through which plans reach pixels. A plan breaks its operation into the few
- * primitives here; each has one integer or float32 definition, in the header that declares its
- * job, and every back end gives exactly those bytes.
+/* The one table through which plans reach pixels. A plan breaks its operation into passes of the
+ * few kinds here (passes.h). Each kind has one integer or float32 definition, in the header that
+ * declares its job, and every back end gives exactly those bytes.
  *
- * A back end serves one thread at a time. Calls take effect in order, though a GPU's may return
- * before they do; the jobs themselves may be freed on return. The jobs of one call are
- * independent: none writes what another reads or writes. No plane is empty. */
+ * A back end serves one thread at a time. Passes take effect in order, though a GPU's `run` may
+ * return before they do; the jobs themselves may be freed on return. */
 #pragma once
 
 #include "common/error.h"
@@ -13,11 +12,30 @@
 G_BEGIN_DECLS
 
 typedef struct HfBackend HfBackend;
-typedef struct HfFilterJob HfFilterJob;     /* filter.h */
-typedef struct HfConvertJob HfConvertJob;   /* pixel/convert.h */
-typedef struct HfResampleJob HfResampleJob; /* sample.h */
-typedef struct HfPasteJob HfPasteJob;       /* pixel/layer.h */
-typedef struct HfCutJob HfCutJob;           /* pixel/layer.h */
+
+typedef enum {
+  HF_PASS_COPY,     /* HfCopyJob */
+  HF_PASS_FILTER,   /* HfFilterJob, in filter.h */
+  HF_PASS_CONVERT,  /* HfConvertJob, in pixel/convert.h */
+  HF_PASS_RESAMPLE, /* HfResampleJob, in resample.h: one frame's planes, alike in method and border
+                     */
+  HF_PASS_PASTE,    /* one HfPasteJob, in pixel/layer.h */
+  HF_PASS_CUT,      /* one HfCutJob, in pixel/layer.h */
+} HfPassKind;
+
+/* Independent jobs of one kind: none writes what another reads or writes. No plane is empty. */
+typedef struct {
+  HfPassKind kind;
+  int n_jobs;
+  const void *jobs;
+  gsize job_size;
+  /* The next pass reads all that this one writes, and no other does. So a back end may fuse the
+   * two, and leave the planes between them unwritten. */
+  bool feeds_next_only;
+} HfPass;
+
+typedef struct HfFilterJob HfFilterJob;
+typedef struct HfResampleJob HfResampleJob;
 
 /* Copies src to dst, or fills dst with `color` where src.data is NULL. */
 typedef struct {
@@ -34,32 +52,19 @@ typedef struct {
 } HfDerived;
 
 typedef struct {
-  gboolean (*copy) (HfBackend *self, const HfCopyJob *jobs, int n_jobs, GError **error);
-  /* At most HF_MAX_PLANES jobs. */
-  gboolean (*filter) (HfBackend *self, const HfFilterJob *jobs, int n_jobs, GError **error);
-  gboolean (*convert) (HfBackend *self, const HfConvertJob *job, GError **error);
-  /* May be NULL. As `filter` and then `convert`, whose sources include every filter's output; those
-   * may be left unwritten. */
-  gboolean (*filter_and_convert) (HfBackend *self, const HfFilterJob *jobs, int n_jobs,
-                                  const HfConvertJob *job, GError **error);
-  /* The planes of one frame, alike in method and border and in having a map or not. */
-  gboolean (*resample) (HfBackend *self, const HfResampleJob *jobs, int n_jobs, GError **error);
-  gboolean (*paste) (HfBackend *self, const HfPasteJob *job, GError **error);
-  gboolean (*cut) (HfBackend *self, const HfCutJob *job, GError **error);
-
-  /* Working memory, aligned to HF_SCRATCH_ALIGNMENT and valid until the next request. */
-  uint8_t *(*scratch) (HfBackend *self, gsize size, GError **error);
+  gboolean (*run) (HfBackend *self, const HfPass *passes, int n_passes, GError **error);
+  /* Memory for planes, aligned to HF_SCRATCH_ALIGNMENT and valid until `owner` is cleared. */
+  uint8_t *(*allocate) (HfBackend *self, gsize size, HfDerived *owner, GError **error);
   /* The address at which this back end reads a table. `table` must outlive `derived`. */
   const void *(*share) (HfBackend *self, const void *table, gsize size, HfDerived *derived,
                         GError **error);
-  void (*free) (HfBackend *self);
 } HfBackendOps;
 
 enum {
   HF_SCRATCH_ALIGNMENT = 128
 };
 
-/* The first member of each back end's own structure. */
+/* The first member of each back end's own structure, which comes from g_new and owns nothing. */
 struct HfBackend {
   const HfBackendOps *ops;
   guint64 id;
@@ -68,10 +73,6 @@ struct HfBackend {
 void hf_backend_init (HfBackend *self, const HfBackendOps *ops);
 void hf_backend_free (HfBackend *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfBackend, hf_backend_free)
-
-/* Copies between two images of one format. */
-gboolean hf_backend_copy_image (HfBackend *self, const HfImage *src, const HfImage *dst,
-                                GError **error);
 
 /* NULL unless this back end stored something. */
 gpointer hf_derived_get (const HfDerived *self, const HfBackend *backend);

@@ -179,43 +179,26 @@ hf_blur_area_free (HfBlurArea *self)
   g_free (self);
 }
 
-gsize
-hf_blur_area_get_scratch_size (const HfBlurArea *self)
+void
+hf_blur_area_add_passes (const HfBlurArea *self, HfPasses *passes, const HfImage *src,
+                         const HfImage *dst)
 {
-  gsize size = 0;
-  for (int i = 0; i < self->n_planes; i++) {
-    for (int stage = 0; stage + 1 < self->planes[i].n_stages; stage++) {
-      HfPlane output = hf_filter_get_output (self->planes[i].stages[stage]);
-      size = hf_plane_lay_out (&output, HF_SCRATCH_ALIGNMENT, NULL, size);
-    }
-  }
-  return size;
-}
-
-gboolean
-hf_blur_area_run (HfBlurArea *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
-                  uint8_t *scratch, GError **error)
-{
+  int first_temporary = hf_passes_count_temporaries (passes);
   HfImage input = *src;
-  gsize offset = 0;
 
   for (int stage = 0; stage < MAX_STAGES; stage++) {
-    HfFilterJob jobs[HF_MAX_PLANES];
-    int n_jobs = 0;
+    hf_passes_begin (passes, HF_PASS_FILTER);
     for (int i = 0; i < self->n_planes; i++) {
       const PlaneBlur *plane = &self->planes[i];
       if (stage >= plane->n_stages)
         continue;
-      HfPlane output = hf_plane_crop (&dst->planes[i], plane->rect);
-      if (stage + 1 < plane->n_stages) {
-        output = hf_filter_get_output (plane->stages[stage]);
-        offset = hf_plane_lay_out (&output, HF_SCRATCH_ALIGNMENT, scratch, offset);
-      }
-      jobs[n_jobs++] = (HfFilterJob) { plane->stages[stage], input.planes[i], output };
+      HfFilter *filter = plane->stages[stage];
+      HfPlane output = stage + 1 < plane->n_stages
+                           ? hf_passes_add_temporary (passes, hf_filter_get_output (filter))
+                           : hf_plane_crop (&dst->planes[i], plane->rect);
+      *hf_passes_new_job (passes, HfFilterJob) = (HfFilterJob) { filter, input.planes[i], output };
       input.planes[i] = output;
     }
-    if (n_jobs > 0 && !backend->ops->filter (backend, jobs, n_jobs, error))
-      return FALSE;
   }
-  return TRUE;
+  hf_passes_release_temporaries (passes, first_temporary);
 }

@@ -12,9 +12,8 @@ HfBlurArea *hf_blur_area_new (const HfBlurParams *params, const HfFormat *format
                               double sigma);
 void hf_blur_area_free (HfBlurArea *self);
 
-gsize hf_blur_area_get_scratch_size (const HfBlurArea *self);
 /* Reads `src` in and around the region, and writes the region of `dst`. */
-gboolean hf_blur_area_run (HfBlurArea *self, HfBackend *backend, const HfImage *src,
-                           const HfImage *dst, uint8_t *scratch, GError **error);
+void hf_blur_area_add_passes (const HfBlurArea *self, HfPasses *passes, const HfImage *src,
+                              const HfImage *dst);
 
 G_END_DECLS

@@ -17,7 +17,7 @@ struct HfBlur {
   HfFormat format;
   HfBlurArea *whole;
   GArray *regions; /* Region: the last frame's, whose plans the next may use again */
-  GArray *copies;  /* HfCopyJob */
+  GArray *rects;   /* HfRect: those of `regions` */
 };
 
 static void
@@ -34,7 +34,7 @@ hf_blur_new (const HfBlurParams *params, const HfFormat *format)
   self->format = *format;
   self->regions = g_array_new (FALSE, FALSE, sizeof (Region));
   g_array_set_clear_func (self->regions, region_clear);
-  self->copies = g_array_new (FALSE, FALSE, sizeof (HfCopyJob));
+  self->rects = g_array_new (FALSE, FALSE, sizeof (HfRect));
   return self;
 }
 
@@ -43,7 +43,7 @@ hf_blur_free (HfBlur *self)
 {
   g_clear_pointer (&self->whole, hf_blur_area_free);
   g_array_unref (self->regions);
-  g_array_unref (self->copies);
+  g_array_unref (self->rects);
   g_free (self);
 }
 
@@ -78,29 +78,18 @@ meets_any (const HfBlur *self, HfRect rect, const HfRect *others, int n_others)
   return false;
 }
 
-static gboolean
-flush_copies (HfBlur *self, HfBackend *backend, GError **error)
-{
-  GArray *jobs = self->copies;
-  gboolean done =
-      jobs->len == 0 || backend->ops->copy (backend, (HfCopyJob *) jobs->data, jobs->len, error);
-  g_array_set_size (jobs, 0);
-  return done;
-}
-
-/* Fills the rectangles where `src` is NULL. Those that do not overlap go in one call. */
-static gboolean
-copy_rects (HfBlur *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
-            const HfRect *rects, int n_rects, GError **error)
+/* Fills the rectangles where `src` is NULL. Those that do not overlap share a pass. */
+static void
+copy_rects (const HfBlur *self, HfPasses *passes, const HfImage *src, const HfImage *dst,
+            const HfRect *rects, int n_rects)
 {
   enum {
     MAX_BATCH = 64 /* bounds the search for overlaps */
   };
 
   for (int r = 0, batch = 0; r < n_rects; r++) {
-    if (r - batch == MAX_BATCH || meets_any (self, rects[r], rects + batch, r - batch)) {
-      if (!flush_copies (self, backend, error))
-        return FALSE;
+    if (r == 0 || r - batch == MAX_BATCH || meets_any (self, rects[r], rects + batch, r - batch)) {
+      hf_passes_begin (passes, HF_PASS_COPY);
       batch = r;
     }
     for (int i = 0; i < hf_format_n_planes (&self->format); i++) {
@@ -111,36 +100,29 @@ copy_rects (HfBlur *self, HfBackend *backend, const HfImage *src, const HfImage 
       else
         job.color = hf_color_pixel (&self->format, i, self->params.border_color);
       if (!hf_rect_is_empty (rect))
-        g_array_append_val (self->copies, job);
+        *hf_passes_new_job (passes, HfCopyJob) = job;
     }
   }
-  return flush_copies (self, backend, error);
 }
 
-static gboolean
-blur_whole (HfBlur *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
-            GError **error)
+void
+hf_blur_add_passes (HfBlur *self, HfPasses *passes, const HfImage *src, const HfImage *dst,
+                    const HfRect *kept, int n_kept)
 {
   HfRect frame = whole_frame (self);
-  if (self->params.style == HF_BLUR_FILL)
-    return copy_rects (self, backend, NULL, dst, &frame, 1, error);
 
-  if (!self->whole)
-    self->whole = hf_blur_area_new (&self->params, &self->format, frame, self->params.sigma);
-  gsize size = hf_blur_area_get_scratch_size (self->whole);
-  uint8_t *scratch = size > 0 ? backend->ops->scratch (backend, size, error) : NULL;
-  return (size == 0 || scratch) &&
-         hf_blur_area_run (self->whole, backend, src, dst, scratch, error);
-}
-
-gboolean
-hf_blur_run (HfBlur *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
-             const HfRect *kept, int n_kept, GError **error)
-{
-  if (hf_blur_is_identity (self))
-    return hf_backend_copy_image (backend, src, dst, error);
-  return blur_whole (self, backend, src, dst, error) &&
-         copy_rects (self, backend, src, dst, kept, n_kept, error);
+  if (hf_blur_is_identity (self)) {
+    hf_passes_add_copy (passes, src, dst);
+    return;
+  }
+  if (self->params.style == HF_BLUR_FILL) {
+    copy_rects (self, passes, NULL, dst, &frame, 1);
+  } else {
+    if (!self->whole)
+      self->whole = hf_blur_area_new (&self->params, &self->format, frame, self->params.sigma);
+    hf_blur_area_add_passes (self->whole, passes, src, dst);
+  }
+  copy_rects (self, passes, src, dst, kept, n_kept);
 }
 
 static int
@@ -179,32 +161,29 @@ plan_regions (HfBlur *self, const HfRect *rects, int n_rects)
 }
 
 /* Regions are blurred into a spare frame, and copied back only when all have read the original. */
-gboolean
-hf_blur_run_inside (HfBlur *self, HfBackend *backend, const HfImage *frame, const HfRect *regions,
-                    int n_regions, GError **error)
+void
+hf_blur_add_passes_inside (HfBlur *self, HfPasses *passes, const HfImage *frame,
+                           const HfRect *regions, int n_regions)
 {
-  if (self->params.style == HF_BLUR_FILL)
-    return copy_rects (self, backend, NULL, frame, regions, n_regions, error);
-
-  plan_regions (self, regions, n_regions);
-  const Region *planned = (const Region *) self->regions->data;
-  guint n_planned = self->regions->len;
-  if (n_planned == 0)
-    return TRUE;
-
-  gsize frame_size = hf_image_size (&self->format, HF_SCRATCH_ALIGNMENT), stages_size = 0;
-  for (guint i = 0; i < n_planned; i++)
-    stages_size = MAX (stages_size, hf_blur_area_get_scratch_size (planned[i].area));
-  uint8_t *scratch = backend->ops->scratch (backend, frame_size + stages_size, error);
-  if (!scratch)
-    return FALSE;
-
-  HfImage spare = hf_image_lay_out (&self->format, HF_SCRATCH_ALIGNMENT, scratch);
-  g_autofree HfRect *rects = g_new (HfRect, n_planned);
-  for (guint i = 0; i < n_planned; i++) {
-    if (!hf_blur_area_run (planned[i].area, backend, frame, &spare, scratch + frame_size, error))
-      return FALSE;
-    rects[i] = planned[i].rect;
+  if (self->params.style == HF_BLUR_FILL) {
+    copy_rects (self, passes, NULL, frame, regions, n_regions);
+    return;
   }
-  return copy_rects (self, backend, &spare, frame, rects, n_planned, error);
+  plan_regions (self, regions, n_regions);
+  if (self->regions->len == 0)
+    return;
+
+  int first_temporary = hf_passes_count_temporaries (passes);
+  HfImage spare = { .format = self->format };
+  for (int i = 0; i < hf_format_n_planes (&self->format); i++)
+    spare.planes[i] = hf_passes_add_temporary (passes, hf_format_plane (&self->format, i));
+
+  g_array_set_size (self->rects, 0);
+  for (guint i = 0; i < self->regions->len; i++) {
+    const Region *region = &g_array_index (self->regions, Region, i);
+    hf_blur_area_add_passes (region->area, passes, frame, &spare);
+    g_array_append_val (self->rects, region->rect);
+  }
+  copy_rects (self, passes, &spare, frame, (const HfRect *) self->rects->data, self->rects->len);
+  hf_passes_release_temporaries (passes, first_temporary);
 }

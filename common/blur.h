@@ -1,7 +1,7 @@
 /* Blurring, pixelating or filling a frame, or regions of it. */
 #pragma once
 
-#include "common/backend.h"
+#include "common/passes.h"
 
 G_BEGIN_DECLS
 
@@ -33,16 +33,17 @@ HfBlur *hf_blur_new (const HfBlurParams *params, const HfFormat *format);
 void hf_blur_free (HfBlur *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfBlur, hf_blur_free)
 
-/* Whether hf_blur_run would change nothing. */
+/* Whether hf_blur_add_passes would change nothing. */
 bool hf_blur_is_identity (const HfBlur *self);
 
 /* Writes all of `dst`: the `kept` regions as they are in `src`, the rest blurred. Regions may
  * overlap and may reach past the frame, here and below. */
-gboolean hf_blur_run (HfBlur *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
-                      const HfRect *kept, int n_kept, GError **error);
+void hf_blur_add_passes (HfBlur *self, HfPasses *passes, const HfImage *src, const HfImage *dst,
+                         const HfRect *kept, int n_kept);
 
-/* Blurs regions in place, each from the frame as it came, and touches nothing else. */
-gboolean hf_blur_run_inside (HfBlur *self, HfBackend *backend, const HfImage *frame,
-                             const HfRect *regions, int n_regions, GError **error);
+/* Blurs regions in place, each from the frame as it came, and touches nothing else. The list must
+ * run before the next call, which drops this one's filters. */
+void hf_blur_add_passes_inside (HfBlur *self, HfPasses *passes, const HfImage *frame,
+                                const HfRect *regions, int n_regions);
 
 G_END_DECLS

@@ -96,7 +96,7 @@ hf_composite_free (HfComposite *self)
 }
 
 static const float *
-share_feather (HfComposite *self, HfBackend *backend, const HfLayer *layer, GError **error)
+share_feather (HfComposite *self, HfPasses *passes, const HfLayer *layer)
 {
   int width = layer->picture.format.width, height = layer->picture.format.height;
   /* The slack keeps 100 * 0.58 / 2 at 29. */
@@ -114,8 +114,8 @@ share_feather (HfComposite *self, HfBackend *backend, const HfLayer *layer, GErr
         (Feather) { width, height, softness, hf_feather_new (width, height, softness), { 0 } };
     g_ptr_array_add (self->feathers, feather);
   }
-  return backend->ops->share (backend, feather->profiles, (width + height) * sizeof (float),
-                              &feather->derived, error);
+  return hf_passes_share (passes, feather->profiles, (width + height) * sizeof (float),
+                          &feather->derived);
 }
 
 /* The chroma samples none of whose pixels lies outside a rectangle of the frame. */
@@ -166,9 +166,9 @@ describe (const HfLayer *layer, const HfFormat *frame)
   return paste;
 }
 
-gboolean
-hf_composite_run (HfComposite *self, HfBackend *backend, const HfImage *frame,
-                  const HfLayer *layers, int n_layers, GError **error)
+void
+hf_composite_add_passes (HfComposite *self, HfPasses *passes, const HfImage *frame,
+                         const HfLayer *layers, int n_layers)
 {
   if (self->feathers->len > (guint) MAX (n_layers, MAX_KEPT_FEATHERS))
     g_ptr_array_set_size (self->feathers, 0);
@@ -178,13 +178,14 @@ hf_composite_run (HfComposite *self, HfBackend *backend, const HfImage *frame,
     HfPasteLayer paste = describe (&layers[i], &frame->format);
     if (hf_rect_is_empty (paste.bounds[0]) || paste.alpha == 0)
       continue;
-    if (layers[i].feather > 0 &&
-        !(paste.feather = share_feather (self, backend, &layers[i], error)))
-      return FALSE;
+    if (layers[i].feather > 0)
+      paste.feather = share_feather (self, passes, &layers[i]);
     g_array_append_val (self->layers, paste);
   }
 
-  HfPasteJob job = { hf_canvas_from_image (frame), (const HfPasteLayer *) self->layers->data,
-                     self->layers->len };
-  return job.n_layers == 0 || backend->ops->paste (backend, &job, error);
+  hf_passes_begin (passes, HF_PASS_PASTE);
+  if (self->layers->len > 0)
+    *hf_passes_new_job (passes, HfPasteJob) =
+        (HfPasteJob) { hf_canvas_from_image (frame), (const HfPasteLayer *) self->layers->data,
+                       self->layers->len };
 }

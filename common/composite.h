@@ -1,8 +1,8 @@
 /* Pasting layers on a frame in place. pixel/layer.h has the arithmetic. */
 #pragma once
 
-#include "common/backend.h"
 #include "common/matrix.h"
+#include "common/passes.h"
 #include "common/pixel/layer.h"
 
 G_BEGIN_DECLS
@@ -29,8 +29,9 @@ HfComposite *hf_composite_new (void);
 void hf_composite_free (HfComposite *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfComposite, hf_composite_free)
 
-/* The layers have passed hf_layer_check, and share no memory with the frame. */
-gboolean hf_composite_run (HfComposite *self, HfBackend *backend, const HfImage *frame,
-                           const HfLayer *layers, int n_layers, GError **error);
+/* The layers have passed hf_layer_check, and share no memory with the frame. The list must run
+ * before the next call, which drops this one's layers. */
+void hf_composite_add_passes (HfComposite *self, HfPasses *passes, const HfImage *frame,
+                              const HfLayer *layers, int n_layers);
 
 G_END_DECLS

@@ -1,14 +1,11 @@
 /* Cutting aligned crops out of a frame: bilinear, with edges replicated. */
 #pragma once
 
-#include "common/backend.h"
 #include "common/matrix.h"
+#include "common/passes.h"
+#include "common/pixel/layer.h"
 
 G_BEGIN_DECLS
-
-enum {
-  HF_MAX_CROPS = 64
-};
 
 typedef struct {
   HfImage image;
@@ -16,7 +13,6 @@ typedef struct {
 } HfCrop;
 
 /* One to HF_MAX_CROPS crops, all of one format and size, which need not be the frame's. */
-gboolean hf_cut_run (HfBackend *backend, const HfImage *frame, const HfCrop *crops, int n_crops,
-                     GError **error);
+void hf_cut_add_passes (HfPasses *passes, const HfImage *frame, const HfCrop *crops, int n_crops);
 
 G_END_DECLS

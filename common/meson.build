@@ -15,6 +15,7 @@ common_sources = files(
   'image.c',
   'layer.c',
   'matrix.c',
+  'passes.c',
   'remap.c',
   'resample.c',
   'scale-axis.c',

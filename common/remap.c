@@ -212,15 +212,12 @@ hf_remap_rect_to_output (HfRemap *self, HfRect rect)
   return hf_map_search_rect (get_search (self), rect);
 }
 
-gboolean
-hf_remap_run (HfRemap *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
-              GError **error)
+void
+hf_remap_add_passes (HfRemap *self, HfPasses *passes, const HfImage *src, const HfImage *dst)
 {
-  HfResampleJob jobs[HF_MAX_PLANES] = { 0 };
-  int n_jobs =
-      hf_resample_jobs_init (jobs, &self->resample, &self->phases, backend, src, dst, error);
-
-  for (int i = 0; i < n_jobs; i++)
-    jobs[i].map = i == 0 ? &self->pixels : &self->chroma;
-  return n_jobs > 0 && backend->ops->resample (backend, jobs, n_jobs, error);
+  hf_passes_begin (passes, HF_PASS_RESAMPLE);
+  for (int i = 0; i < hf_format_n_planes (&src->format); i++) {
+    HfResampleJob *job = hf_resample_add_job (passes, &self->resample, &self->phases, src, dst, i);
+    job->map = i == 0 ? &self->pixels : &self->chroma;
+  }
 }

@@ -34,7 +34,6 @@ bool hf_remap_point_to_output (HfRemap *self, HfPoint *point);
 /* The box around the output pixels that show a rectangle of the input; empty if none does. */
 HfRect hf_remap_rect_to_output (HfRemap *self, HfRect rect);
 
-gboolean hf_remap_run (HfRemap *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
-                       GError **error);
+void hf_remap_add_passes (HfRemap *self, HfPasses *passes, const HfImage *src, const HfImage *dst);
 
 G_END_DECLS

@@ -45,30 +45,21 @@ phases_of (HfResampleMethod method)
   return method == HF_RESAMPLE_BICUBIC ? bicubic : lanczos;
 }
 
-int
-hf_resample_jobs_init (HfResampleJob jobs[HF_MAX_PLANES], const HfResampleParams *params,
-                       HfDerived *phases, HfBackend *backend, const HfImage *src,
-                       const HfImage *dst, GError **error)
+HfResampleJob *
+hf_resample_add_job (HfPasses *passes, const HfResampleParams *params, HfDerived *phases,
+                     const HfImage *src, const HfImage *dst, int plane)
 {
-  const int16_t *table = NULL;
-  if (params->method == HF_RESAMPLE_BICUBIC || params->method == HF_RESAMPLE_LANCZOS) {
-    table =
-        backend->ops->share (backend, phases_of (params->method), sizeof (Phases), phases, error);
-    if (!table)
-      return 0;
-  }
-
-  int n_planes = hf_format_n_planes (&src->format);
-  for (int i = 0; i < n_planes; i++) {
-    jobs[i] = (HfResampleJob) { .dst = dst->planes[i] };
-    jobs[i].sampler = (HfSampler) {
-      .src = src->planes[i],
-      .method = params->method,
-      .border = params->border,
-      .border_color = hf_color_pixel (&src->format, i, params->border_color),
-      .alpha = params->weight_by_alpha ? hf_format_alpha_channel (&src->format) : HF_NO_ALPHA,
-      .phases = table,
-    };
-  }
-  return n_planes;
+  HfResampleJob *job = hf_passes_new_job (passes, HfResampleJob);
+  *job = (HfResampleJob) { .dst = dst->planes[plane] };
+  job->sampler = (HfSampler) {
+    .src = src->planes[plane],
+    .method = params->method,
+    .border = params->border,
+    .border_color = hf_color_pixel (&src->format, plane, params->border_color),
+    .alpha = params->weight_by_alpha ? hf_format_alpha_channel (&src->format) : HF_NO_ALPHA,
+  };
+  if (params->method == HF_RESAMPLE_BICUBIC || params->method == HF_RESAMPLE_LANCZOS)
+    job->sampler.phases =
+        hf_passes_share (passes, phases_of (params->method), sizeof (Phases), phases);
+  return job;
 }

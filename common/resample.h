@@ -2,7 +2,7 @@
  * another. pixel/resample.h has the arithmetic. */
 #pragma once
 
-#include "common/backend.h"
+#include "common/passes.h"
 #include "common/pixel/resample.h"
 
 G_BEGIN_DECLS
@@ -29,10 +29,10 @@ struct HfResampleJob {
   HfProjection projection;
 };
 
-/* Sets the sampler and destination of one job for each plane, and returns how many there are, or
- * 0 on an error. `phases` keeps the weight table where the back end reads it, for one method. */
-int hf_resample_jobs_init (HfResampleJob jobs[HF_MAX_PLANES], const HfResampleParams *params,
-                           HfDerived *phases, HfBackend *backend, const HfImage *src,
-                           const HfImage *dst, GError **error);
+/* Adds the job for one plane to a pass of HF_PASS_RESAMPLE; the caller gives it its map or its
+ * projection. `phases` keeps the weight table where the back end reads it, for one method. */
+HfResampleJob *hf_resample_add_job (HfPasses *passes, const HfResampleParams *params,
+                                    HfDerived *phases, const HfImage *src, const HfImage *dst,
+                                    int plane);
 
 G_END_DECLS

@@ -141,16 +141,8 @@ hf_scale_is_identity (const HfScale *self)
          self->picture.height == self->out.height;
 }
 
-/* One frame's jobs, in the order in which they run. */
-typedef struct {
-  HfCopyJob copies[HF_MAX_PLANES * (N_BARS + 1)];
-  HfFilterJob filters[HF_MAX_PLANES * MAX_GRIDS];
-  HfConvertJob conversions[MAX_GRIDS];
-  int n_copies, n_filters, n_conversions;
-} Jobs;
-
 static void
-add_bars (Jobs *jobs, const HfPlane *plane, HfRect picture, HfPixel color)
+add_bars (HfPasses *passes, const HfPlane *plane, HfRect picture, HfPixel color)
 {
   int right = picture.x + picture.width, bottom = picture.y + picture.height;
   HfRect bars[N_BARS] = {
@@ -161,93 +153,67 @@ add_bars (Jobs *jobs, const HfPlane *plane, HfRect picture, HfPixel color)
   };
   for (int i = 0; i < N_BARS; i++)
     if (!hf_rect_is_empty (bars[i]))
-      jobs->copies[jobs->n_copies++] =
+      *hf_passes_new_job (passes, HfCopyJob) =
           (HfCopyJob) { .dst = hf_plane_crop (plane, bars[i]), .color = color };
 }
 
+/* Adds the grid's filters. `planes` receives each source plane as it then lies on the grid. */
 static void
-add_direct (Jobs *jobs, const Grid *grid, const HfImage *src, const HfPlane *pictures)
+add_filters (HfPasses *passes, const Grid *grid, const HfImage *src, const HfPlane *pictures,
+             HfPlane *planes)
 {
-  for (int i = grid->in.first; i < grid->in.end; i++) {
-    HfPlane dst = pictures[grid->out.first + i - grid->in.first];
-    if (grid->filters[i])
-      jobs->filters[jobs->n_filters++] = (HfFilterJob) { grid->filters[i], src->planes[i], dst };
-    else
-      jobs->copies[jobs->n_copies++] = (HfCopyJob) { .src = src->planes[i], .dst = dst };
+  for (int i = grid->in.first, n = 0; i < grid->in.end; i++, n++) {
+    HfFilter *filter = grid->filters[i];
+    planes[n] = !filter          ? src->planes[i]
+                : grid->converts ? hf_passes_add_temporary (passes, hf_filter_get_output (filter))
+                                 : pictures[grid->out.first + n];
+    if (filter)
+      *hf_passes_new_job (passes, HfFilterJob) =
+          (HfFilterJob) { filter, src->planes[i], planes[n] };
   }
 }
 
-/* Returns the offset in `scratch` after the planes that it put there. */
-static gsize
-add_converting (Jobs *jobs, const Grid *grid, const HfImage *src, const HfPlane *pictures,
-                uint8_t *scratch, gsize offset)
+static void
+add_conversion (HfPasses *passes, const Grid *grid, const HfPlane *planes, const HfPlane *pictures)
 {
-  HfConvertJob *job = &jobs->conversions[jobs->n_conversions++];
+  HfConvertJob *job = hf_passes_new_job (passes, HfConvertJob);
   *job = (HfConvertJob) { .conversion = grid->conversion };
-
-  for (int i = grid->in.first; i < grid->in.end; i++) {
-    HfPlane plane = src->planes[i];
-    if (grid->filters[i]) {
-      plane = hf_filter_get_output (grid->filters[i]);
-      offset = hf_plane_lay_out (&plane, HF_SCRATCH_ALIGNMENT, scratch, offset);
-      jobs->filters[jobs->n_filters++] = (HfFilterJob) { grid->filters[i], src->planes[i], plane };
-    }
-    job->src[job->n_src++] = plane;
-  }
+  for (int i = grid->in.first; i < grid->in.end; i++)
+    job->src[job->n_src++] = *planes++;
   for (int i = grid->out.first; i < grid->out.end; i++)
     job->dst[job->n_dst++] = pictures[i];
-  return offset;
 }
 
-/* Returns the bytes of `scratch` that the jobs use. */
-static gsize
-list_jobs (const HfScale *self, const HfImage *src, const HfImage *dst, uint8_t *scratch,
-           Jobs *jobs)
+void
+hf_scale_add_passes (const HfScale *self, HfPasses *passes, const HfImage *src, const HfImage *dst)
 {
-  HfPlane pictures[HF_MAX_PLANES] = { 0 };
-  gsize size = 0;
+  const Grid *grids = self->grids;
+  int first_temporary = hf_passes_count_temporaries (passes);
+  HfPlane pictures[HF_MAX_PLANES] = { 0 }, on_grid[MAX_GRIDS][HF_MAX_PLANES] = { 0 };
 
-  jobs->n_copies = jobs->n_filters = jobs->n_conversions = 0;
+  hf_passes_begin (passes, HF_PASS_COPY);
   for (int i = 0; i < hf_format_n_planes (&self->out); i++) {
     HfRect picture = hf_format_plane_rect (&self->out, i, self->picture);
     pictures[i] = hf_plane_crop (&dst->planes[i], picture);
-    add_bars (jobs, &dst->planes[i], picture, self->bar_colors[i]);
+    add_bars (passes, &dst->planes[i], picture, self->bar_colors[i]);
   }
+  for (int g = 0; g < self->n_grids; g++)
+    for (int i = grids[g].in.first, o = grids[g].out.first; i < grids[g].in.end; i++, o++)
+      if (!grids[g].converts && !grids[g].filters[i])
+        *hf_passes_new_job (passes, HfCopyJob) = (HfCopyJob) { src->planes[i], .dst = pictures[o] };
+
+  HfPass *filters = hf_passes_begin (passes, HF_PASS_FILTER);
+  filters->feeds_next_only = true;
   for (int g = 0; g < self->n_grids; g++) {
-    if (self->grids[g].converts)
-      size = add_converting (jobs, &self->grids[g], src, pictures, scratch, size);
-    else
-      add_direct (jobs, &self->grids[g], src, pictures);
-  }
-  return size;
-}
-
-gboolean
-hf_scale_run (HfScale *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
-              GError **error)
-{
-  const HfBackendOps *ops = backend->ops;
-  Jobs jobs;
-
-  gsize scratch_size = list_jobs (self, src, dst, NULL, &jobs);
-  if (scratch_size > 0) {
-    uint8_t *scratch = ops->scratch (backend, scratch_size, error);
-    if (!scratch)
-      return FALSE;
-    list_jobs (self, src, dst, scratch, &jobs);
+    filters->feeds_next_only &= grids[g].converts;
+    add_filters (passes, &grids[g], src, pictures, on_grid[g]);
   }
 
-  if (jobs.n_copies > 0 && !ops->copy (backend, jobs.copies, jobs.n_copies, error))
-    return FALSE;
-  if (ops->filter_and_convert && self->n_grids == 1 && jobs.n_conversions == 1)
-    return ops->filter_and_convert (backend, jobs.filters, jobs.n_filters, jobs.conversions, error);
-  for (int i = 0; i < jobs.n_filters; i += HF_MAX_PLANES)
-    if (!ops->filter (backend, &jobs.filters[i], MIN (jobs.n_filters - i, HF_MAX_PLANES), error))
-      return FALSE;
-  for (int i = 0; i < jobs.n_conversions; i++)
-    if (!ops->convert (backend, &jobs.conversions[i], error))
-      return FALSE;
-  return TRUE;
+  hf_passes_begin (passes, HF_PASS_CONVERT);
+  for (int g = 0; g < self->n_grids; g++)
+    if (grids[g].converts)
+      add_conversion (passes, &grids[g], on_grid[g], pictures);
+  hf_passes_release_temporaries (passes, first_temporary);
 }
 
 /* Centres a length, rounded to whole steps, in `room`. */

@@ -154,19 +154,18 @@ hf_warp_is_identity (const HfWarp *self)
   return self->is_identity;
 }
 
-gboolean
-hf_warp_run (HfWarp *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
-             GError **error)
+void
+hf_warp_add_passes (HfWarp *self, HfPasses *passes, const HfImage *src, const HfImage *dst)
 {
-  if (self->is_identity)
-    return hf_backend_copy_image (backend, src, dst, error);
-
-  HfResampleJob jobs[HF_MAX_PLANES];
-  int n_jobs =
-      hf_resample_jobs_init (jobs, &self->resample, &self->phases, backend, src, dst, error);
-  for (int i = 0; i < n_jobs; i++) {
-    jobs[i].sampler.src = hf_plane_crop (&src->planes[i], self->sources[i]);
-    jobs[i].projection = self->projections[i];
+  if (self->is_identity) {
+    hf_passes_add_copy (passes, src, dst);
+    return;
   }
-  return n_jobs > 0 && backend->ops->resample (backend, jobs, n_jobs, error);
+
+  hf_passes_begin (passes, HF_PASS_RESAMPLE);
+  for (int i = 0; i < hf_format_n_planes (&src->format); i++) {
+    HfResampleJob *job = hf_resample_add_job (passes, &self->resample, &self->phases, src, dst, i);
+    job->sampler.src = hf_plane_crop (&src->planes[i], self->sources[i]);
+    job->projection = self->projections[i];
+  }
 }

@@ -28,7 +28,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfWarp, hf_warp_free)
 /* From output pixels to input pixels, with every parameter applied. It may be singular. */
 HfMatrix hf_warp_get_matrix (const HfWarp *self);
 bool hf_warp_is_identity (const HfWarp *self);
-gboolean hf_warp_run (HfWarp *self, HfBackend *backend, const HfImage *src, const HfImage *dst,
-                      GError **error);
+void hf_warp_add_passes (HfWarp *self, HfPasses *passes, const HfImage *src, const HfImage *dst);
 
 G_END_DECLS

@@ -1,4 +1,4 @@
-/* The back-end table: it cuts each call into bands of rows, and shares them among threads. */
+/* The back-end table: it cuts each pass into bands of rows, and shares them among threads. */
 #include "common/cpu/routines.h"
 
 #include <string.h>
@@ -17,11 +17,9 @@ typedef struct {
   const HfCpuRoutines *routines;
   int n_threads;
   int forced_bands; /* or 0 */
-  uint8_t *scratch;
-  gsize scratch_size;
 } CpuBackend;
 
-/* One call of the table. Each of its parts (a job, a crop) is cut into `n_bands`. */
+/* One pass. Each of its parts (a job, a grid, a crop) is cut into `n_bands`. */
 typedef struct Call Call;
 struct Call {
   const CpuBackend *backend;
@@ -68,7 +66,7 @@ run_band (int index, gpointer user_data)
 }
 
 /* `pixels` measures the work of all the parts together. */
-static gboolean
+static void
 run_call (Call *call, gint64 pixels)
 {
   int forced = call->backend->forced_bands;
@@ -77,7 +75,6 @@ run_call (Call *call, gint64 pixels)
     call->n_bands = n_bands;
   hf_parallel_for (call->n_parts * call->n_bands, MIN (call->backend->n_threads, n_bands), run_band,
                    call);
-  return TRUE;
 }
 
 static void
@@ -96,13 +93,13 @@ copy_band (const Call *call, int part, int band)
   }
 }
 
-static gboolean
-cpu_copy (HfBackend *backend, const HfCopyJob *jobs, int n_jobs, GError **error)
+static void
+run_copy (const CpuBackend *self, const HfCopyJob *jobs, int n_jobs)
 {
   gint64 pixels = 0;
   for (int i = 0; i < n_jobs; i++)
     pixels += plane_pixels (&jobs[i].dst);
-  return run_call (&(Call) { (CpuBackend *) backend, jobs, n_jobs, .run = copy_band }, pixels);
+  run_call (&(Call) { self, jobs, n_jobs, .run = copy_band }, pixels);
 }
 
 static void
@@ -114,17 +111,16 @@ filter_band (const Call *call, int part, int band)
     call->backend->routines->filter (job, rows);
 }
 
-static gboolean
-cpu_filter (HfBackend *backend, const HfFilterJob *jobs, int n_jobs, GError **error)
+static void
+run_filter (const CpuBackend *self, const HfFilterJob *jobs, int n_jobs)
 {
-  CpuBackend *self = (CpuBackend *) backend;
   Call call = { self, jobs, n_jobs, .run = filter_band };
   gint64 pixels = 0;
 
   for (int i = 0; i < n_jobs; i++) {
     HfFilter *filter = jobs[i].filter;
     if (self->routines->prepare_filter)
-      self->routines->prepare_filter (filter, backend);
+      self->routines->prepare_filter (filter, &self->parent);
 
     const HfAxis *down = &filter->y;
     int n_rows = down->first[down->size - 1] - down->first[0] + down->taps;
@@ -132,7 +128,7 @@ cpu_filter (HfBackend *backend, const HfFilterJob *jobs, int n_jobs, GError **er
     call.n_bands = MAX (call.n_bands, rounds * self->n_threads);
     pixels += (gint64) filter->x.size * filter->x.taps * MAX (n_rows, down->size) / 2;
   }
-  return run_call (&call, pixels);
+  run_call (&call, pixels);
 }
 
 static void
@@ -142,11 +138,11 @@ convert_band (const Call *call, int part, int band)
   call->backend->routines->convert (job, band_rows (call, band, job->dst[0].height));
 }
 
-static gboolean
-cpu_convert (HfBackend *backend, const HfConvertJob *job, GError **error)
+static void
+run_convert (const CpuBackend *self, const HfConvertJob *jobs, int n_jobs)
 {
-  return run_call (&(Call) { (CpuBackend *) backend, job, 1, .run = convert_band },
-                   plane_pixels (&job->dst[0]));
+  for (int i = 0; i < n_jobs; i++)
+    run_call (&(Call) { self, &jobs[i], 1, .run = convert_band }, plane_pixels (&jobs[i].dst[0]));
 }
 
 static void
@@ -156,13 +152,13 @@ resample_band (const Call *call, int part, int band)
   call->backend->routines->resample (job, band_rows (call, band, job->dst.height));
 }
 
-static gboolean
-cpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs, GError **error)
+static void
+run_resample (const CpuBackend *self, const HfResampleJob *jobs, int n_jobs)
 {
   gint64 pixels = 0;
   for (int i = 0; i < n_jobs; i++)
     pixels += plane_pixels (&jobs[i].dst);
-  return run_call (&(Call) { (CpuBackend *) backend, jobs, n_jobs, .run = resample_band }, pixels);
+  run_call (&(Call) { self, jobs, n_jobs, .run = resample_band }, pixels);
 }
 
 /* A band takes all the layers in order, so bands cut the rows that any layer reaches. */
@@ -189,14 +185,14 @@ paste_band (const Call *call, int grid, int band)
   }
 }
 
-static gboolean
-cpu_paste (HfBackend *backend, const HfPasteJob *job, GError **error)
+static void
+run_paste (const CpuBackend *self, const HfPasteJob *job)
 {
   gint64 pixels = 0;
   for (int i = 0; i < job->n_layers; i++)
     pixels += (gint64) job->layers[i].bounds[0].width * job->layers[i].bounds[0].height;
   int n_grids = hf_canvas_n_grids (&job->frame);
-  return run_call (&(Call) { (CpuBackend *) backend, job, n_grids, .run = paste_band }, pixels);
+  run_call (&(Call) { self, job, n_grids, .run = paste_band }, pixels);
 }
 
 static void
@@ -209,28 +205,55 @@ cut_band (const Call *call, int part, int band)
                                   band_rows (call, band, crop->canvas.planes[grid].height));
 }
 
-static gboolean
-cpu_cut (HfBackend *backend, const HfCutJob *job, GError **error)
+static void
+run_cut (const CpuBackend *self, const HfCutJob *job)
 {
-  return run_call (&(Call) { (CpuBackend *) backend, job, job->n_crops, .run = cut_band },
-                   job->n_crops * plane_pixels (&job->crops[0].canvas.planes[0]));
+  run_call (&(Call) { self, job, job->n_crops, .run = cut_band },
+            job->n_crops * plane_pixels (&job->crops[0].canvas.planes[0]));
+}
+
+static gboolean
+cpu_run (HfBackend *backend, const HfPass *passes, int n_passes, GError **error)
+{
+  const CpuBackend *self = (CpuBackend *) backend;
+
+  for (int i = 0; i < n_passes; i++) {
+    const HfPass *pass = &passes[i];
+    switch (pass->kind) {
+      case HF_PASS_COPY:
+        run_copy (self, pass->jobs, pass->n_jobs);
+        break;
+      case HF_PASS_FILTER:
+        run_filter (self, pass->jobs, pass->n_jobs);
+        break;
+      case HF_PASS_CONVERT:
+        run_convert (self, pass->jobs, pass->n_jobs);
+        break;
+      case HF_PASS_RESAMPLE:
+        run_resample (self, pass->jobs, pass->n_jobs);
+        break;
+      case HF_PASS_PASTE:
+        run_paste (self, pass->jobs);
+        break;
+      case HF_PASS_CUT:
+        run_cut (self, pass->jobs);
+        break;
+    }
+  }
+  return TRUE;
 }
 
 static uint8_t *
-cpu_scratch (HfBackend *backend, gsize size, GError **error)
+cpu_allocate (HfBackend *backend, gsize size, HfDerived *owner, GError **error)
 {
-  CpuBackend *self = (CpuBackend *) backend;
-  if (!self->scratch || size > self->scratch_size) {
-    g_free (self->scratch);
-    self->scratch = g_try_malloc (size + HF_SCRATCH_ALIGNMENT);
-    self->scratch_size = size;
-  }
-  if (!self->scratch) {
+  uint8_t *memory = g_try_malloc (size + HF_SCRATCH_ALIGNMENT);
+  if (!memory) {
     g_set_error (error, HF_ERROR, HF_ERROR_NO_MEMORY,
                  "Could not allocate %" G_GSIZE_FORMAT " bytes of working memory.", size);
     return NULL;
   }
-  return self->scratch + -(uintptr_t) self->scratch % HF_SCRATCH_ALIGNMENT;
+  hf_derived_set (owner, backend, memory, g_free);
+  return memory + -(uintptr_t) memory % HF_SCRATCH_ALIGNMENT;
 }
 
 static const void *
@@ -239,24 +262,7 @@ cpu_share (HfBackend *backend, const void *table, gsize size, HfDerived *derived
   return table;
 }
 
-static void
-cpu_free (HfBackend *backend)
-{
-  g_free (((CpuBackend *) backend)->scratch);
-  g_free (backend);
-}
-
-static const HfBackendOps cpu_ops = {
-  .copy = cpu_copy,
-  .filter = cpu_filter,
-  .convert = cpu_convert,
-  .resample = cpu_resample,
-  .paste = cpu_paste,
-  .cut = cpu_cut,
-  .scratch = cpu_scratch,
-  .share = cpu_share,
-  .free = cpu_free,
-};
+static const HfBackendOps cpu_ops = { cpu_run, cpu_allocate, cpu_share };
 
 HfBackend *
 hf_cpu_backend_new (HfCpuLevel level)

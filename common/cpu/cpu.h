@@ -1,4 +1,5 @@
-/* The CPU back end. Its planes are in host memory, and each call has finished when it returns. */
+/* The CPU back end. Its planes are in host memory, and its passes have finished when `run` returns.
+ */
 #pragma once
 
 #include "common/backend.h"

@@ -5,7 +5,8 @@ enum {
 };
 
 static void
-filter_strip (const HfFilterJob *job, HfRows rows, const HfPasses *passes, int left, int width)
+filter_strip (const HfFilterJob *job, HfRows rows, const HfStripRoutines *passes, int left,
+              int width)
 {
   const HfFilter *filter = job->filter;
   int taps = filter->y.taps, source_x = filter->x.first[left];
@@ -36,7 +37,7 @@ filter_strip (const HfFilterJob *job, HfRows rows, const HfPasses *passes, int l
 }
 
 void
-hf_cpu_filter_strips (const HfFilterJob *job, HfRows rows, const HfPasses *passes)
+hf_cpu_filter_strips (const HfFilterJob *job, HfRows rows, const HfStripRoutines *passes)
 {
   const HfFilter *filter = job->filter;
   int step = hf_max (RING_BYTES / (filter->y.taps * filter->channels * sizeof (int32_t)), 1);

@@ -22,6 +22,6 @@ typedef struct {
   void (*across) (const HfStrip *strip, int32_t *between);
   /* There is one of `rows` for each tap of output row y. */
   void (*down) (const HfStrip *strip, const int32_t *const *rows, int y, uint8_t *out);
-} HfPasses;
+} HfStripRoutines;
 
-void hf_cpu_filter_strips (const HfFilterJob *job, HfRows rows, const HfPasses *passes);
+void hf_cpu_filter_strips (const HfFilterJob *job, HfRows rows, const HfStripRoutines *passes);

@@ -16,7 +16,7 @@ typedef struct {
 
 /* The planes have one size. Sources have 1, 2, 3, 4, 1+1, 1+2 or 1+1+1 channels, and destinations
  * 1, 2, 3, 4 or 1+1. */
-typedef struct HfConvertJob {
+typedef struct {
   HfConversion conversion;
   int32_t n_src, n_dst;
   HfPlane src[HF_MAX_PLANES], dst[HF_MAX_PLANES];

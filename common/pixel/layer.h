@@ -4,6 +4,10 @@
 
 #include "common/pixel/plane.h"
 
+enum {
+  HF_MAX_CROPS = 64
+};
+
 typedef enum {
   HF_ROUNDING_NEAREST,
   HF_ROUNDING_TRUNCATE,
@@ -51,7 +55,7 @@ typedef struct {
 } HfPasteLayer;
 
 /* Each sample of the frame takes the layers in order, and is a byte again after each. */
-typedef struct HfPasteJob {
+typedef struct {
   HfCanvas frame;
   const HfPasteLayer *layers;
   int32_t n_layers;
@@ -63,11 +67,11 @@ typedef struct {
 } HfCutCrop;
 
 /* The crops have one format and size. */
-typedef struct HfCutJob {
+typedef struct {
   HfPicture frame;
   HfColorMap color;
-  const HfCutCrop *crops;
   int32_t n_crops;
+  HfCutCrop crops[HF_MAX_CROPS];
 } HfCutJob;
 
 /* The two taps around a position along one axis, held inside the picture. */

@@ -213,9 +213,11 @@ gst_hf_composite_process (GstHfBaseTransform *base, const HfTransformFrame *fram
 
   g_array_set_size (self->layers, 0);
   if ((self->still && !add_layer (self, frame, self->still, error)) ||
-      !add_attached_layers (self, frame, error) ||
-      !hf_composite_run (self->plan, frame->backend, &frame->dst,
-                         (const HfLayer *) self->layers->data, self->layers->len, error))
+      !add_attached_layers (self, frame, error))
+    return FALSE;
+  hf_composite_add_passes (self->plan, frame->passes, &frame->dst,
+                           (const HfLayer *) self->layers->data, self->layers->len);
+  if (!hf_passes_run (frame->passes, error))
     return FALSE;
   gst_buffer_foreach_meta (frame->buffer, remove_layer, NULL);
   return TRUE;

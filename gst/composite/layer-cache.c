@@ -207,7 +207,7 @@ hf_layer_cache_read (HfLayerCache *self, const HfTransformFrame *frame, const Gs
 
   Entry *entry = use_entry (self, picture);
   if (entry->n_reads == FRAMES_BEFORE_KEEPING)
-    return read_kept (entry, frame->backend, picture->buffer, video, image, error);
+    return read_kept (entry, frame->executor->backend, picture->buffer, video, image, error);
   entry->n_reads++;
   return hf_executor_read (frame->executor, picture->buffer, video, image, error);
 }

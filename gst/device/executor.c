@@ -53,6 +53,7 @@ close_backend (HfExecutor *self)
 {
   if (self->gpu)
     hf_stream_finish (self->gpu->work, NULL);
+  g_clear_pointer (&self->passes, hf_passes_free);
   g_clear_pointer (&self->backend, hf_backend_free);
   g_clear_pointer (&self->staging, hf_staging_free);
   g_clear_pointer (&self->checkpoint, hf_event_unref);
@@ -89,6 +90,7 @@ update_backend (HfExecutor *self)
     set_device_name (self, hf_cpu_level_name (hf_cpu_best_level ()));
     GST_INFO_OBJECT (self->element, "Working on the %s", hf_cpu_level_name (hf_cpu_best_level ()));
   }
+  self->passes = hf_passes_new (self->backend);
 }
 
 gboolean
@@ -142,7 +144,7 @@ get_threads (const HfExecutor *self)
   return g_atomic_int_get (&self->n_threads);
 }
 
-HfBackend *
+HfPasses *
 hf_executor_begin (HfExecutor *self, GstBuffer *frame)
 {
   follow_output (self);
@@ -151,7 +153,7 @@ hf_executor_begin (HfExecutor *self, GstBuffer *frame)
   update_backend (self);
   if (!self->gpu)
     hf_cpu_backend_set_threads (self->backend, get_threads (self));
-  return self->backend;
+  return self->passes;
 }
 
 gboolean

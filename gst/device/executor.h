@@ -6,7 +6,7 @@
  * on the streaming thread, which is the only one that may call unless a function says otherwise. */
 #pragma once
 
-#include "common/backend.h"
+#include "common/passes.h"
 #include "gst/device/selection.h"
 #include "gst/element/video.h"
 #include "gst/memory/mirror.h"
@@ -28,6 +28,7 @@ typedef struct {
   /* Between starting and stopping. The last three are NULL on the CPU. */
   HfProducer *producer;
   HfBackend *backend;
+  HfPasses *passes;
   GstHfContext *gpu;
   HfStaging *staging;
   HfEvent *checkpoint;
@@ -48,8 +49,9 @@ gboolean hf_executor_start (HfExecutor *self);
 void hf_executor_stop (HfExecutor *self);
 
 /* Moves to where the output must be, or else to the device that holds `frame`, if there is one and
- * the properties allow. Gives the back end there; plans may be kept from one to the next. */
-HfBackend *hf_executor_begin (HfExecutor *self, GstBuffer *frame);
+ * the properties allow. Gives an empty list of passes on the back end there; plans may be kept from
+ * one to the next. */
+HfPasses *hf_executor_begin (HfExecutor *self, GstBuffer *frame);
 /* Whether the back end can use the buffer where it is. */
 gboolean hf_executor_reaches (HfExecutor *self, GstBuffer *buffer);
 

@@ -246,7 +246,7 @@ run_frame (GstHfBaseTransform *self, GstBuffer *input, GstBuffer **output, GErro
   HfTransformFrame frame = {
     .executor = priv->executor,
     .mode = choose_mode (self, input),
-    .backend = hf_executor_begin (priv->executor, input),
+    .passes = hf_executor_begin (priv->executor, input),
   };
   GstFlowReturn flow;
 

@@ -28,7 +28,7 @@ typedef enum {
 /* One frame's work. In place, `dst` is `src`. */
 typedef struct {
   HfExecutor *executor; /* to read further buffers with; the base class finishes */
-  HfBackend *backend;
+  HfPasses *passes;     /* empty; `process` fills and runs it */
   HfTransformMode mode;
   GstBuffer *buffer; /* the output: writable, and already with the input's metas */
   HfImage src, dst;

@@ -98,7 +98,7 @@ find_faces (GstHfFaceCrop *self, const Settings *settings, GstBuffer *frame, Fac
 }
 
 static GstFlowReturn
-cut_faces (GstHfFaceCrop *self, HfBackend *backend, GstBuffer *frame, Faces *faces, GError **error)
+cut_faces (GstHfFaceCrop *self, HfPasses *passes, GstBuffer *frame, Faces *faces, GError **error)
 {
   HfImage image;
   HfCrop crops[HF_MAX_CROPS];
@@ -114,7 +114,8 @@ cut_faces (GstHfFaceCrop *self, HfBackend *backend, GstBuffer *frame, Faces *fac
                             &crops[i].image, error))
       return GST_FLOW_ERROR;
   }
-  return hf_cut_run (backend, &image, crops, faces->count, error) ? GST_FLOW_OK : GST_FLOW_ERROR;
+  hf_cut_add_passes (passes, &image, crops, faces->count);
+  return hf_passes_run (passes, error) ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
 /* Readies the frame for downstream, and fills in the crops; on failure there are none. */
@@ -122,11 +123,11 @@ static GstFlowReturn
 process (GstHfFaceCrop *self, GstBuffer **frame, Faces *faces)
 {
   g_autoptr (GError) error = NULL;
-  HfBackend *backend = hf_executor_begin (self->executor, *frame);
+  HfPasses *passes = hf_executor_begin (self->executor, *frame);
   GstFlowReturn flow = hf_src_allocation_adopt (self->frame_allocation, frame, &self->frame_video,
                                                 GST_MAP_READ, &error);
   if (flow == GST_FLOW_OK && faces->count > 0)
-    flow = cut_faces (self, backend, *frame, faces, &error);
+    flow = cut_faces (self, passes, *frame, faces, &error);
   if (!hf_executor_finish (self->executor, &error) || error) {
     hf_post_error (GST_ELEMENT (self), error);
     flow = GST_FLOW_ERROR;

@@ -113,10 +113,11 @@ gst_hf_blur_process (GstHfBaseTransform *base, const HfTransformFrame *frame, GE
   const HfRect *rects = (const HfRect *) self->rects->data;
 
   if (frame->mode == HF_TRANSFORM_IN_PLACE)
-    return hf_blur_run_inside (self->plan, frame->backend, &frame->dst, rects, self->rects->len,
-                               error);
-  return hf_blur_run (self->plan, frame->backend, &frame->src, &frame->dst, rects, self->rects->len,
-                      error);
+    hf_blur_add_passes_inside (self->plan, frame->passes, &frame->dst, rects, self->rects->len);
+  else
+    hf_blur_add_passes (self->plan, frame->passes, &frame->src, &frame->dst, rects,
+                        self->rects->len);
+  return hf_passes_run (frame->passes, error);
 }
 
 static void

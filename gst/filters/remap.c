@@ -187,8 +187,8 @@ gst_hf_remap_get_mode (GstHfBaseTransform *base, GstBuffer *input)
 static gboolean
 gst_hf_remap_process (GstHfBaseTransform *base, const HfTransformFrame *frame, GError **error)
 {
-  return hf_remap_run (GST_HF_REMAP (base)->plan.remap, frame->backend, &frame->src, &frame->dst,
-                       error);
+  hf_remap_add_passes (GST_HF_REMAP (base)->plan.remap, frame->passes, &frame->src, &frame->dst);
+  return hf_passes_run (frame->passes, error);
 }
 
 static HfRect

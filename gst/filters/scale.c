@@ -100,7 +100,8 @@ gst_hf_scale_get_mode (GstHfBaseTransform *base, GstBuffer *input)
 static gboolean
 gst_hf_scale_process (GstHfBaseTransform *base, const HfTransformFrame *frame, GError **error)
 {
-  return hf_scale_run (GST_HF_SCALE (base)->plan, frame->backend, &frame->src, &frame->dst, error);
+  hf_scale_add_passes (GST_HF_SCALE (base)->plan, frame->passes, &frame->src, &frame->dst);
+  return hf_passes_run (frame->passes, error);
 }
 
 static gboolean

@@ -93,7 +93,8 @@ gst_hf_warp_get_mode (GstHfBaseTransform *base, GstBuffer *input)
 static gboolean
 gst_hf_warp_process (GstHfBaseTransform *base, const HfTransformFrame *frame, GError **error)
 {
-  return hf_warp_run (GST_HF_WARP (base)->plan, frame->backend, &frame->src, &frame->dst, error);
+  hf_warp_add_passes (GST_HF_WARP (base)->plan, frame->passes, &frame->src, &frame->dst);
+  return hf_passes_run (frame->passes, error);
 }
 
 static gboolean

@@ -136,13 +136,15 @@ clear_padding (HfSrcAllocation *self, GstBuffer *buffer, GError **error)
   if (!hf_executor_write (self->executor, buffer, &self->video, GST_MAP_WRITE, &image, error))
     return FALSE;
 
-  HfBackend *backend = self->executor->backend;
-  int rows = (int) ((size - 1) / ROW), rest = (int) (size - (gsize) rows * ROW);
-  HfCopyJob fills[] = {
-    { .dst = { image.planes[0].data + size - rest, ROW, rest, 1, 1 } },
-    { .dst = { image.planes[0].data, ROW, ROW, rows, 1 } },
-  };
-  if (!backend->ops->copy (backend, fills, rows > 0 ? 2 : 1, error))
+  HfPasses *passes = self->executor->passes;
+  hf_passes_begin (passes, HF_PASS_COPY);
+  for (gsize done = 0; done < size;) {
+    int width = (int) MIN (size - done, ROW), rows = (int) ((size - done) / width);
+    *hf_passes_new_job (passes, HfCopyJob) =
+        (HfCopyJob) { .dst = { image.planes[0].data + done, ROW, width, rows, 1 } };
+    done += (gsize) width * rows;
+  }
+  if (!hf_passes_run (passes, error))
     return FALSE;
   gst_mini_object_set_qdata (memory, hf_padding_cleared_quark (), GINT_TO_POINTER (TRUE), NULL);
   return TRUE;
@@ -225,8 +227,10 @@ hf_src_allocation_adopt (HfSrcAllocation *self, GstBuffer **buffer, const HfVide
   if ((flow = hf_src_allocation_acquire (self, &copy, error)) != GST_FLOW_OK)
     return flow;
   if (!hf_executor_read (self->executor, *buffer, video, &src, error) ||
-      !hf_executor_write (self->executor, copy, &self->video, GST_MAP_WRITE, &dst, error) ||
-      !hf_backend_copy_image (self->executor->backend, &src, &dst, error))
+      !hf_executor_write (self->executor, copy, &self->video, GST_MAP_WRITE, &dst, error))
+    return abandon_frame (self);
+  hf_passes_add_copy (self->executor->passes, &src, &dst);
+  if (!hf_passes_run (self->executor->passes, error))
     return abandon_frame (self);
 
   hf_metas_copy (copy, *buffer);

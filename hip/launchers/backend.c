@@ -4,8 +4,6 @@ typedef struct {
   HfBackend parent;
   HfStream *stream;
   bool uses_mma;
-  HfDeviceBuffer *scratch;
-  gsize scratch_size;
 } Gpu;
 
 HfStream *
@@ -46,41 +44,64 @@ gpu_share (HfBackend *backend, const void *table, gsize size, HfDerived *derived
 }
 
 static uint8_t *
-gpu_scratch (HfBackend *backend, gsize size, GError **error)
+gpu_allocate (HfBackend *backend, gsize size, HfDerived *owner, GError **error)
 {
-  Gpu *self = (Gpu *) backend;
-
-  if (!self->scratch || size > self->scratch_size) {
-    g_clear_pointer (&self->scratch, hf_device_buffer_free);
-    self->scratch = hf_device_buffer_new (self->stream, NULL, size, error);
-    self->scratch_size = size;
-  }
-  return self->scratch ? hf_device_buffer_get_address (self->scratch) : NULL;
+  return (uint8_t *) hf_gpu_keep_table (backend, owner, NULL, size, error);
 }
 
-static void
-gpu_free (HfBackend *backend)
+/* Queues the jobs of a pass from number `first`, as many as its launcher takes in one call, and
+ * returns how many that was, or 0 on an error. */
+static int
+launch_jobs (HfBackend *backend, const HfPass *pass, int first, GError **error)
 {
-  Gpu *self = (Gpu *) backend;
-  g_clear_pointer (&self->scratch, hf_device_buffer_free);
-  g_free (self);
+  const void *jobs = (const char *) pass->jobs + first * pass->job_size;
+  int left = pass->n_jobs - first, n_planes = MIN (left, HF_MAX_PLANES);
+
+  switch (pass->kind) {
+    case HF_PASS_COPY:
+      return hf_gpu_copy (backend, jobs, left, error) ? left : 0;
+    case HF_PASS_FILTER:
+      return hf_gpu_filter (backend, jobs, n_planes, error) ? n_planes : 0;
+    case HF_PASS_RESAMPLE:
+      return hf_gpu_resample (backend, jobs, n_planes, error) ? n_planes : 0;
+    case HF_PASS_CONVERT:
+      return hf_gpu_convert (backend, jobs, error) ? 1 : 0;
+    case HF_PASS_PASTE:
+      return hf_gpu_paste (backend, jobs, error) ? 1 : 0;
+    case HF_PASS_CUT:
+      return hf_gpu_cut (backend, jobs, error) ? 1 : 0;
+  }
+  g_return_val_if_reached (0);
+}
+
+static bool
+filters_feed_one_conversion (const HfPass *pass)
+{
+  return pass->kind == HF_PASS_FILTER && pass->feeds_next_only && pass[1].kind == HF_PASS_CONVERT &&
+         pass[1].n_jobs == 1;
+}
+
+static gboolean
+gpu_run (HfBackend *backend, const HfPass *passes, int n_passes, GError **error)
+{
+  for (int i = 0; i < n_passes; i++) {
+    const HfPass *pass = &passes[i];
+    if (filters_feed_one_conversion (pass)) {
+      if (!hf_gpu_filter_and_convert (backend, pass->jobs, pass->n_jobs, passes[++i].jobs, error))
+        return FALSE;
+      continue;
+    }
+    for (int first = 0, count; first < pass->n_jobs; first += count)
+      if (!(count = launch_jobs (backend, pass, first, error)))
+        return FALSE;
+  }
+  return TRUE;
 }
 
 HfBackend *
 hf_gpu_backend_new (HfStream *stream)
 {
-  static const HfBackendOps ops = {
-    .copy = hf_gpu_copy,
-    .filter = hf_gpu_filter,
-    .convert = hf_gpu_convert,
-    .filter_and_convert = hf_gpu_filter_and_convert,
-    .resample = hf_gpu_resample,
-    .paste = hf_gpu_paste,
-    .cut = hf_gpu_cut,
-    .scratch = gpu_scratch,
-    .share = gpu_share,
-    .free = gpu_free,
-  };
+  static const HfBackendOps ops = { gpu_run, gpu_allocate, gpu_share };
   Gpu *self = g_new0 (Gpu, 1);
   hf_backend_init (&self->parent, &ops);
   self->stream = stream;

@@ -32,6 +32,7 @@ const Work works[] = {
 typedef struct {
   Worker parent;
   HfBackend *backend;
+  HfPasses *passes;
   /* One of these. */
   HfScale *scale;
   HfBlur *blur;
@@ -85,13 +86,14 @@ our_worker_run (Worker *worker, const HfImage *src, const HfImage *dst)
   OurWorker *self = (OurWorker *) worker;
   GError *error = NULL;
   if (self->scale)
-    hf_scale_run (self->scale, self->backend, src, dst, &error);
+    hf_scale_add_passes (self->scale, self->passes, src, dst);
   else if (self->blur)
-    hf_blur_run (self->blur, self->backend, src, dst, NULL, 0, &error);
+    hf_blur_add_passes (self->blur, self->passes, src, dst, NULL, 0);
   else if (self->warp)
-    hf_warp_run (self->warp, self->backend, src, dst, &error);
+    hf_warp_add_passes (self->warp, self->passes, src, dst);
   else
-    hf_remap_run (self->remap, self->backend, src, dst, &error);
+    hf_remap_add_passes (self->remap, self->passes, src, dst);
+  hf_passes_run (self->passes, &error);
   g_assert_no_error (error);
 }
 
@@ -103,6 +105,7 @@ our_worker_free (Worker *worker)
   g_clear_pointer (&self->blur, hf_blur_free);
   g_clear_pointer (&self->warp, hf_warp_free);
   g_clear_pointer (&self->remap, hf_remap_free);
+  hf_passes_free (self->passes);
   hf_backend_free (self->backend);
   g_free (self);
 }
@@ -138,7 +141,9 @@ our_worker_new (const Work *work, const HfFormat *in, const HfFormat *out, HfBac
   GError *error = NULL;
 
   OurWorker *self = g_new (OurWorker, 1);
-  *self = (OurWorker) { { our_worker_run, our_worker_free }, .backend = backend };
+  *self = (OurWorker) { { our_worker_run, our_worker_free },
+                        .backend = backend,
+                        .passes = hf_passes_new (backend) };
   if (work->kind == WORK_SCALE)
     self->scale = hf_scale_new (&scale, in, out);
   else if (work->kind == WORK_BLUR)

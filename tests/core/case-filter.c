@@ -74,10 +74,11 @@ draw_convert (Case *self)
 }
 
 static gboolean
-run_scale (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+run_scale (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
 {
   g_autoptr (HfScale) plan = hf_scale_new (&self->scale, &images[0].format, &images[1].format);
-  return hf_scale_run (plan, backend, &images[0], &images[1], error);
+  hf_scale_add_passes (plan, passes, &images[0], &images[1]);
+  return hf_passes_run (passes, error);
 }
 
 const Operation scale_operation = { "scale", draw_scale, run_scale };
@@ -193,10 +194,11 @@ draw_blur (Case *self)
 }
 
 static gboolean
-run_blur (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+run_blur (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
 {
   g_autoptr (HfBlur) plan = hf_blur_new (&self->blur, &images[0].format);
-  return hf_blur_run (plan, backend, &images[0], &images[1], self->regions, self->n_parts, error);
+  hf_blur_add_passes (plan, passes, &images[0], &images[1], self->regions, self->n_parts);
+  return hf_passes_run (passes, error);
 }
 
 static void
@@ -209,10 +211,11 @@ draw_blur_inside (Case *self)
 }
 
 static gboolean
-run_blur_inside (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+run_blur_inside (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
 {
   g_autoptr (HfBlur) plan = hf_blur_new (&self->blur, &images[0].format);
-  return hf_blur_run_inside (plan, backend, &images[0], self->regions, self->n_parts, error);
+  hf_blur_add_passes_inside (plan, passes, &images[0], self->regions, self->n_parts);
+  return hf_passes_run (passes, error);
 }
 
 const Operation blur_operation = { "blur", draw_blur, run_blur };

@@ -103,7 +103,7 @@ draw_composite (Case *self)
 }
 
 static gboolean
-run_composite (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+run_composite (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
 {
   HfLayer layers[MAX_PARTS];
   const HfImage *next = &images[1];
@@ -116,7 +116,8 @@ run_composite (const Case *self, HfBackend *backend, const HfImage *images, GErr
       return FALSE;
   }
   g_autoptr (HfComposite) plan = hf_composite_new ();
-  return hf_composite_run (plan, backend, &images[0], layers, self->n_parts, error);
+  hf_composite_add_passes (plan, passes, &images[0], layers, self->n_parts);
+  return hf_passes_run (passes, error);
 }
 
 const Operation composite_operation = { "composite", draw_composite, run_composite };
@@ -170,12 +171,13 @@ draw_cut (Case *self)
 }
 
 static gboolean
-run_cut (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+run_cut (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
 {
   HfCrop crops[MAX_PARTS];
   for (int i = 0; i < self->n_parts; i++)
     crops[i] = (HfCrop) { images[1 + i], self->to_crops[i] };
-  return hf_cut_run (backend, &images[0], crops, self->n_parts, error);
+  hf_cut_add_passes (passes, &images[0], crops, self->n_parts);
+  return hf_passes_run (passes, error);
 }
 
 const Operation cut_operation = { "cut", draw_cut, run_cut };

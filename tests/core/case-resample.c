@@ -76,10 +76,13 @@ draw_warp (Case *self)
 }
 
 static gboolean
-run_warp (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+run_warp (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
 {
   g_autoptr (HfWarp) plan = hf_warp_new (&self->warp, &images[0].format, &images[1].format, error);
-  return plan && hf_warp_run (plan, backend, &images[0], &images[1], error);
+  if (!plan)
+    return FALSE;
+  hf_warp_add_passes (plan, passes, &images[0], &images[1]);
+  return hf_passes_run (passes, error);
 }
 
 const Operation warp_operation = { "warp", draw_warp, run_warp };
@@ -122,14 +125,17 @@ draw_remap (Case *self)
 }
 
 static gboolean
-run_remap (const Case *self, HfBackend *backend, const HfImage *images, GError **error)
+run_remap (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
 {
   g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .data = self->map }, error);
   if (!map)
     return FALSE;
   g_autoptr (HfRemap) plan = hf_remap_new (&(HfRemapParams) { self->warp.resample, map, 1, 0 },
                                            &images[0].format, &images[1].format, error);
-  return plan && hf_remap_run (plan, backend, &images[0], &images[1], error);
+  if (!plan)
+    return FALSE;
+  hf_remap_add_passes (plan, passes, &images[0], &images[1]);
+  return hf_passes_run (passes, error);
 }
 
 const Operation remap_operation = { "remap", draw_remap, run_remap };

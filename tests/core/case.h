@@ -30,7 +30,7 @@ typedef struct {
   const char *name;
   void (*draw) (Case *self);
   /* `images` stand for the case's pictures, where the back end reaches them. */
-  gboolean (*run) (const Case *self, HfBackend *backend, const HfImage *images, GError **error);
+  gboolean (*run) (const Case *self, HfPasses *passes, const HfImage *images, GError **error);
 } Operation;
 
 struct Case {

@@ -57,7 +57,8 @@ target_run (const Target *self, const Case *test_case)
   }
 
   g_autoptr (GError) error = NULL;
-  if (!test_case->operation->run (test_case, self->backend, images, &error))
+  g_autoptr (HfPasses) passes = hf_passes_new (self->backend);
+  if (!test_case->operation->run (test_case, passes, images, &error))
     g_error ("%s%s", error->message, test_case->description->str);
 
   for (guint i = 0; i < results->len; i++) {

@@ -56,7 +56,9 @@ static void
 run (HfRemap *remap, const Picture *src, const Picture *dst)
 {
   g_autoptr (HfBackend) backend = hf_cpu_backend_new (hf_cpu_best_level ());
-  g_assert_true (hf_remap_run (remap, backend, &src->image, &dst->image, NULL));
+  g_autoptr (HfPasses) passes = hf_passes_new (backend);
+  hf_remap_add_passes (remap, passes, &src->image, &dst->image);
+  g_assert_true (hf_passes_run (passes, NULL));
 }
 
 /* Linear along each axis, so that it has one right value between pixels too. */

@@ -86,5 +86,5 @@ down (const HfStrip *strip, const int32_t *const *rows, int y, uint8_t *out)
 void
 LEVEL (filter_wide) (const HfFilterJob *job, HfRows rows)
 {
-  hf_cpu_filter_strips (job, rows, &(HfPasses) { across, down });
+  hf_cpu_filter_strips (job, rows, &(HfStripRoutines) { across, down });
 }

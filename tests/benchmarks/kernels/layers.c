@@ -14,6 +14,7 @@ typedef struct {
   Worker parent;
   LayersKind kind;
   HfBackend *backend;
+  HfPasses *passes;
   HfComposite *composite;
 } LayersWorker;
 
@@ -38,16 +39,18 @@ take_picture (const char *name, uint8_t **bytes)
 }
 
 static int
-cut_faces (LayersWorker *self, const HfImage *frame, HfLayer *layers, GError **error)
+cut_faces (LayersWorker *self, const HfImage *frame, HfLayer *layers)
 {
-  uint8_t *bytes = self->backend->ops->scratch (self->backend, N_FACES * SIDE * SIDE * 3, error);
   HfCrop crops[N_FACES];
 
-  for (int i = 0; bytes && i < N_FACES; i++) {
-    crops[i] = (HfCrop) { take_picture ("RGB", &bytes), place (5 * i) };
-    layers[i] = (HfLayer) { crops[i].image, .matrix = crops[i].matrix, .alpha = 1, .feather = 0.3 };
+  for (int i = 0; i < N_FACES; i++) {
+    HfImage face = { .format = hf_format_make ("RGB", SIDE, SIDE) };
+    face.planes[0] = hf_passes_add_temporary (self->passes, hf_format_plane (&face.format, 0));
+    crops[i] = (HfCrop) { face, place (5 * i) };
+    layers[i] = (HfLayer) { face, .matrix = crops[i].matrix, .alpha = 1, .feather = 0.3 };
   }
-  return bytes && hf_cut_run (self->backend, frame, crops, N_FACES, error) ? N_FACES : 0;
+  hf_cut_add_passes (self->passes, frame, crops, N_FACES);
+  return N_FACES;
 }
 
 static void
@@ -60,9 +63,9 @@ layers_worker_run (Worker *worker, const HfImage *src, const HfImage *dst)
   int n_layers = 0;
 
   if (self->kind == LAYERS_NONE) {
-    hf_backend_copy_image (self->backend, src, dst, &error);
+    hf_passes_add_copy (self->passes, src, dst);
   } else if (self->kind == LAYERS_FACES) {
-    n_layers = cut_faces (self, dst, layers, &error);
+    n_layers = cut_faces (self, dst, layers);
   } else if (self->kind == LAYERS_ONE) {
     HfMatrix matrix = hf_layer_place (SIDE, SIDE, (HfRect) { 1000, 600, SIDE, SIDE });
     layers[n_layers++] = (HfLayer) { take_picture ("RGBA", &bytes), .matrix = matrix, .alpha = 1 };
@@ -73,7 +76,8 @@ layers_worker_run (Worker *worker, const HfImage *src, const HfImage *dst)
     }
   }
   if (n_layers > 0)
-    hf_composite_run (self->composite, self->backend, dst, layers, n_layers, &error);
+    hf_composite_add_passes (self->composite, self->passes, dst, layers, n_layers);
+  hf_passes_run (self->passes, &error);
   g_assert_no_error (error);
 }
 
@@ -82,6 +86,7 @@ layers_worker_free (Worker *worker)
 {
   LayersWorker *self = (LayersWorker *) worker;
   hf_composite_free (self->composite);
+  hf_passes_free (self->passes);
   hf_backend_free (self->backend);
   g_free (self);
 }
@@ -90,8 +95,10 @@ Worker *
 layers_worker_new (LayersKind kind, HfBackend *backend)
 {
   LayersWorker *self = g_new (LayersWorker, 1);
-  *self = (LayersWorker) {
-    { layers_worker_run, layers_worker_free }, kind, backend, hf_composite_new ()
-  };
+  *self = (LayersWorker) { { layers_worker_run, layers_worker_free },
+                           kind,
+                           backend,
+                           hf_passes_new (backend),
+                           hf_composite_new () };
   return &self->parent;
 }
