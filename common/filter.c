@@ -10,6 +10,8 @@
 #define MAX_NARROW_ERROR 40.0
 /* Beyond this sum of positive weights, a value between the passes may not fit 16 bits. */
 #define MAX_NARROW_GAIN 1.9
+/* Beyond this one, a sum of premultiplied values may not fit 32 bits. Lanczos has up to 1.28. */
+#define MAX_PREMULTIPLIED_GAIN 1.35
 
 HfRealAxis *
 hf_real_axis_new (int size, int taps, bool uniform)
@@ -187,6 +189,20 @@ build_axes (HfFilter *self, const HfRealAxis *x, const HfRealAxis *y, const Side
   return x_accurate && y_accurate;
 }
 
+/* For an axis with narrow weights. */
+static bool
+suits_premultiplied (const HfAxis *axis)
+{
+  for (int i = 0; i < (axis->uniform ? 1 : axis->size); i++) {
+    gint64 gain = 0;
+    for (int t = 0; t < axis->taps; t++)
+      gain += MAX (axis->weights[(gsize) i * axis->taps + t], 0);
+    if ((double) gain > MAX_PREMULTIPLIED_GAIN * (1 << HF_WEIGHT_BITS))
+      return false;
+  }
+  return true;
+}
+
 static HfFilter *
 filter_new (const HfFilterSource *source, HfBorder border, const HfRealAxis *x, const HfRealAxis *y,
             const Side sides[2])
@@ -205,7 +221,7 @@ filter_new (const HfFilterSource *source, HfBorder border, const HfRealAxis *x, 
   /* A filter that only picks pixels keeps the colour of transparent ones. */
   if (source->alpha != HF_NO_ALPHA && (self->x.taps > 1 || self->y.taps > 1)) {
     self->alpha = source->alpha;
-    self->wide = true;
+    self->wide |= !suits_premultiplied (&self->x) || !suits_premultiplied (&self->y);
   }
   if (self->wide)
     build_axes (self, x, y, sides, HF_WIDE_WEIGHT_BITS);

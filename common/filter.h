@@ -28,7 +28,7 @@ typedef struct {
   int src_width, src_height, channels;
   HfBorder border;
   HfPixel border_color;
-  int alpha; /* the channel that weights the others, or HF_NO_ALPHA; implies `wide` */
+  int alpha; /* the channel that weights the others, or HF_NO_ALPHA */
   bool wide;
   HfDerived derived;
 } HfFilter;
@@ -70,6 +70,13 @@ HfFilter *hf_filter_new_transposed (const HfFilterSource *source, const HfRealAx
                                     const HfRealAxis *y);
 void hf_filter_free (HfFilter *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfFilter, hf_filter_free)
+
+/* Whether it has the usual arithmetic: narrow, and not weighted by alpha. */
+static inline bool
+hf_filter_is_usual (const HfFilter *self)
+{
+  return !self->wide && self->alpha == HF_NO_ALPHA;
+}
 
 /* The output's size and channels, with no data and a stride that just holds a row. */
 HfPlane hf_filter_get_output (const HfFilter *self);

@@ -4,8 +4,15 @@
  *   between = hf_filter_between (sum of weight * sample)   a signed 16-bit value
  *   result  = hf_filter_result (sum of weight * between)
  *
- * The wide form, with weights of HF_WIDE_WEIGHT_BITS and 64-bit sums, serves filters so long that
- * narrow weights would be too coarse, and colour that is weighted by alpha. */
+ * The narrow form where colour is weighted by alpha has the same weights, and 32-bit sums:
+ *   sample  = hf_premultiply (pixel)                              an unsigned 16-bit value
+ *   between = hf_premultiplied_between (sum of weight * sample)   a signed 18-bit value
+ *   result  = hf_premultiplied_result (sums of weight * between)
+ * `between` keeps whole products of colour and alpha, so a flat picture stays flat even where its
+ * alpha is 1. Without negative weights it fits 16 unsigned bits.
+ *
+ * The wide form, with weights of HF_WIDE_WEIGHT_BITS and 64-bit sums, serves filters for which
+ * narrow weights would be too coarse or narrow sums too small, weighted by alpha or not. */
 #pragma once
 
 #include "common/pixel/plane.h"
@@ -16,6 +23,9 @@ enum {
   HF_RESULT_SHIFT = 2 * HF_WEIGHT_BITS - HF_BETWEEN_SHIFT,
   HF_BETWEEN_HALF = 1 << (HF_BETWEEN_SHIFT - 1),
   HF_RESULT_HALF = 1 << (HF_RESULT_SHIFT - 1),
+
+  HF_PREMULTIPLIED_ALPHA_SHIFT = 8, /* gives alpha as many bits as the products have */
+  HF_PREMULTIPLIED_RESULT_SHIFT = HF_WEIGHT_BITS + HF_PREMULTIPLIED_ALPHA_SHIFT,
 
   HF_WIDE_WEIGHT_BITS = 22,
   HF_WIDE_BETWEEN_SHIFT = 8,
@@ -32,6 +42,49 @@ HF_INLINE uint8_t
 hf_filter_result (int32_t sum)
 {
   return (uint8_t) hf_clamp ((sum + HF_RESULT_HALF) >> HF_RESULT_SHIFT, 0, 255);
+}
+
+/* A colour times the channel `alpha`, or that channel itself, shifted. */
+HF_INLINE int32_t
+hf_premultiply (const uint8_t *pixel, int channel, int alpha)
+{
+  return (channel == alpha ? 1 << HF_PREMULTIPLIED_ALPHA_SHIFT : pixel[channel]) * pixel[alpha];
+}
+
+HF_INLINE int32_t
+hf_premultiplied_between (int32_t sum)
+{
+  return (sum + (1 << (HF_WEIGHT_BITS - 1))) >> HF_WEIGHT_BITS;
+}
+
+HF_INLINE uint8_t
+hf_premultiplied_alpha (int32_t alpha_sum)
+{
+  int32_t half = 1 << (HF_PREMULTIPLIED_RESULT_SHIFT - 1);
+  return (uint8_t) hf_clamp ((alpha_sum + half) >> HF_PREMULTIPLIED_RESULT_SHIFT, 0, 255);
+}
+
+/* What takes each of a pixel's colour sums back to a colour, so that it needs only one division.
+ * The colour is black where nothing was opaque. */
+HF_INLINE float
+hf_unpremultiply_factor (int32_t alpha_sum)
+{
+  return alpha_sum > 0 ? (float) (1 << HF_PREMULTIPLIED_ALPHA_SHIFT) / (float) alpha_sum : 0.0f;
+}
+
+HF_INLINE uint8_t
+hf_unpremultiply (int32_t color_sum, float factor)
+{
+  float color = __builtin_fmaf ((float) color_sum, factor, 0.5f);
+  return (uint8_t) (color < 0.0f ? 0.0f : color < 255.0f ? color : 255.0f);
+}
+
+/* One channel of the result, from its own sum and from alpha's. */
+HF_INLINE uint8_t
+hf_premultiplied_result (int32_t sum, int32_t alpha_sum, bool is_alpha)
+{
+  return is_alpha ? hf_premultiplied_alpha (alpha_sum)
+                  : hf_unpremultiply (sum, hf_unpremultiply_factor (alpha_sum));
 }
 
 /* A channel as a wide sum takes it: colour times alpha, where `alpha` names a channel. */

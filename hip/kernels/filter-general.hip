@@ -21,6 +21,7 @@ filter_across (const HfGeneralArgs &args, int x, int source_y)
   const int32_t *weights = args.x.weights + (size_t) x * args.x.weights_step;
   int first = args.x.first[x], row = hf_border_y (source.border, source_y, source.src.height);
   bool weighted = CHANNELS == HF_MAX_CHANNELS && source.alpha != HF_NO_ALPHA;
+  int32_t alpha_gain = args.wide ? 1 : 1 << HF_PREMULTIPLIED_ALPHA_SHIFT;
   Sums sums = {};
 
   for (int t = 0; t < args.x.taps; t++) {
@@ -28,13 +29,15 @@ filter_across (const HfGeneralArgs &args, int x, int source_y)
     HfPixel tap = hf_resample_tap (&source, CHANNELS, column, row);
     int32_t opacity = !weighted ? 1 : source.alpha == 0 ? tap.channel[0] : tap.channel[3];
     for (int c = 0; c < CHANNELS; c++)
-      sums[c] += (int64_t) weights[t] * (tap.channel[c] * (c == source.alpha ? 1 : opacity));
+      sums[c] +=
+          (int64_t) weights[t] * (tap.channel[c] * (c == source.alpha ? alpha_gain : opacity));
   }
 
   Between between = {};
   for (int c = 0; c < CHANNELS; c++)
-    between.word[c] =
-        args.wide ? hf_filter_wide_between (sums[c]) : hf_filter_between ((int32_t) sums[c]);
+    between.word[c] = args.wide  ? hf_filter_wide_between (sums[c])
+                      : weighted ? hf_premultiplied_between ((int32_t) sums[c])
+                                 : hf_filter_between ((int32_t) sums[c]);
   return between;
 }
 
@@ -44,14 +47,17 @@ store_result (const HfGeneralArgs &args, const Sums sums, int x, int y)
 {
   uint8_t *out = hf_plane_at (&args.dst, x, y);
   int alpha = CHANNELS == HF_MAX_CHANNELS ? args.source.alpha : HF_NO_ALPHA;
+  int64_t alpha_sum = alpha == 0 ? sums[0] : sums[3];
 
   for (int c = 0; c < CHANNELS; c++) {
-    if (!args.wide)
+    if (!args.wide && alpha != HF_NO_ALPHA)
+      out[c] = hf_premultiplied_result ((int32_t) sums[c], (int32_t) alpha_sum, c == alpha);
+    else if (!args.wide)
       out[c] = hf_filter_result ((int32_t) sums[c]);
     else if (alpha == HF_NO_ALPHA || alpha == c)
       out[c] = hf_filter_wide_result (sums, c, HF_NO_ALPHA);
     else
-      out[c] = hf_weighted_result (sums[c], alpha == 0 ? sums[0] : sums[3]);
+      out[c] = hf_weighted_result (sums[c], alpha_sum);
   }
 }
 

@@ -22,7 +22,8 @@ static bool
 direct_suits (HfBackend *backend, const HfFilterTask *task)
 {
   const HfFilter *filter = task->filter;
-  return !filter->wide && axis_suits (&filter->x, filter->src_width, filter->border) &&
+  return hf_filter_is_usual (filter) &&
+         axis_suits (&filter->x, filter->src_width, filter->border) &&
          axis_suits (&filter->y, filter->src_height, filter->border) &&
          (filter->channels == 3 || hf_plane_alignment (&task->src) >= filter->channels);
 }

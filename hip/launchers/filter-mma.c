@@ -159,9 +159,9 @@ static bool
 mma_suits (HfBackend *backend, const HfFilterTask *task)
 {
   const HfFilter *filter = task->filter;
-  return hf_gpu_uses_mma (backend) && !filter->wide && filter->border != HF_BORDER_CONSTANT &&
-         hf_plane_alignment (&task->src) >= 4 && task->src.width >= HF_MMA_UNIT &&
-         get_plan (backend, task)->fit.kernel;
+  return hf_gpu_uses_mma (backend) && hf_filter_is_usual (filter) &&
+         filter->border != HF_BORDER_CONSTANT && hf_plane_alignment (&task->src) >= 4 &&
+         task->src.width >= HF_MMA_UNIT && get_plan (backend, task)->fit.kernel;
 }
 
 static gboolean

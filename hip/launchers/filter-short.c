@@ -32,7 +32,7 @@ static bool
 short_suits (HfBackend *backend, const HfFilterTask *task)
 {
   const HfFilter *filter = task->filter;
-  return !filter->wide && filter->border == HF_BORDER_REPLICATE &&
+  return hf_filter_is_usual (filter) && filter->border == HF_BORDER_REPLICATE &&
          axis_suits (&filter->x, filter->src_width) &&
          axis_suits (&filter->y, filter->src_height) &&
          filter->src_width * filter->channels % HF_SHORT_BYTES == 0 &&

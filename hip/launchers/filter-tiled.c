@@ -106,7 +106,8 @@ get_plan (HfBackend *backend, const HfFilterTask *task)
 static bool
 tiled_suits (HfBackend *backend, const HfFilterTask *task)
 {
-  return !task->filter->wide && get_plan (backend, task)->shared_bytes <= HF_MAX_SHARED_BYTES;
+  return hf_filter_is_usual (task->filter) &&
+         get_plan (backend, task)->shared_bytes <= HF_MAX_SHARED_BYTES;
 }
 
 static void

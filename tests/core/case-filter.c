@@ -26,7 +26,7 @@ draw_scaled_size (GRand *dice, const HfFormat *in, HfFormat *out)
 }
 
 static void
-draw_scale_params (Case *self, const HfFormat *in, const HfFormat *out)
+draw_scale_params (Case *self, const HfFormat *in, const HfFormat *out, bool always_weighted)
 {
   static const double cubic_as[] = { -0.5, -0.5, -0.75, -1, 0 };
   GRand *dice = self->dice;
@@ -38,7 +38,7 @@ draw_scale_params (Case *self, const HfFormat *in, const HfFormat *out)
   params->coordinates = one_in (dice, 2) ? HF_COORDINATES_HALF_PIXEL : roll (dice, 0, 2);
   params->border = one_in (dice, 3) ? HF_BORDER_REPLICATE : roll (dice, 0, HF_BORDER_RENORMALIZE);
   params->border_color = g_rand_int (dice);
-  params->weight_by_alpha = one_in (dice, 4);
+  params->weight_by_alpha = one_in (dice, 4) || always_weighted;
   if (one_in (dice, 6))
     params->picture =
         hf_scale_letterbox (out, exp (roll_real (dice, -1, 1)) * out->width / out->height);
@@ -60,7 +60,7 @@ draw_scale (Case *self)
   out.width = other.width;
   out.height = other.height;
   draw_scaled_size (self->dice, &in, &out);
-  draw_scale_params (self, &in, &out);
+  draw_scale_params (self, &in, &out, false);
 }
 
 static void
@@ -70,7 +70,29 @@ draw_convert (Case *self)
   HfFormat out = case_draw_format_sized (self, in.width, in.height);
   if (!one_in (self->dice, 4))
     draw_scaled_size (self->dice, &in, &out);
-  draw_scale_params (self, &in, &out);
+  draw_scale_params (self, &in, &out, false);
+}
+
+/* Half of the sources are all but transparent, where premultiplied colours have the fewest bits. */
+static void
+draw_weighted (Case *self)
+{
+  bool alpha_leads = one_in (self->dice, 2);
+  HfFormat size = case_draw_format (self);
+  HfFormat in = hf_format_make (alpha_leads ? "ARGB" : "RGBA", size.width, size.height), out = in;
+  draw_scaled_size (self->dice, &in, &out);
+  draw_scale_params (self, &in, &out, true);
+  if (one_in (self->dice, 2))
+    return;
+
+  const HfPlane *source = &case_picture (self, 0)->image.planes[0];
+  for (int y = 0; y < source->height; y++) {
+    for (int x = 0; x < source->width; x++) {
+      uint8_t *alpha = hf_plane_at (source, x, y) + (alpha_leads ? 0 : 3);
+      *alpha = (*alpha + 127) / 128;
+    }
+  }
+  case_note (self, "the source's alpha is from 0 to 2");
 }
 
 static gboolean
@@ -83,6 +105,7 @@ run_scale (const Case *self, HfPasses *passes, const HfImage *images, GError **e
 
 const Operation scale_operation = { "scale", draw_scale, run_scale };
 const Operation convert_operation = { "convert", draw_convert, run_scale };
+const Operation weighted_operation = { "weighted", draw_weighted, run_scale };
 
 typedef struct {
   HfScaleMethod method;

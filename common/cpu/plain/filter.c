@@ -24,11 +24,30 @@ across_channels (const HfStrip *strip, int channels, bool wide, int32_t *between
 }
 
 static void
+across_premultiplied (const HfStrip *strip, int32_t *between)
+{
+  const HfAxis *axis = &strip->filter->x;
+  for (int x = strip->left; x < strip->left + strip->width; x++) {
+    const int32_t *weights = axis->weights + (gsize) x * axis->taps;
+    const uint8_t *pixel =
+        strip->line + (axis->first[x] - axis->first[strip->left]) * HF_MAX_CHANNELS;
+    int32_t sums[HF_MAX_CHANNELS] = { 0 };
+    for (int t = 0; t < axis->taps; t++, pixel += HF_MAX_CHANNELS)
+      for (int c = 0; c < HF_MAX_CHANNELS; c++)
+        sums[c] += weights[t] * hf_premultiply (pixel, c, strip->filter->alpha);
+    for (int c = 0; c < HF_MAX_CHANNELS; c++)
+      *between++ = hf_premultiplied_between (sums[c]);
+  }
+}
+
+static void
 across (const HfStrip *strip, int32_t *between)
 {
   const HfFilter *filter = strip->filter;
   if (filter->wide)
     across_channels (strip, filter->channels, true, between);
+  else if (filter->alpha != HF_NO_ALPHA)
+    across_premultiplied (strip, between);
   else if (filter->channels == 1)
     across_channels (strip, 1, false, between);
   else if (filter->channels == 2)
@@ -59,6 +78,11 @@ down (const HfStrip *strip, const int32_t *const *rows, int y, uint8_t *restrict
     for (int i = 0; i < count; i += channels)
       for (int c = 0; c < channels; c++)
         out[i + c] = hf_filter_wide_result (sums + i, c, filter->alpha);
+  } else if (filter->alpha != HF_NO_ALPHA) {
+    for (int i = 0; i < count; i += channels)
+      for (int c = 0; c < channels; c++)
+        out[i + c] = hf_premultiplied_result (
+            (int32_t) sums[i + c], (int32_t) sums[i + filter->alpha], c == filter->alpha);
   } else {
     for (int i = 0; i < count; i++)
       out[i] = hf_filter_result ((int32_t) sums[i]);

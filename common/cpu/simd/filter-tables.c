@@ -136,7 +136,7 @@ filter_tables_free (gpointer data)
 void
 LEVEL (prepare_filter) (HfFilter *filter, const HfBackend *backend)
 {
-  if (filter->wide || hf_derived_get (&filter->derived, backend))
+  if (!hf_filter_is_usual (filter) || hf_derived_get (&filter->derived, backend))
     return;
   FilterTables *tables = g_new0 (FilterTables, 1);
   across_init (&tables->across, filter);

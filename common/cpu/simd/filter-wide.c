@@ -12,12 +12,14 @@ widen_line (const HfStrip *strip, __m256i *pixels)
 {
   int channels = strip->filter->channels, alpha = strip->filter->alpha;
   __m256i is_color = _mm256_setr_epi64x (0, 1, 2, 3) != alpha;
+  __m256i alpha_gain =
+      _mm256_set1_epi64x (strip->filter->wide ? 1 : 1 << HF_PREMULTIPLIED_ALPHA_SHIFT);
 
   for (int i = 0; i < strip->source_width; i++) {
     __m256i pixel = _mm256_cvtepu8_epi64 (_mm_loadu_si32 (strip->line + i * channels));
     if (alpha != HF_NO_ALPHA) {
       __m256i opacity = _mm256_permutevar8x32_epi32 (pixel, _mm256_set1_epi32 (2 * alpha));
-      pixel = _mm256_blendv_epi8 (pixel, _mm256_mul_epi32 (pixel, opacity), is_color);
+      pixel = _mm256_mul_epi32 (_mm256_blendv_epi8 (alpha_gain, pixel, is_color), opacity);
     }
     pixels[i] = pixel;
   }
@@ -28,17 +30,18 @@ across (const HfStrip *strip, int32_t *between)
 {
   const HfAxis axis = strip->filter->x;
   __m256i *line = (__m256i *) strip->spare;
+  int shift = strip->filter->wide ? HF_WIDE_BETWEEN_SHIFT : HF_WEIGHT_BITS;
   widen_line (strip, line);
 
   for (int x = strip->left; x < strip->left + strip->width; x++) {
     const int32_t *weights = axis.weights + (axis.uniform ? 0 : (gsize) x * axis.taps);
     const __m256i *pixels = line + axis.first[x] - axis.first[strip->left];
-    __m256i sums = _mm256_set1_epi64x (1 << (HF_WIDE_BETWEEN_SHIFT - 1));
+    __m256i sums = _mm256_set1_epi64x (1 << (shift - 1));
     UNROLL
     for (int t = 0; t < axis.taps; t++)
       sums += _mm256_mul_epi32 (pixels[t], _mm256_set1_epi32 (weights[t]));
 
-    sums = _mm256_permutevar8x32_epi32 (_mm256_srli_epi64 (sums, HF_WIDE_BETWEEN_SHIFT),
+    sums = _mm256_permutevar8x32_epi32 (_mm256_srli_epi64 (sums, shift),
                                         _mm256_setr_epi32 (0, 2, 4, 6, 0, 0, 0, 0));
     _mm_storeu_si128 ((__m128i_u *) between, _mm256_castsi256_si128 (sums));
     between += strip->filter->channels;
@@ -64,6 +67,19 @@ wide_results (Longs even, Longs odd, int alpha)
   return choose_equal (LANE % 4, splat (alpha), plain, weighted_result ((Floats) sums, opacity));
 }
 
+/* As hf_premultiplied_result, before it is held between 0 and 255. */
+HF_INLINE Ints
+premultiplied_results (Ints sums, int alpha)
+{
+  Ints alpha_sums = permute (sums, LANE / 4 * 4 + alpha);
+  Floats factors = splat_float (1 << HF_PREMULTIPLIED_ALPHA_SHIFT) / to_floats (alpha_sums);
+  Floats colors = fma_floats (to_floats (sums), factors, splat_float (0.5f));
+  Ints alphas =
+      (sums + (1 << (HF_PREMULTIPLIED_RESULT_SHIFT - 1))) >> HF_PREMULTIPLIED_RESULT_SHIFT;
+  return choose_equal (LANE % 4, splat (alpha), alphas,
+                       to_ints (min_floats (colors, splat_float (255))) & (alpha_sums > 0));
+}
+
 static void
 down (const HfStrip *strip, const int32_t *const *rows, int y, uint8_t *out)
 {
@@ -78,7 +94,12 @@ down (const HfStrip *strip, const int32_t *const *rows, int y, uint8_t *out)
       even += (Longs) INTRINSIC (mul_epi32) (samples, weight);
       odd += (Longs) INTRINSIC (mul_epi32) (INTRINSIC (srli_epi64) (samples, 32), weight);
     }
-    Ints results = min_ints (max_ints (wide_results (even, odd, alpha), splat (0)), splat (255));
+    Ints results =
+        strip->filter->wide
+            ? wide_results (even, odd, alpha)
+            : premultiplied_results (
+                  choose_equal (LANE % 2, splat (0), (Ints) even, (Ints) (odd << 32)), alpha);
+    results = min_ints (max_ints (results, splat (0)), splat (255));
     store_pixels (out + i, results, MIN (count - i, LANES), 1);
   }
 }

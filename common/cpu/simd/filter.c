@@ -226,7 +226,7 @@ filter_strip (Strip *strip, HfRows rows)
 void
 LEVEL (filter) (const HfFilterJob *job, HfRows rows)
 {
-  if (job->filter->wide) {
+  if (!hf_filter_is_usual (job->filter)) {
     LEVEL (filter_wide) (job, rows);
     return;
   }
