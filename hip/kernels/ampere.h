@@ -109,24 +109,26 @@ multiply_add (const uint32_t *a, const uint32_t *b, Sums &c)
 HF_INLINE void
 start_copy (uint32_t to, const uint8_t *from)
 {
-  *(Vector<4> *) (shared_memory () + to) = *(const Vector<4> *) from;
+  hf_host_start_copy (shared_memory () + to, from, sizeof (Vector<4>));
 }
 
 HF_INLINE void
 start_word_copy (uint32_t to, const uint8_t *from)
 {
-  *(uint32_t *) (shared_memory () + to) = *(const uint32_t *) from;
+  hf_host_start_copy (shared_memory () + to, from, sizeof (uint32_t));
 }
 
 HF_INLINE void
 end_copy_batch ()
 {
+  hf_host_end_copy_batch ();
 }
 
 template <int PENDING>
 HF_INLINE void
 wait_for_copies ()
 {
+  hf_host_wait_for_copies (PENDING);
 }
 
 #endif

@@ -19,6 +19,11 @@ const HfHostThread *hf_host_thread (void);
 /* Returns when every thread of the block that has not ended has called it. */
 void hf_host_barrier (void);
 
+/* A thread's background copies, as in ampere.h. Both ends of one are aligned to its size. */
+void hf_host_start_copy (uint8_t *to, const uint8_t *from, int bytes);
+void hf_host_end_copy_batch (void);
+void hf_host_wait_for_copies (int pending_batches);
+
 /* Beside each kernel NAME lies `const unsigned NAME_argument_bytes`. */
 typedef void (*HfHostKernel) (const void *args);
 

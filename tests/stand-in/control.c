@@ -60,6 +60,7 @@ call_begin (const char *name)
 void
 call_end (Call *call)
 {
+  expose_memory (NULL);
   pthread_mutex_unlock (&lock);
 }
 

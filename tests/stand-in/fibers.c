@@ -148,5 +148,13 @@ run_grid (const Grid *grid, const void *args)
         block.current = (HfHostThread) { .block = { x, y, z }, .shared = shared };
         block.reversed = (x + y + z) % 2;
         run_block ();
+        drop_pending_copies ();
       }
+  block.grid = NULL;
+}
+
+const char *
+running_kernel (void)
+{
+  return block.grid ? block.grid->name : NULL;
 }

@@ -1,21 +1,9 @@
-/* Device and pinned memory, and copies. Each block is a heap allocation of exactly the size asked
- * for, so that AddressSanitizer sees a kernel stray out of it. */
+/* The calls that allocate, free and copy memory. */
 #include "tests/stand-in/private.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum {
-  ALIGNMENT = 256,
-};
-
 static const gint64 device_capacity = G_GINT64_CONSTANT (4) << 30;
-
-typedef struct {
-  uint8_t *start;
-  gsize size;
-  Context *context; /* NULL for pinned memory */
-} Block;
 
 typedef struct {
   uint8_t *dst;
@@ -24,30 +12,15 @@ typedef struct {
   gsize bytes, rows;
 } Copy;
 
-static GList *blocks;
-
-/* The block that holds all of a range, or NULL. */
-static Block *
-find_block (const void *address, gsize size)
-{
-  for (GList *link = blocks; link; link = link->next) {
-    Block *block = link->data;
-    gsize offset = (guintptr) address - (guintptr) block->start;
-    if (offset < block->size && size <= block->size - offset)
-      return block;
-  }
-  return NULL;
-}
-
 static HfResult
 allocate (void **memory, gsize size, Context *context, gint64 *held)
 {
   REQUIRE (current_context () && size > 0);
-  if (size > (gsize) (device_capacity - *held) || posix_memalign (memory, ALIGNMENT, size) != 0)
+  Block *block = size <= (gsize) (device_capacity - *held) ? block_new (size, context) : NULL;
+  if (!block)
     return HF_RESULT_OUT_OF_MEMORY;
 
-  memset (*memory, NOISE, size);
-  blocks = g_list_prepend (blocks, g_memdup2 (&(Block) { *memory, size, context }, sizeof (Block)));
+  *memory = block->start;
   *held += size;
   counts.objects++;
   return HF_RESULT_SUCCESS;
@@ -63,9 +36,7 @@ release (void *memory, gboolean on_device, HfResult result)
   drain_all_streams ();
   *(on_device ? &counts.device_bytes : &counts.pinned_bytes) -= block->size;
   counts.objects--;
-  blocks = g_list_remove (blocks, block);
-  g_free (block);
-  free (memory);
+  block_free (block);
   return result;
 }
 

@@ -25,7 +25,16 @@ endforeach
 
 stand_in_library = shared_library(
   'amdhip64',
-  files('contexts.c', 'control.c', 'fibers.c', 'memory.c', 'modules.c', 'streams.c'),
+  files(
+    'async-copies.c',
+    'blocks.c',
+    'contexts.c',
+    'control.c',
+    'fibers.c',
+    'memory.c',
+    'modules.c',
+    'streams.c',
+  ),
   host_kernels,
   soversion: 7,
   c_args: ['-DDEFAULT_VENDOR="@0@"'.format(vendors[0]), '-fvisibility=hidden'],

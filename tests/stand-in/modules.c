@@ -131,9 +131,11 @@ hipModuleLaunchKernel (HfKernelHandle kernel, unsigned blocks_x, unsigned blocks
   REQUIRE (shared_bytes <= HF_MAX_SHARED_BYTES);
 
   Launch *launch = g_malloc (sizeof *launch + kernel->argument_bytes);
-  launch->grid =
-      (Grid) { kernel->function, { blocks_x, blocks_y, blocks_z }, threads_x, shared_bytes };
+  launch->grid = (Grid) {
+    kernel->name, kernel->function, { blocks_x, blocks_y, blocks_z }, threads_x, shared_bytes
+  };
   memcpy (launch->args, arguments[0], kernel->argument_bytes);
+  spoil_host_pointers ((guint64 *) launch->args, kernel->argument_bytes / sizeof (guint64));
   stream_queue (stream, run_launch, launch);
   counts.launches++;
   if (!g_slist_find (launched, kernel->name))

@@ -61,11 +61,28 @@ Context *current_context (void);
 gpointer context_new (int id);
 void context_free (gpointer context);
 
+/* blocks.c */
+
+typedef struct {
+  uint8_t *start;
+  gsize size;
+  Context *context; /* NULL for pinned memory */
+} Block;
+
+/* NULL if the host is short of memory. */
+Block *block_new (gsize size, Context *context);
+void block_free (Block *self);
+/* The block that holds all of a range, or NULL. */
+Block *find_block (const void *address, gsize size);
+/* Opens the device memory of one context, or of none, and closes the rest. */
+void expose_memory (Context *context);
+void spoil_host_pointers (guint64 *words, gsize n_words);
+
 /* streams.c */
 
 /* Whether `stream`, which may be the default one, is in the current context. */
 gboolean stream_is_current (HfStreamHandle stream);
-/* Takes `data`, and frees it with g_free(). */
+/* Queues work of the current context. Takes `data`, and frees it with g_free(). */
 void stream_queue (HfStreamHandle stream, void (*run) (gpointer data), gpointer data);
 void stream_drain (HfStreamHandle stream);
 void drain_all_streams (void);
@@ -73,6 +90,7 @@ void drain_all_streams (void);
 /* fibers.c */
 
 typedef struct {
+  const char *name;
   HfHostKernel kernel;
   int blocks[3];
   int threads;
@@ -80,3 +98,10 @@ typedef struct {
 } Grid;
 
 void run_grid (const Grid *grid, const void *args);
+/* The name of the kernel that is running, or NULL. */
+const char *running_kernel (void);
+
+/* async-copies.c */
+
+/* For when a block has ended. */
+void drop_pending_copies (void);

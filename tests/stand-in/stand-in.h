@@ -3,7 +3,8 @@
  *
  * It is as awkward as a real runtime may be. Queued work runs only when something waits for it, one
  * stream at a time, so a missing wait gives wrong bytes. Fresh memory holds noise. A call that
- * misuses a pointer, a stream or a context fails with a critical warning.
+ * misuses a pointer, a stream or a context fails with a critical warning. Host code that touches
+ * device memory crashes, as does a kernel that is given the host's memory or another context's.
  *
  * This header lets a test watch and disturb it, from any thread, with nothing to link. */
 #pragma once

@@ -14,6 +14,7 @@ struct ihipStream_t {
 typedef struct {
   void (*run) (gpointer data);
   gpointer data;
+  Context *context;
 } Work;
 
 typedef struct {
@@ -67,6 +68,7 @@ run_until (Point point)
 {
   while (!is_reached (point)) {
     g_autofree Work *work = g_queue_pop_head (&point.stream->work);
+    expose_memory (work->context);
     if (!device_is_lost () || work->run == run_wait)
       work->run (work->data);
     g_free (work->data);
@@ -99,7 +101,8 @@ stream_is_current (HfStreamHandle stream)
 void
 stream_queue (HfStreamHandle stream, void (*run) (gpointer data), gpointer data)
 {
-  g_queue_push_tail (&resolve (stream)->work, g_memdup2 (&(Work) { run, data }, sizeof (Work)));
+  Work work = { run, data, current_context () };
+  g_queue_push_tail (&resolve (stream)->work, g_memdup2 (&work, sizeof work));
 }
 
 void

@@ -1,5 +1,6 @@
 /* Devices, streams, events and tables: on the stand-in posing as each vendor, or on a real GPU with
  * HIPFILTERS_REQUIRE_GPU=1. */
+#include "hip/kernels/copy.h"
 #include "hip/launch.h"
 #include "hip/module.h"
 #include "hip/ptx.h"
@@ -8,13 +9,14 @@
 #include "tests/stand-in/stand-in.h"
 
 #include <string.h>
+#include <sys/prctl.h>
 
 enum {
   SIZE = 4096,
   LARGE_TABLE = 5 << 20,
 };
 
-extern const HfModule hf_module_probe;
+extern const HfModule hf_module_copy, hf_module_probe;
 
 static const HfStandIn *stand_in;
 
@@ -164,6 +166,56 @@ missing_wait_shows (Fixture *self)
 
   g_assert_false (hf_event_is_reached (uploaded));
   g_assert_cmpint (memcmp (self->received, self->sent, SIZE), !=, 0);
+}
+
+/* Whether this is the process that is to crash. The other checks its last words. */
+static gboolean
+is_to_crash (const char *pattern)
+{
+  if (g_test_subprocess ()) {
+    prctl (PR_SET_DUMPABLE, 0);
+    return TRUE;
+  }
+  g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
+  g_test_trap_assert_failed ();
+  g_test_trap_assert_stderr (pattern);
+  return FALSE;
+}
+
+static void
+copy_by_kernel (Fixture *self, const uint8_t *src)
+{
+  HfCopyArgs args = { { { src, self->on_device, .row_bytes = 16, .height = 1, .alignment = 1 } } };
+  HfLaunch launch = { &hf_module_copy, "hf_copy", { 1, 1, 1 }, .threads = HF_COPY_THREADS };
+
+  g_assert_true (hf_stream_launch (self->stream, &launch, &args, NULL));
+  g_assert_true (hf_stream_finish (self->stream, NULL));
+}
+
+static void
+host_cannot_read_device_memory (Fixture *self)
+{
+  copy_by_kernel (self, self->on_device + SIZE / 2);
+  if (is_to_crash ("*Host code touched device memory*"))
+    self->received[0] = *(volatile uint8_t *) self->on_device;
+}
+
+static void
+kernel_cannot_read_host_memory (Fixture *self)
+{
+  g_autofree uint8_t *pageable = g_memdup2 (self->sent, SIZE);
+
+  if (is_to_crash ("*kernel hf_copy followed a host pointer*"))
+    copy_by_kernel (self, pageable);
+}
+
+static void
+kernel_cannot_read_another_devices_memory (Fixture *self)
+{
+  g_autoptr (HfDevice) second = hf_device_open (self->vendor, 1, NULL);
+
+  if (is_to_crash ("*kernel hf_copy touched the memory of another context*"))
+    copy_by_kernel (self, hf_device_alloc (second, HF_MEMORY_DEVICE, SIZE, NULL));
 }
 
 static void
@@ -328,6 +380,9 @@ static const Case cases[] = {
   ANYWHERE (rows_keep_their_strides),
   ANYWHERE (event_orders_another_stream),
   ON_STAND_IN (missing_wait_shows),
+  ON_STAND_IN (host_cannot_read_device_memory),
+  ON_STAND_IN (kernel_cannot_read_host_memory),
+  ON_STAND_IN (kernel_cannot_read_another_devices_memory),
   ON_STAND_IN (event_of_another_device_is_waited_for),
   ON_STAND_IN (callers_device_stays_current),
   ON_STAND_IN (foreign_context_is_held_while_used),

@@ -168,6 +168,21 @@ GST_START_TEST (test_a_writable_frame_is_changed_in_place_on_any_stream)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_frame_is_read_only_after_its_stream_has_filled_it)
+{
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_HIP, "hipblur");
+  g_autoptr (GstObject) device = NULL;
+
+  for (int i = 0; i < 2; i++) {
+    change_stream (&device, __i__);
+    g_autoptr (GstSample) plain = hf_test_noise_new (i, "RGBA", WIDTH, HEIGHT);
+    g_autoptr (GstSample) in = upload (device, plain);
+    g_autoptr (GstSample) out = hf_test_pipe_process (pipe, in);
+    hf_test_assert_as_on_cpu (out, plain, "@blur");
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_upstream_may_refill_a_frame_as_soon_as_it_is_pushed)
 {
   g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_HIP, "hipblur");
@@ -237,6 +252,7 @@ stock_memory_suite (void)
                         1);
   hf_test_add_gpu (tcase, test_an_uploader_is_asked_for_its_device_memory, 1);
   hf_test_add_gpu (tcase, test_a_writable_frame_is_changed_in_place_on_any_stream, 2);
+  hf_test_add_gpu (tcase, test_a_frame_is_read_only_after_its_stream_has_filled_it, 2);
   hf_test_add_gpu (tcase, test_upstream_may_refill_a_frame_as_soon_as_it_is_pushed, 2);
   hf_test_add_stand_in (tcase, test_an_element_bound_to_another_gpu_goes_through_the_host, 1);
   hf_test_add_stand_in (tcase, test_the_cpu_cannot_make_device_memory, 1);
