@@ -1,6 +1,6 @@
 /* Times our cpu* elements beside GStreamer's own, each on one thread, and prints the same rows as
  * routines.c. A figure is the median of the thread's time for one push of a frame of random pixels.
- * Our plugin must be on GST_PLUGIN_PATH. */
+ * Our plugin must be on GST_PLUGIN_PATH. An argument is a regular expression that picks cases. */
 #include "tests/benchmarks/cpu/timing.h"
 
 #include <gst/check/gstharness.h>
@@ -97,7 +97,8 @@ main (int argc, char **argv)
     return EXIT_FAILURE;
 
   for (const Match *match = matches; match < matches + G_N_ELEMENTS (matches); match++) {
-    if (!is_installed (match->peer))
+    if ((argc > 1 && !g_regex_match_simple (argv[1], match->name, 0, 0)) ||
+        !is_installed (match->peer))
       continue;
     g_autofree char *on_one_thread = g_strconcat (match->ours, " n-threads=1", NULL);
     double ours = time_element (on_one_thread, match->in, match->out);

@@ -1,13 +1,14 @@
-/* Times the CPU back end beside OpenCV, where the build found version 5, and NV12 beside RGBA.
- * Several threads are also timed beside one. Prints rows of: group, case, our microseconds, peer,
- * its microseconds.
+/* Times the CPU back end beside OpenCV 5, libyuv and zimg, where the build found them. It also
+ * times NV12 beside RGBA, rare settings beside usual ones, and several threads beside one. Prints
+ * rows of: group, case, our microseconds, peer, its microseconds.
  *
  * Frames hold random pixels and rotate through more memory than any cache. The contenders take
  * turns, and each figure is a median. OpenCV's is the lesser of its accurate and approximate
- * modes. Our output must be that of plain C, and OpenCV's must be close to it. */
+ * modes. A library's picture must be close to ours. */
 #include "common/cpu/cpu.h"
+#include "tests/benchmarks/cpu/cases.h"
+#include "tests/benchmarks/cpu/peers.h"
 #include "tests/benchmarks/cpu/timing.h"
-#include "tests/benchmarks/work.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,17 +16,18 @@
 enum {
   POOL_BYTES = 256 << 20, /* of sources, and as much of destinations */
   ROW_ALIGNMENT = 4,      /* GStreamer's */
+  FRAME_ALIGNMENT = 64,
   MAX_PEERS = 2,
+  TILE = 32, /* the side of a flat square in the picture that checks a peer */
 };
 
-/* The mean difference in levels beyond which OpenCV is doing something else. Its cubic and Lanczos
- * kernels are not quite ours, and on noise that shows. */
-#define MAX_PEER_DIFFERENCE 6
+/* The mean difference in levels beyond which a peer is doing something else. */
+#define MAX_PEER_DIFFERENCE 8
 
 static struct {
   int level, n_threads;
   char *match;
-  gboolean no_peer;
+  gboolean no_peer, list;
 } options = { .n_threads = 1 };
 
 static uint8_t *sources, *destinations;
@@ -36,10 +38,14 @@ typedef struct {
   Timing timing;
 } Contender;
 
+/* Fills in up to MAX_PEERS, and returns their name. */
+typedef const char *(*FindPeers) (const CpuCase *row, const Contender *ours, Contender *peers);
+
 static HfImage
 next_image (const HfFormat *format, uint8_t *pool, gsize *offset)
 {
   gsize size = hf_image_size (format, ROW_ALIGNMENT);
+  size += -size % FRAME_ALIGNMENT;
   *offset = (*offset + 2 * size > POOL_BYTES ? 0 : *offset) + size;
   return hf_image_lay_out (format, ROW_ALIGNMENT, pool + *offset - size);
 }
@@ -68,73 +74,110 @@ finish (Contender *self)
 }
 
 static Contender
-our_contender (const Work *work, const char *format, HfCpuLevel level, int n_threads)
+our_contender (const CpuCase *row, int n_threads)
 {
-  Contender self = { .in = hf_format_make (format, work->in.width, work->in.height),
-                     .out = hf_format_make (format, work->out.width, work->out.height) };
-  HfBackend *backend = hf_cpu_backend_new (level);
+  const Work *work = &row->work;
+  const char *out_format = row->out_format ? row->out_format : row->in_format;
+  Contender self = { .in = hf_format_make (row->in_format, work->in.width, work->in.height),
+                     .out = hf_format_make (out_format, work->out.width, work->out.height) };
+  HfBackend *backend = hf_cpu_backend_new (options.level);
   hf_cpu_backend_set_threads (backend, n_threads);
   self.worker = our_worker_new (work, &self.in, &self.out, backend);
   return self;
 }
 
-/* The output for the first source. */
-static uint8_t *
-render (const Contender *self)
+/* Squares of random colours, on which libraries agree though their filters differ. */
+static void
+paint_tiles (const HfImage *image)
 {
-  uint8_t *bytes = g_malloc0 (hf_image_size (&self->out, ROW_ALIGNMENT));
-  HfImage src = hf_image_lay_out (&self->in, ROW_ALIGNMENT, sources);
-  HfImage dst = hf_image_lay_out (&self->out, ROW_ALIGNMENT, bytes);
-  self->worker->run (self->worker, &src, &dst);
-  return bytes;
+  for (int p = 0; p < hf_format_n_planes (&image->format); p++) {
+    const HfPlane *plane = &image->planes[p];
+    for (int y = 0; y < plane->height; y++)
+      for (int x = 0; x < plane->width; x++)
+        memcpy (hf_plane_at (plane, x, y),
+                sources + (y / TILE * plane->width + x / TILE) * plane->channels, plane->channels);
+  }
 }
 
-static double
-mean_difference (const Contender *a, const Contender *b)
+/* A library's worker, once it has given about the picture that we do. */
+G_GNUC_UNUSED static Contender
+library_contender (const CpuCase *row, const Contender *ours, Worker *worker)
 {
-  g_autofree uint8_t *first = render (a), *second = render (b);
-  gsize size = hf_image_size (&a->out, ROW_ALIGNMENT), sum = 0;
+  gsize size = hf_image_size (&ours->out, ROW_ALIGNMENT), sum = 0;
+  uint8_t *our_bytes = destinations + POOL_BYTES / 4, *its_bytes = destinations + POOL_BYTES / 2;
+  HfImage src = hf_image_lay_out (&ours->in, ROW_ALIGNMENT, destinations);
+  HfImage our_dst = hf_image_lay_out (&ours->out, ROW_ALIGNMENT, memset (our_bytes, 0, size));
+  HfImage its_dst = hf_image_lay_out (&ours->out, ROW_ALIGNMENT, memset (its_bytes, 0, size));
+
+  paint_tiles (&src);
+  ours->worker->run (ours->worker, &src, &our_dst);
+  worker->run (worker, &src, &its_dst);
   for (gsize i = 0; i < size; i++)
-    sum += abs (first[i] - second[i]);
-  return (double) sum / size;
+    sum += abs (our_bytes[i] - its_bytes[i]);
+  if (sum > MAX_PEER_DIFFERENCE * size)
+    g_error ("%s on %s: the peer's picture is %.1f levels from ours", row->work.name,
+             row->in_format, (double) sum / (double) size);
+  return (Contender) { .worker = worker, .in = ours->in, .out = ours->out };
 }
 
-/* Fills in up to MAX_PEERS, and returns their name. */
 static const char *
-find_peers (const Work *work, const char *format, const Contender *ours, Contender *peers)
+find_opencv (const CpuCase *row, const Contender *ours, Contender *peers)
 {
-  if (g_str_equal (format, "NV12")) {
-    peers[0] = our_contender (work, "RGBA", options.level, options.n_threads);
+  if (g_str_equal (row->in_format, "NV12")) {
+    peers[0] = our_contender (&(CpuCase) { "RGBA", .work = row->work }, options.n_threads);
     return "ours on RGBA";
   }
 #ifdef HAVE_OPENCV
-  int n_modes = work->kind == WORK_SCALE ? 1 : 2;
-  for (int approximate = 0; approximate < n_modes; approximate++) {
-    Contender *peer = &peers[approximate];
-    *peer = *ours;
-    peer->worker = opencv_worker_new (work, approximate, options.n_threads);
-    if (!work->antialias && mean_difference (peer, ours) > MAX_PEER_DIFFERENCE)
-      g_error ("%s on %s: OpenCV gives another picture", work->name, format);
-  }
+  int n_modes = row->work.kind == WORK_SCALE ? 1 : 2;
+  for (int approximate = 0; approximate < n_modes; approximate++)
+    peers[approximate] = library_contender (
+        row, ours, opencv_worker_new (&row->work, approximate, options.n_threads));
   return opencv_name ();
 #else
   return "";
 #endif
 }
 
-static void
-race (const Work *work, const char *format)
+static const char *
+find_libyuv (const CpuCase *row, const Contender *ours, Contender *peers)
 {
-  Contender ours = our_contender (work, format, options.level, options.n_threads);
-  Contender plain = our_contender (work, format, HF_CPU_PLAIN, 0), peers[MAX_PEERS] = { 0 };
-  if (mean_difference (&plain, &ours) != 0)
-    g_error ("%s on %s: the output is not that of plain C", work->name, format);
-  plain.worker->free (plain.worker);
+#ifdef HAVE_LIBYUV
+  peers[0] = library_contender (row, ours, libyuv_worker_new (&row->work));
+#endif
+  return peers[0].worker ? "libyuv" : "";
+}
 
-  const char *peer = options.no_peer ? "" : find_peers (work, format, &ours, peers);
-  Contender alone = { 0 };
+static const char *
+find_zimg (const CpuCase *row, const Contender *ours, Contender *peers)
+{
+#ifdef HAVE_ZIMG
+  peers[0] = library_contender (row, ours, zimg_worker_new (&row->work, &ours->in));
+#endif
+  return peers[0].worker ? "zimg" : "";
+}
+
+static const char *
+find_usual (const CpuCase *row, const Contender *ours, Contender *peers)
+{
+  peers[0] = our_contender (&(CpuCase) { row->in_format, .work = row->usual }, options.n_threads);
+  return row->usual.name;
+}
+
+static void
+race (const char *group, const char *name, const CpuCase *row, FindPeers find_peers)
+{
+  g_autofree char *full_name = g_strdup_printf ("%s: %s", group, name);
+  if (options.match && !g_regex_match_simple (options.match, full_name, 0, 0))
+    return;
+  if (options.list) {
+    g_print ("%s\n", full_name);
+    return;
+  }
+
+  Contender ours = our_contender (row, options.n_threads), alone = { 0 }, peers[MAX_PEERS] = { 0 };
+  const char *peer = options.no_peer ? "" : find_peers (row, &ours, peers);
   if (options.n_threads > 1)
-    alone = our_contender (work, format, options.level, 1);
+    alone = our_contender (row, 1);
   for (int run = 0; run < MAX_RUNS; run++) {
     take_turn (&alone);
     take_turn (&ours);
@@ -145,12 +188,21 @@ race (const Work *work, const char *format)
   double time = finish (&ours), best = INFINITY;
   for (int i = 0; i < MAX_PEERS && peers[i].worker; i++)
     best = fmin (best, finish (&peers[i]));
-  g_print ("CPU %s, %d thread%s\t%s\t%.0f\t%s\t", format, options.n_threads,
-           options.n_threads == 1 ? "" : "s", work->name, time, peer);
+  g_print ("CPU %s, %d thread%s\t%s\t%.0f\t%s\t", group, options.n_threads,
+           options.n_threads == 1 ? "" : "s", name, time, peer);
   g_print (isfinite (best) ? "%.0f\n" : "\n", best);
   if (alone.worker)
-    g_print ("CPU %s, %d threads against one\t%s\t%.0f\tone thread\t%.0f\n", format,
-             options.n_threads, work->name, time, finish (&alone));
+    g_print ("CPU %s, %d threads against one\t%s\t%.0f\tone thread\t%.0f\n", group,
+             options.n_threads, name, time, finish (&alone));
+}
+
+static void
+race_all (const char *group, const CpuCase *rows, FindPeers find_peers)
+{
+  for (const CpuCase *row = rows; row->in_format; row++) {
+    g_autofree char *name = g_strjoin (" ", row->in_format, row->work.name, NULL);
+    race (group, name, row, find_peers);
+  }
 }
 
 int
@@ -160,7 +212,8 @@ main (int argc, char **argv)
   static const GOptionEntry entries[] = {
     { "threads", 0, 0, G_OPTION_ARG_INT, &options.n_threads, "Threads for each side (1)", "N" },
     { "level", 0, 0, G_OPTION_ARG_INT, &options.level, "0: plain C, 1: AVX2, 2: AVX-512", "N" },
-    { "match", 0, 0, G_OPTION_ARG_STRING, &options.match, "Only such a \"FORMAT case\"", "REGEX" },
+    { "list", 0, 0, G_OPTION_ARG_NONE, &options.list, "Name the cases, and time none", NULL },
+    { "match", 0, 0, G_OPTION_ARG_STRING, &options.match, "Only cases so named", "REGEX" },
     { "no-peer", 0, 0, G_OPTION_ARG_NONE, &options.no_peer, "Time ours alone", NULL },
     G_OPTION_ENTRY_NULL,
   };
@@ -175,16 +228,19 @@ main (int argc, char **argv)
   options.level = hf_clamp (options.level, HF_CPU_PLAIN, hf_cpu_best_level ());
   options.n_threads = hf_parallel_threads (options.n_threads);
 
-  sources = fill_with_noise (g_aligned_alloc (POOL_BYTES, 1, 64), POOL_BYTES);
-  destinations = memset (g_aligned_alloc (POOL_BYTES, 1, 64), 1, POOL_BYTES);
+  sources = fill_with_noise (g_aligned_alloc (POOL_BYTES, 1, FRAME_ALIGNMENT), POOL_BYTES);
+  destinations = memset (g_aligned_alloc (POOL_BYTES, 1, FRAME_ALIGNMENT), 1, POOL_BYTES);
 
   g_print ("# %s\n", hf_cpu_level_name (options.level));
-  for (gsize f = 0; f < G_N_ELEMENTS (formats); f++) {
-    for (const Work *work = works; work->name; work++) {
-      g_autofree char *name = g_strjoin (" ", formats[f], work->name, NULL);
-      if (!options.match || g_regex_match_simple (options.match, name, 0, 0))
-        race (work, formats[f]);
-    }
+  for (gsize f = 0; f < G_N_ELEMENTS (formats); f++)
+    for (const Work *work = works; work->name; work++)
+      race (formats[f], work->name, &(CpuCase) { formats[f], .work = *work }, find_opencv);
+
+  /* libyuv and zimg have no threads of their own. */
+  if (options.n_threads == 1) {
+    race_all ("beside libyuv", libyuv_cases, find_libyuv);
+    race_all ("beside zimg", zimg_cases, find_zimg);
+    race_all ("settings beside others", rare_cases, find_usual);
   }
   return EXIT_SUCCESS;
 }

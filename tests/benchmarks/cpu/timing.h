@@ -8,7 +8,8 @@
 enum {
   MIN_RUNS = 3,
   MAX_RUNS = 21,
-  PATIENCE_US = 400000, /* after which MIN_RUNS will do */
+  PATIENCE_US = 150000, /* after which MIN_RUNS will do */
+  LIMIT_US = 500000,    /* after which one will */
 };
 
 typedef struct {
@@ -27,7 +28,7 @@ microseconds (clockid_t clock)
 static inline gboolean
 timing_wants_more (const Timing *self)
 {
-  return self->n_runs < (self->total < PATIENCE_US ? MAX_RUNS : MIN_RUNS);
+  return self->total < LIMIT_US && self->n_runs < (self->total < PATIENCE_US ? MAX_RUNS : MIN_RUNS);
 }
 
 static inline void
