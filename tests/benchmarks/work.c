@@ -54,11 +54,13 @@ work_get_border (const Work *self)
   return work_is_filter (self) ? HF_BORDER_REPLICATE : HF_BORDER_CONSTANT;
 }
 
-/* Turns by 10 degrees and enlarges by 1.3 about the centre, and perhaps tilts. */
+/* Turns and zooms about the centre, and perhaps tilts. */
 HfMatrix
 work_get_matrix (const Work *self)
 {
-  double c = cos (G_PI / 18) / 1.3, s = sin (G_PI / 18) / 1.3;
+  double zoom = self->zoom > 0 ? self->zoom : 1.3;
+  double angle = G_PI / 180 * (self->zoom > 0 ? self->degrees : 10);
+  double c = cos (angle) / zoom, s = sin (angle) / zoom;
   double x = (self->in.width - 1) / 2., y = (self->in.height - 1) / 2.;
   double tilt = self->perspective ? 0.1 : 0;
   HfMatrix turn = { { c, s, 0, -s, c, 0, tilt / x, tilt / y, 1 } };

@@ -32,6 +32,7 @@ typedef struct {
   int radius;
   HfResampleMethod resample_method;
   bool perspective;
+  double degrees, zoom; /* of a warp; with no zoom, it turns by 10 degrees and enlarges by 1.3 */
   /* The border, where it is not the usual one: replicate for scales and blurs, and constant for
    * warps and remaps. */
   const HfBorder *border;

@@ -2,94 +2,18 @@
  * of: group, case, our microseconds, peer, its microseconds, bytes of the frames read and written,
  * and our microseconds with the portable kernels alone, which are those that an AMD card runs.
  *
- * Frames hold random pixels and rotate through more memory than any cache. A figure is the median
- * of several runs of launches back to back, and the peer's is that of its fastest routine. Our
- * output must be that of the CPU back end. */
+ * The peer's figure is that of its fastest routine. Our output must be that of the CPU back end. */
 #include "common/cpu/cpu.h"
-#include "hip/stream.h"
+#include "tests/benchmarks/kernels/cases.h"
+#include "tests/benchmarks/kernels/sweep.h"
+#include "tests/benchmarks/kernels/timing.h"
 #include "tests/benchmarks/kernels/workers.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-  POOL_BYTES = 400 << 20, /* of sources, and as much of destinations */
-  NOISE_BYTES = 40 << 20, /* the pools repeat these, and they hold any one frame */
-  ROW_ALIGNMENT = 4,      /* GStreamer's */
-  FRAME_ALIGNMENT = 256,
-  RUNS = 7,
-  LAUNCHES = 96,
-  MAX_RUN_MICROSECONDS = 10000, /* slow work gets fewer launches */
-};
-
-// clang-format off
-#define ODD { 3838, 2160 }
-// clang-format on
-
-static const Work default_works[] = {
-  { "4K to 1080p, hipscale's defaults", WORK_SCALE, UHD, FHD, HF_SCALE_BILINEAR,
-    .antialias = true },
-  { "4K blur, hipblur's defaults", WORK_BLUR, UHD, UHD, .sigma = 1.2 },
-  { 0 },
-};
-
-/* Shapes that a kernel tuned for the common cases alone would stumble on. */
-static const Work awkward_works[] = {
-  { "1080p to 720p, Lanczos, ours antialiased",
-    WORK_SCALE,
-    FHD,
-    { 1280, 720 },
-    HF_SCALE_LANCZOS,
-    .antialias = true },
-  { "1080p to 854x480, bicubic, ours antialiased",
-    WORK_SCALE,
-    FHD,
-    { 854, 480 },
-    HF_SCALE_BICUBIC,
-    .antialias = true },
-  { "4K to 640x360, area", WORK_SCALE, UHD, { 640, 360 }, .scale_method = HF_SCALE_AREA },
-  { "3838 wide to 1080p, bilinear", WORK_SCALE, ODD, FHD, .scale_method = HF_SCALE_BILINEAR },
-  { "3838 wide to 1080p, Lanczos, ours antialiased", WORK_SCALE, ODD, FHD, HF_SCALE_LANCZOS,
-    .antialias = true },
-  { "3838 wide blur, radius 7", WORK_BLUR, ODD, ODD, .sigma = 7 / 3., .radius = 7 },
-  { "3838 wide affine, bilinear", WORK_WARP, ODD, ODD, .resample_method = HF_RESAMPLE_BILINEAR },
-  { "1080p blur, radius 2", WORK_BLUR, FHD, FHD, .sigma = 2 / 3., .radius = 2 },
-  { "4K blur, sigma 100", WORK_BLUR, UHD, UHD, .sigma = 100 },
-  { 0 },
-};
-
-static const HfBorder constant = HF_BORDER_CONSTANT;
-
-/* Settings that leave the usual kernels, and the cases to compare them with. */
-static const Work rare_works[] = {
-  { "4K to 640x360, Lanczos", WORK_SCALE, UHD, { 640, 360 }, HF_SCALE_LANCZOS, .antialias = true },
-  { "4K to 64x36, Lanczos", WORK_SCALE, UHD, { 64, 36 }, HF_SCALE_LANCZOS, .antialias = true },
-  { "4K to 1x1, Lanczos", WORK_SCALE, UHD, { 1, 1 }, HF_SCALE_LANCZOS, .antialias = true },
-  { "4K blur, sigma 7.9", WORK_BLUR, UHD, UHD, .sigma = 7.9 },
-  { "4K blur, radius 64", WORK_BLUR, UHD, UHD, .sigma = 64 / 3., .radius = 64 },
-  { "4K blur, radius 7, constant border", WORK_BLUR, UHD, UHD, .sigma = 7 / 3., .radius = 7,
-    .border = &constant },
-  { "4K to 1080p, Lanczos, weighted by alpha", WORK_SCALE, UHD, FHD, HF_SCALE_LANCZOS,
-    .antialias = true, .weight_by_alpha = true },
-  { "4K blur, radius 7, weighted by alpha", WORK_BLUR, UHD, UHD, .sigma = 7 / 3., .radius = 7,
-    .weight_by_alpha = true },
-  { 0 },
-};
-
-static const struct {
-  const char *in, *out;
-  Work work;
-} conversions[] = {
-  { "RGBA",
-    "NV12",
-    { "4K RGBA to NV12", WORK_SCALE, UHD, UHD, HF_SCALE_BILINEAR, .antialias = true } },
-  { "NV12",
-    "RGBA",
-    { "4K NV12 to RGBA", WORK_SCALE, UHD, UHD, HF_SCALE_BILINEAR, .antialias = true } },
-  { "NV12",
-    "RGB",
-    { "4K NV12 to 1080p RGB, bilinear", WORK_SCALE, UHD, FHD, .scale_method = HF_SCALE_BILINEAR } },
+  LAUNCHES = 96
 };
 
 static const char *const layers_names[] = {
@@ -104,97 +28,16 @@ static struct {
   char *formats;
   gboolean no_peer;
   int launches;
+  int sweep;
 } options = { .formats = "RGBA,RGB,GRAY8,NV12", .launches = LAUNCHES };
 
 static int status = EXIT_SUCCESS;
 static HfStream *stream;
-static uint8_t *noise;                  /* on the host */
-static uint8_t *sources, *destinations; /* on the device */
-
-typedef struct {
-  Worker *worker;
-  HfFormat in, out;
-} Contender;
-
-static void
-transfer (HfDirection direction, const uint8_t *src, uint8_t *dst, gsize size)
-{
-  GError *error = NULL;
-  if (hf_stream_copy (stream, &(HfTransfer) { direction, src, dst, .bytes = size }, &error))
-    hf_stream_finish (stream, &error);
-  g_assert_no_error (error);
-}
-
-static HfImage
-nth_image (const HfFormat *format, uint8_t *pool, int n)
-{
-  gsize size = (hf_image_size (format, ROW_ALIGNMENT) | (FRAME_ALIGNMENT - 1)) + 1;
-  return hf_image_lay_out (format, ROW_ALIGNMENT, pool + n % (POOL_BYTES / size) * size);
-}
-
-static int
-compare_times (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
-/* Runs on the next frames of the pools, and returns the microseconds that each took. */
-static double
-time_run (Contender contender, int launches)
-{
-  static int n;
-  GError *error = NULL;
-  gint64 start = g_get_monotonic_time ();
-
-  for (int i = 0; i < launches; i++, n++) {
-    HfImage src = nth_image (&contender.in, sources, n);
-    HfImage dst = nth_image (&contender.out, destinations, n);
-    contender.worker->run (contender.worker, &src, &dst);
-  }
-  hf_stream_finish (stream, &error);
-  g_assert_no_error (error);
-  return (double) (g_get_monotonic_time () - start) / launches;
-}
-
-/* In microseconds. Frees the worker. */
-static double
-measure (Contender contender)
-{
-  double times[RUNS];
-
-  time_run (contender, 1); /* loads the kernels and makes their tables */
-  int launches =
-      (int) fmin (options.launches, ceil (MAX_RUN_MICROSECONDS / time_run (contender, 1)));
-  time_run (contender, launches);
-  for (int run = 0; run < RUNS; run++)
-    times[run] = time_run (contender, launches);
-  contender.worker->free (contender.worker);
-  qsort (times, RUNS, sizeof (double), compare_times);
-  return times[RUNS / 2];
-}
-
-/* What the worker makes of the first frames of the pools. Frees the worker. */
-static uint8_t *
-run_on_cpu (Contender on_cpu)
-{
-  uint8_t *output = g_memdup2 (noise, hf_image_size (&on_cpu.out, ROW_ALIGNMENT));
-  HfImage src = nth_image (&on_cpu.in, noise, 0), dst = nth_image (&on_cpu.out, output, 0);
-  on_cpu.worker->run (on_cpu.worker, &src, &dst);
-  on_cpu.worker->free (on_cpu.worker);
-  return output;
-}
 
 static double
 check_and_measure (const char *name, Contender ours, const uint8_t *expected)
 {
-  gsize size = hf_image_size (&ours.out, ROW_ALIGNMENT);
-  g_autofree uint8_t *actual = g_malloc (size);
-
-  HfImage src = nth_image (&ours.in, sources, 0), dst = nth_image (&ours.out, destinations, 0);
-  transfer (HF_ON_DEVICE, sources, destinations, size);
-  ours.worker->run (ours.worker, &src, &dst);
-  transfer (HF_DOWNLOAD, destinations, actual, size);
-  if (memcmp (expected, actual, size) != 0) {
+  if (!gives_on_gpu (ours, expected)) {
     g_printerr ("%s: the output is not that of the CPU back end\n", name);
     status = EXIT_FAILURE;
   }
@@ -212,15 +55,6 @@ static HfBackend *
 cpu_backend_new (void)
 {
   return hf_cpu_backend_new (hf_cpu_best_level ());
-}
-
-static Contender
-our_contender (const Work *work, const char *in, const char *out, HfBackend *backend)
-{
-  Contender self = { .in = hf_format_make (in, work->in.width, work->in.height),
-                     .out = hf_format_make (out, work->out.width, work->out.height) };
-  self.worker = our_worker_new (work, &self.in, &self.out, backend);
-  return self;
 }
 
 /* Prints the columns of the peer, which stay empty where there is none. */
@@ -291,18 +125,6 @@ time_layers (LayersKind kind, const char *name)
   g_print ("\n");
 }
 
-static uint8_t *
-pool_new (HfDevice *device)
-{
-  GError *error = NULL;
-  uint8_t *pool = hf_device_alloc (device, HF_MEMORY_DEVICE, POOL_BYTES, &error);
-  g_assert_no_error (error);
-  transfer (HF_UPLOAD, noise, pool, NOISE_BYTES);
-  for (gsize offset = NOISE_BYTES; offset < POOL_BYTES; offset += NOISE_BYTES)
-    transfer (HF_ON_DEVICE, pool, pool + offset, NOISE_BYTES);
-  return pool;
-}
-
 static void
 run_format (const char *format)
 {
@@ -312,9 +134,9 @@ run_format (const char *format)
   race_all ("GPU", awkward_works, format);
   for (LayersKind kind = 0; kind < LAYERS_NONE; kind++)
     time_layers (kind, format);
-  for (gsize i = 0; i < G_N_ELEMENTS (conversions); i++)
-    if (g_str_equal (conversions[i].in, format))
-      race ("GPU", &conversions[i].work, format, conversions[i].out);
+  for (const Conversion *conversion = conversions; conversion->in; conversion++)
+    if (g_str_equal (conversion->in, format))
+      race ("GPU", &conversion->work, format, conversion->out);
   race_all ("GPU (rare settings)", rare_works, format);
 }
 
@@ -327,6 +149,7 @@ main (int argc, char **argv)
       "LIST" },
     { "no-peer", 0, 0, G_OPTION_ARG_NONE, &options.no_peer, "Time ours alone", NULL },
     { "launches", 0, 0, G_OPTION_ARG_INT, &options.launches, "Launches in a run (96)", "N" },
+    { "sweep", 0, 0, G_OPTION_ARG_INT, &options.sweep, "Rank N random cases instead", "N" },
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
@@ -340,16 +163,14 @@ main (int argc, char **argv)
     g_printerr ("%s\n", error->message);
     return EXIT_FAILURE;
   }
-  options.launches = MAX (options.launches, 1);
-
-  noise = g_malloc (NOISE_BYTES);
-  for (guint32 i = 0, state = 0; i < NOISE_BYTES; i++)
-    noise[i] = (state = state * 1664525 + 1013904223) >> 24;
-  sources = pool_new (device);
-  destinations = pool_new (device);
+  timing_init (stream, MAX (options.launches, 1));
 
   g_print ("# %s\n", hf_device_get_name (device));
   g_auto (GStrv) formats = g_strsplit (options.formats, ",", -1);
+  if (options.sweep > 0) {
+    sweep (stream, formats, options.match, options.sweep);
+    return EXIT_SUCCESS;
+  }
   for (char **format = formats; *format; format++)
     run_format (*format);
   return status;

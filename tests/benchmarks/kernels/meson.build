@@ -1,3 +1,9 @@
 if vendors.length() > 0
-  executable('bench-kernels', ['kernels.c', 'layers.c', 'npp.c', work_sources], dependencies: hip_dep)
+  executable(
+    'bench-kernels',
+    files('cases.c', 'kernels.c', 'layers.c', 'npp.c', 'sweep.c', 'timing.c'),
+    work_sources,
+    dependencies: hip_dep,
+  )
+  executable('list-launches', files('cases.c', 'launches.c', 'layers.c'), work_sources, dependencies: hip_dep)
 endif

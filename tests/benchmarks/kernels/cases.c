@@ -1,0 +1,66 @@
+#include "tests/benchmarks/kernels/cases.h"
+
+// clang-format off
+#define ODD { 3838, 2160 }
+// clang-format on
+
+const Work default_works[] = {
+  { "4K to 1080p, hipscale's defaults", WORK_SCALE, UHD, FHD, HF_SCALE_BILINEAR,
+    .antialias = true },
+  { "4K blur, hipblur's defaults", WORK_BLUR, UHD, UHD, .sigma = 1.2 },
+  { 0 },
+};
+
+const Work awkward_works[] = {
+  { "1080p to 720p, Lanczos, ours antialiased",
+    WORK_SCALE,
+    FHD,
+    { 1280, 720 },
+    HF_SCALE_LANCZOS,
+    .antialias = true },
+  { "1080p to 854x480, bicubic, ours antialiased",
+    WORK_SCALE,
+    FHD,
+    { 854, 480 },
+    HF_SCALE_BICUBIC,
+    .antialias = true },
+  { "4K to 640x360, area", WORK_SCALE, UHD, { 640, 360 }, .scale_method = HF_SCALE_AREA },
+  { "3838 wide to 1080p, bilinear", WORK_SCALE, ODD, FHD, .scale_method = HF_SCALE_BILINEAR },
+  { "3838 wide to 1080p, Lanczos, ours antialiased", WORK_SCALE, ODD, FHD, HF_SCALE_LANCZOS,
+    .antialias = true },
+  { "3838 wide blur, radius 7", WORK_BLUR, ODD, ODD, .sigma = 7 / 3., .radius = 7 },
+  { "3838 wide affine, bilinear", WORK_WARP, ODD, ODD, .resample_method = HF_RESAMPLE_BILINEAR },
+  { "1080p blur, radius 2", WORK_BLUR, FHD, FHD, .sigma = 2 / 3., .radius = 2 },
+  { "4K blur, sigma 100", WORK_BLUR, UHD, UHD, .sigma = 100 },
+  { 0 },
+};
+
+static const HfBorder constant = HF_BORDER_CONSTANT;
+
+const Work rare_works[] = {
+  { "4K to 640x360, Lanczos", WORK_SCALE, UHD, { 640, 360 }, HF_SCALE_LANCZOS, .antialias = true },
+  { "4K to 64x36, Lanczos", WORK_SCALE, UHD, { 64, 36 }, HF_SCALE_LANCZOS, .antialias = true },
+  { "4K to 1x1, Lanczos", WORK_SCALE, UHD, { 1, 1 }, HF_SCALE_LANCZOS, .antialias = true },
+  { "4K blur, sigma 7.9", WORK_BLUR, UHD, UHD, .sigma = 7.9 },
+  { "4K blur, radius 64", WORK_BLUR, UHD, UHD, .sigma = 64 / 3., .radius = 64 },
+  { "4K blur, radius 7, constant border", WORK_BLUR, UHD, UHD, .sigma = 7 / 3., .radius = 7,
+    .border = &constant },
+  { "4K to 1080p, Lanczos, weighted by alpha", WORK_SCALE, UHD, FHD, HF_SCALE_LANCZOS,
+    .antialias = true, .weight_by_alpha = true },
+  { "4K blur, radius 7, weighted by alpha", WORK_BLUR, UHD, UHD, .sigma = 7 / 3., .radius = 7,
+    .weight_by_alpha = true },
+  { 0 },
+};
+
+const Conversion conversions[] = {
+  { "RGBA",
+    "NV12",
+    { "4K RGBA to NV12", WORK_SCALE, UHD, UHD, HF_SCALE_BILINEAR, .antialias = true } },
+  { "NV12",
+    "RGBA",
+    { "4K NV12 to RGBA", WORK_SCALE, UHD, UHD, HF_SCALE_BILINEAR, .antialias = true } },
+  { "NV12",
+    "RGB",
+    { "4K NV12 to 1080p RGB, bilinear", WORK_SCALE, UHD, FHD, .scale_method = HF_SCALE_BILINEAR } },
+  { 0 },
+};
