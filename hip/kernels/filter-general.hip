@@ -1,106 +1,226 @@
-/* Any separable filter: wide, weighted by alpha, or too long for a tile. The block walks down the
- * source eight rows at a time, each thread filtering one pixel across, and adds those rows to the
- * 64-bit sums of the outputs that use them. Its memory does not depend on the number of taps. */
+/* Any separable filter, however long. One launch filters across into device memory, and a second
+ * filters down. Several lanes share each output: they take its quads of taps in turn, and add their
+ * sums up through shared memory. So a few outputs of many taps fill the GPU as well as many of few.
+ *
+ *   source quads   | 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9 |
+ *   output 0         a   b   c   d   a   b   c                  a to d: its four lanes
+ *   output 1                     a   b   c   d   a   b   c
+ */
 #include "hip/kernels/quads.h"
 
 #include "hip/kernels/filter-general.h"
 
-enum {
-  BATCH = HF_GENERAL_THREADS / HF_GENERAL_TILE,
-  ROWS = HF_GENERAL_TILE / BATCH,
+/* One channel's sums in four rows. */
+template <typename Sum> struct alignas (16) RowSums {
+  Sum row[QUAD];
 };
 
-typedef int64_t Sums[HF_MAX_CHANNELS];
-typedef Vector<HF_MAX_CHANNELS> Between;
+/* A thread's share of an output's quads. */
+struct Share {
+  int lane, lanes;
+  int first_quad;
+  const Vector<QUAD> *weights;
+};
 
-template <int CHANNELS>
-HF_INLINE Between
-filter_across (const HfGeneralArgs &args, int x, int source_y)
+HF_INLINE Share
+find_share (const HfGeneralAxis &axis, int output, int lane)
 {
-  const HfSampler &source = args.source;
-  const int32_t *weights = args.x.weights + (size_t) x * args.x.weights_step;
-  int first = args.x.first[x], row = hf_border_y (source.border, source_y, source.src.height);
-  bool weighted = CHANNELS == HF_MAX_CHANNELS && source.alpha != HF_NO_ALPHA;
+  return { lane, 1 << axis.lane_shift, axis.outputs[output].first_quad,
+           (const Vector<QUAD> *) axis.weights + ((output << axis.lane_shift) + lane) };
+}
+
+HF_INLINE int
+source_quad (const HfGeneralAxis &axis, int quad)
+{
+  return quad < axis.source_quads ? quad : quad - axis.source_quads;
+}
+
+/* A pixel's channels as the sums take them. */
+template <int CHANNELS, bool WEIGHTED>
+HF_INLINE void
+take_samples (const HfGeneralArgs &args, const PackedQuad<CHANNELS> &quad, int index,
+              int32_t samples[CHANNELS])
+{
+  int32_t opacity = WEIGHTED ? unpack_pixel (quad, index) >> 8 * args.alpha & 255 : 1;
   int32_t alpha_gain = args.wide ? 1 : 1 << HF_PREMULTIPLIED_ALPHA_SHIFT;
-  Sums sums = {};
-
-  for (int t = 0; t < args.x.taps; t++) {
-    int column = hf_border_x (source.border, first + t, source.src.width);
-    HfPixel tap = hf_resample_tap (&source, CHANNELS, column, row);
-    int32_t opacity = !weighted ? 1 : source.alpha == 0 ? tap.channel[0] : tap.channel[3];
-    for (int c = 0; c < CHANNELS; c++)
-      sums[c] +=
-          (int64_t) weights[t] * (tap.channel[c] * (c == source.alpha ? alpha_gain : opacity));
-  }
-
-  Between between = {};
-  for (int c = 0; c < CHANNELS; c++)
-    between.word[c] = args.wide  ? hf_filter_wide_between (sums[c])
-                      : weighted ? hf_premultiplied_between ((int32_t) sums[c])
-                                 : hf_filter_between ((int32_t) sums[c]);
-  return between;
-}
-
-template <int CHANNELS>
-HF_INLINE void
-store_result (const HfGeneralArgs &args, const Sums sums, int x, int y)
-{
-  uint8_t *out = hf_plane_at (&args.dst, x, y);
-  int alpha = CHANNELS == HF_MAX_CHANNELS ? args.source.alpha : HF_NO_ALPHA;
-  int64_t alpha_sum = alpha == 0 ? sums[0] : sums[3];
-
   for (int c = 0; c < CHANNELS; c++) {
-    if (!args.wide && alpha != HF_NO_ALPHA)
-      out[c] = hf_premultiplied_result ((int32_t) sums[c], (int32_t) alpha_sum, c == alpha);
-    else if (!args.wide)
-      out[c] = hf_filter_result ((int32_t) sums[c]);
-    else if (alpha == HF_NO_ALPHA || alpha == c)
-      out[c] = hf_filter_wide_result (sums, c, HF_NO_ALPHA);
-    else
-      out[c] = hf_weighted_result (sums[c], alpha_sum);
+    bool is_alpha = WEIGHTED && (c == 0 || c == CHANNELS - 1) && c == args.alpha;
+    samples[c] = unpack_channel (quad, index, c) * (is_alpha ? alpha_gain : opacity);
   }
 }
 
-template <int CHANNELS>
 HF_INLINE void
-filter (const HfGeneralArgs &args)
+add_product (int32_t &sum, int32_t weight, int32_t sample)
 {
-  int column = thread_index () % HF_GENERAL_TILE, row = thread_index () / HF_GENERAL_TILE;
-  int x = block_index ().x * HF_GENERAL_TILE + column, top = block_index ().y * args.tile_height;
-  int bottom = hf_min (top + args.tile_height, args.dst.height);
-  int source_end = args.y.first[bottom - 1] + args.y.taps;
-  Between *between = (Between *) shared_memory ();
-  Sums sums[ROWS] = {};
+  sum += multiply_signed_24 (weight, sample);
+}
 
-  for (int source_y = args.y.first[top]; source_y < source_end; source_y += BATCH) {
-    if (x < args.dst.width && source_y + row < source_end)
-      between[thread_index ()] = filter_across<CHANNELS> (args, x, source_y + row);
-    barrier ();
+HF_INLINE void
+add_product (int64_t &sum, int32_t weight, int32_t sample)
+{
+  sum += (int64_t) weight * sample;
+}
 
+/* Leaves the thread's sums for one column of four rows in `partial`. */
+template <int CHANNELS, typename Sum, bool WEIGHTED = false>
+HF_INLINE void
+sum_across (const HfGeneralArgs &args, int column, int y, int lane, RowSums<Sum> *partial)
+{
+  const HfGeneralAxis &axis = args.x;
+  Share share = find_share (axis, column, lane);
+  Sum border_weight = lane == 0 ? axis.outputs[column].border_weight : 0;
+  RowSums<Sum> sums[CHANNELS];
+  for (int c = 0; c < CHANNELS; c++)
+    for (int row = 0; row < QUAD; row++)
+      sums[c].row[row] = border_weight * args.border_samples[c];
+
+  HF_NO_UNROLL
+  for (int quad = lane; quad < axis.quads;
+       quad += share.lanes, share.weights += axis.size << axis.lane_shift) {
+    Vector<QUAD> weights = *share.weights;
+    PackedQuad<CHANNELS> quads[QUAD];
+    load_quads<CHANNELS, QUAD> (args.src, QUAD * source_quad (axis, share.first_quad + quad), y,
+                                quads);
     HF_UNROLL
-    for (int i = 0; i < ROWS; i++) {
-      int y = top + row + i * BATCH;
-      if (x >= args.dst.width || y >= bottom)
-        continue;
-      const int32_t *weights = args.y.weights + (size_t) y * args.y.weights_step;
-      int first = args.y.first[y] - source_y;
-      HF_NO_UNROLL
-      for (int j = hf_max (first, 0); j < hf_min (first + args.y.taps, BATCH); j++) {
-        Between values = between[j * HF_GENERAL_TILE + column];
+    for (int row = 0; row < QUAD; row++) {
+      for (int i = 0; i < QUAD; i++) {
+        int32_t samples[CHANNELS];
+        take_samples<CHANNELS, WEIGHTED> (args, quads[row], i, samples);
         for (int c = 0; c < CHANNELS; c++)
-          sums[i][c] += (int64_t) weights[j - first] * (int32_t) values.word[c];
+          add_product (sums[c].row[row], weights.word[i], samples[c]);
       }
     }
-    barrier ();
   }
-
-  HF_UNROLL
-  for (int i = 0; i < ROWS; i++)
-    if (x < args.dst.width && top + row + i * BATCH < bottom)
-      store_result<CHANNELS> (args, sums[i], x, top + row + i * BATCH);
+  for (int c = 0; c < CHANNELS; c++)
+    partial[c] = sums[c];
 }
 
-HF_KERNEL (hf_filter_general_1, HfGeneralArgs, HF_GENERAL_THREADS, 3, filter<1>)
-HF_KERNEL (hf_filter_general_2, HfGeneralArgs, HF_GENERAL_THREADS, 3, filter<2>)
-HF_KERNEL (hf_filter_general_3, HfGeneralArgs, HF_GENERAL_THREADS, 3, filter<3>)
-HF_KERNEL (hf_filter_general_4, HfGeneralArgs, HF_GENERAL_THREADS, 3, filter<4>)
+/* An item is one column of four rows. Blocks take them in the order of `between`. */
+template <int CHANNELS, typename Sum, bool WEIGHTED = false>
+HF_INLINE void
+filter_items (const HfGeneralArgs &args)
+{
+  int shift = args.x.lane_shift, first_item = block_index ().x * (HF_GENERAL_THREADS >> shift);
+  int items = hf_min (HF_GENERAL_THREADS >> shift, args.quads * args.dst.width - first_item);
+  RowSums<Sum> *partial = (RowSums<Sum> *) shared_memory (); /* [item][lane][channel] */
+
+  if (thread_index () >> shift < items) {
+    uint32_t item = first_item + (thread_index () >> shift), width = args.dst.width;
+    sum_across<CHANNELS, Sum, WEIGHTED> (
+        args, args.left + item % width, QUAD * (args.first_quad + item / width),
+        thread_index () & ((1 << shift) - 1), partial + thread_index () * CHANNELS);
+  }
+  barrier ();
+
+  for (uint32_t i = thread_index (); i < (uint32_t) items * CHANNELS; i += HF_GENERAL_THREADS) {
+    const RowSums<Sum> *lanes = partial + (i / CHANNELS << shift) * CHANNELS + i % CHANNELS;
+    RowSums<Sum> total = {};
+    HF_NO_UNROLL
+    for (int lane = 0; lane < 1 << shift; lane++)
+      for (int row = 0; row < QUAD; row++)
+        total.row[row] += lanes[lane * CHANNELS].row[row];
+
+    static_assert (HF_WIDE_BETWEEN_SHIFT == HF_BETWEEN_SHIFT, "both forms round alike");
+    Vector<QUAD> values;
+    for (int row = 0; row < QUAD; row++)
+      values.word[row] = WEIGHTED && !args.wide
+                             ? hf_premultiplied_between ((int32_t) total.row[row])
+                             : hf_filter_wide_between (total.row[row]);
+    ((Vector<QUAD> *) args.between)[first_item * CHANNELS + i] = values;
+  }
+}
+
+template <typename Sum>
+HF_INLINE void
+filter_across (const HfGeneralArgs &args)
+{
+  if (args.src.channels == 1)
+    filter_items<1, Sum> (args);
+  else if (args.src.channels == 2)
+    filter_items<2, Sum> (args);
+  else if (args.src.channels == 3)
+    filter_items<3, Sum> (args);
+  else if (args.alpha == HF_NO_ALPHA)
+    filter_items<4, Sum> (args);
+  else
+    filter_items<4, Sum, true> (args);
+}
+
+/* The thread's share of the sum for byte `sample` of output row `y`. */
+HF_INLINE int64_t
+sum_down (const HfGeneralArgs &args, int sample, int y, int lane)
+{
+  enum {
+    AHEAD = 4 /* loads in flight */
+  };
+  const HfGeneralAxis &axis = args.y;
+  Share share = find_share (axis, y, lane);
+  const Vector<QUAD> *column = (const Vector<QUAD> *) args.between + sample;
+  int pitch = args.dst.width * args.dst.channels;
+  int64_t sum = 0;
+
+  HF_NO_UNROLL
+  for (int quad = lane; quad < axis.quads;) {
+    Vector<QUAD> weights[AHEAD] = {}, values[AHEAD] = {};
+    HF_UNROLL
+    for (int j = 0; j < AHEAD;
+         j++, quad += share.lanes, share.weights += axis.size << axis.lane_shift) {
+      if (quad < axis.quads) {
+        weights[j] = *share.weights;
+        values[j] = column[(source_quad (axis, share.first_quad + quad) - args.first_quad) * pitch];
+      }
+    }
+    for (int j = 0; j < AHEAD; j++)
+      for (int row = 0; row < QUAD; row++)
+        sum += (int64_t) (int32_t) weights[j].word[row] * (int32_t) values[j].word[row];
+  }
+  return sum;
+}
+
+/* Adds up the lanes' sums for one sample, and the rows of the border colour. */
+HF_INLINE int64_t
+total_down (const HfGeneralArgs &args, const int64_t *partial, int channel, int y)
+{
+  int64_t total = (int64_t) args.y.outputs[y].border_weight * args.border_between[channel];
+  for (int i = 0; i < HF_GENERAL_THREADS; i += HF_GENERAL_THREADS >> args.y.lane_shift)
+    total += partial[i];
+  return total;
+}
+
+/* A block makes a few bytes of one row. */
+HF_INLINE void
+filter_down (const HfGeneralArgs &args)
+{
+  int samples = HF_GENERAL_THREADS >> args.y.lane_shift, y = block_index ().y;
+  int sample = block_index ().x * samples + (thread_index () & (samples - 1));
+  int lane = (thread_index () << args.y.lane_shift) / HF_GENERAL_THREADS;
+  bool is_inside = sample < args.dst.width * args.dst.channels;
+  int64_t *partial = (int64_t *) shared_memory () + thread_index (); /* [lane][sample] */
+
+  if (is_inside)
+    *partial = sum_down (args, sample, y, lane);
+  barrier ();
+  if (!is_inside || lane > 0)
+    return;
+
+  int channel = (uint32_t) sample % args.dst.channels;
+  int64_t total = total_down (args, partial, channel, y);
+  uint8_t *out = hf_plane_at (&args.dst, 0, y) + sample;
+  if (args.alpha == HF_NO_ALPHA) {
+    *out = args.wide ? hf_filter_wide_result (&total, 0, HF_NO_ALPHA)
+                     : hf_filter_result ((int32_t) total);
+    return;
+  }
+  int64_t sums[] = { total, total_down (args, partial + args.alpha - channel, args.alpha, y) };
+  if (args.wide)
+    *out = channel == args.alpha ? hf_filter_wide_result (sums, 0, HF_NO_ALPHA)
+                                 : hf_weighted_result (sums[0], sums[1]);
+  else
+    *out = hf_premultiplied_result ((int32_t) sums[0], (int32_t) sums[1], channel == args.alpha);
+}
+
+HF_KERNEL (hf_filter_general_across_32, HfGeneralArgs, HF_GENERAL_THREADS, 8,
+           filter_across<int32_t>)
+HF_KERNEL (hf_filter_general_across_64, HfGeneralArgs, HF_GENERAL_THREADS, 4,
+           filter_across<int64_t>)
+HF_KERNEL (hf_filter_general_down, HfGeneralArgs, HF_GENERAL_THREADS, 8, filter_down)

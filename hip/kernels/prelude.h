@@ -116,6 +116,17 @@ pick_bytes (uint32_t low, uint32_t high, int a, int b, int c, int d)
 #endif
 }
 
+/* One byte of a word, in one instruction. */
+HF_INLINE uint32_t
+extract_byte (uint32_t bytes, int index)
+{
+#if defined(__NVPTX__)
+  return pick_bytes (bytes, 0, index, 4, 4, 4);
+#else
+  return bytes >> 8 * index & 255;
+#endif
+}
+
 /* Picks among the bytes of one word, by the numbers in the bytes of another. */
 HF_INLINE uint32_t
 reorder_bytes (uint32_t bytes, uint32_t numbers)
@@ -188,6 +199,32 @@ dot_bytes (uint32_t a, uint32_t b, int32_t sum)
   for (int i = 0; i < 32; i += 8)
     sum += (int8_t) (a >> i) * (int8_t) (b >> i);
   return sum;
+#endif
+}
+
+/* The low 32 bits of the product of two signed 24-bit numbers, which AMD multiplies four times as
+ * fast as whole words. */
+HF_INLINE int32_t
+multiply_signed_24 (int32_t a, int32_t b)
+{
+#if defined(__AMDGCN__)
+  return (a << 8 >> 8) * (b << 8 >> 8);
+#else
+  return a * b;
+#endif
+}
+
+/* Adds a factor times each 16-bit half of a word to that half of the sum. No half may overflow. */
+HF_INLINE uint32_t
+scale_halves (uint32_t halves, uint32_t factor, uint32_t sum)
+{
+#if defined(__AMDGCN__)
+  typedef unsigned short Halves __attribute__ ((ext_vector_type (2)));
+  return __builtin_bit_cast (uint32_t,
+                             __builtin_bit_cast (Halves, halves) * (unsigned short) factor +
+                                 __builtin_bit_cast (Halves, sum));
+#else
+  return halves * factor + sum;
 #endif
 }
 

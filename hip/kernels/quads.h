@@ -67,6 +67,82 @@ load_quad (const uint8_t *address, int count, uint32_t pixels[QUAD])
   }
 }
 
+/* Four pixels as they lie in memory. */
+template <int CHANNELS> struct PackedQuad {
+  uint32_t word[CHANNELS];
+};
+
+template <int CHANNELS>
+HF_INLINE uint32_t
+unpack_pixel (const PackedQuad<CHANNELS> &quad, int index)
+{
+  int word = index * CHANNELS / 4, byte = index * CHANNELS % 4;
+  return byte == 0
+             ? quad.word[word]
+             : shift_bytes (quad.word[word], quad.word[hf_min (word + 1, CHANNELS - 1)], byte);
+}
+
+template <int CHANNELS>
+HF_INLINE uint32_t
+unpack_channel (const PackedQuad<CHANNELS> &quad, int index, int channel)
+{
+  int byte = index * CHANNELS + channel;
+  return extract_byte (quad.word[byte / 4], byte % 4);
+}
+
+HF_INLINE const uint8_t *
+clamped_row (const HfPlane &plane, int y, int byte)
+{
+  return plane.data + (uint32_t) (hf_clamp (y, 0, plane.height - 1) * plane.stride + byte);
+}
+
+/* The slow way of load_quads. Rows enter at the end of the array and move up, because a loop that
+ * is not unrolled cannot index registers. */
+template <int CHANNELS, int ROWS>
+HF_INLINE void
+load_quads_by_bytes (const HfPlane &plane, int x, int y, PackedQuad<CHANNELS> quads[ROWS])
+{
+  for (int row = 0; row < ROWS; row++)
+    quads[row] = {};
+  HF_NO_UNROLL
+  for (int row = 0; row < ROWS; row++) {
+    PackedQuad<CHANNELS> quad = {};
+    HF_UNROLL
+    for (int i = 0; i < QUAD; i++) {
+      const uint8_t *pixel =
+          clamped_row (plane, y + row, hf_min (x + i, plane.width - 1) * CHANNELS);
+      for (int byte = i * CHANNELS; byte < (i + 1) * CHANNELS; byte++)
+        quad.word[byte / 4] |= (uint32_t) *pixel++ << byte % 4 * 8;
+    }
+    for (int i = 0; i < ROWS; i++)
+      quads[i] = i + 1 < ROWS ? quads[i + 1] : quad;
+  }
+}
+
+/* Reads a quad from each of ROWS rows, with all the loads in flight at once. `x` is a multiple of
+ * four within the plane, and pixels beyond an edge repeat it. */
+template <int CHANNELS, int ROWS>
+HF_INLINE void
+load_quads (const HfPlane &plane, int x, int y, PackedQuad<CHANNELS> quads[ROWS])
+{
+  constexpr int WIDEST = CHANNELS == 3 ? 1 : CHANNELS;
+  uint32_t alignment = (uint32_t) (uintptr_t) plane.data | plane.stride;
+
+  if (x + QUAD > plane.width || alignment % 4 != 0) {
+    load_quads_by_bytes<CHANNELS, ROWS> (plane, x, y, quads);
+  } else if (WIDEST > 1 && alignment % sizeof (Vector<WIDEST>) == 0) {
+    for (int row = 0; row < ROWS; row++) {
+      Vector<WIDEST> words = *(const Vector<WIDEST> *) clamped_row (plane, y + row, x * CHANNELS);
+      for (int i = 0; i < WIDEST; i++)
+        quads[row].word[i] = words.word[i];
+    }
+    start_loads (); /* or the compiler merges these loads with the narrow ones below */
+  } else {
+    for (int row = 0; row < ROWS; row++)
+      quads[row] = *(const PackedQuad<CHANNELS> *) clamped_row (plane, y + row, x * CHANNELS);
+  }
+}
+
 /* Writes the first `count` pixels, or all four if it is more. */
 template <int CHANNELS>
 HF_INLINE void

@@ -2,11 +2,29 @@
 
 #include "hip/launchers/filter.h"
 
+#include <string.h>
+
 extern const HfModule hf_module_filter_general;
 
 enum {
-  BLOCKS_PER_UNIT = 3
+  QUAD = HF_GENERAL_QUAD,
+  MIN_QUADS_PER_LANE = 6, /* with fewer, adding up the lanes' sums takes too much of the time */
+  MAX_BETWEEN_BYTES = 32 << 20, /* a larger output is made in strips */
+  /* Positive weights that add up to less fit 24 bits each, and their sums of bytes fit 32. */
+  MAX_32_BIT_GAIN = 1 << 23,
 };
+
+typedef struct {
+  HfGeneralArgs args;
+  bool needs_64_bits;
+  int strip_width;
+  HfDeviceBuffer *tables[2], *between;
+} Plan;
+
+/* The run of source quads that an output reads. */
+typedef struct {
+  int first, count;
+} Span;
 
 static bool
 general_suits (HfBackend *backend, const HfFilterTask *task)
@@ -14,67 +32,213 @@ general_suits (HfBackend *backend, const HfFilterTask *task)
   return true;
 }
 
-static guint
-count_weights (const HfAxis *axis)
+static bool
+fits_32_bits (const HfAxis *axis)
 {
-  return (axis->uniform ? 1 : axis->size) * axis->taps;
-}
-
-/* For each axis, `first` and then the weights. */
-static const int32_t *
-share_axes (HfBackend *backend, const HfFilterTask *task, GError **error)
-{
-  const int32_t *shared = hf_gpu_find_table (backend, task->derived);
-  if (shared)
-    return shared;
-
-  const HfAxis *axes[] = { &task->filter->x, &task->filter->y };
-  g_autoptr (GArray) table = g_array_new (FALSE, FALSE, sizeof (int32_t));
-  for (gsize i = 0; i < G_N_ELEMENTS (axes); i++) {
-    g_array_append_vals (table, axes[i]->first, axes[i]->size);
-    g_array_append_vals (table, axes[i]->weights, count_weights (axes[i]));
+  for (int i = 0; i < axis->size; i++) {
+    gint64 gain = 0;
+    for (int t = 0; t < axis->taps; t++)
+      gain += MAX (axis->weights[(gsize) i * axis->taps + t], 0);
+    if (gain >= MAX_32_BIT_GAIN)
+      return false;
   }
-  return hf_gpu_keep_table (backend, task->derived, table->data, table->len * sizeof (int32_t),
-                            error);
+  return true;
 }
 
-static HfGeneralAxis
-describe_axis (const HfAxis *axis, const int32_t *table)
+static Span
+find_span (const HfAxis *axis, int output, HfBorder border, int src_size)
 {
-  return (HfGeneralAxis) { table, table + axis->size, axis->taps, axis->uniform ? 0 : axis->taps };
+  int first = axis->first[output], end = first + axis->taps, low = src_size - 1, high = 0;
+
+  if (border == HF_BORDER_WRAP && (first < 0 || end > src_size)) {
+    int all = hf_ceil_div (src_size, QUAD), start = hf_modulo (first, src_size);
+    int last = hf_modulo (end - 1, src_size) / QUAD + (start + axis->taps - 1) / src_size * all;
+    return (Span) { start / QUAD, MIN (last - start / QUAD + 1, all) };
+  }
+  for (int tap = first; tap < end; tap++) {
+    int position = border == HF_BORDER_REFLECT ? hf_border_x (border, tap, src_size)
+                                               : hf_clamp (tap, 0, src_size - 1);
+    low = MIN (low, position);
+    high = MAX (high, position);
+  }
+  return (Span) { low / QUAD, high / QUAD - low / QUAD + 1 };
+}
+
+/* Sets the axis's sizes, and returns its outputs with their first quads. */
+static HfGeneralOutput *
+place_outputs (HfGeneralAxis *self, const HfAxis *axis, HfBorder border, int src_size)
+{
+  HfGeneralOutput *outputs = g_new0 (HfGeneralOutput, axis->size);
+
+  *self = (HfGeneralAxis) { .size = axis->size, .source_quads = hf_ceil_div (src_size, QUAD) };
+  for (int i = 0; i < axis->size; i++) {
+    Span span = find_span (axis, i, border, src_size);
+    outputs[i].first_quad = span.first;
+    self->quads = MAX (self->quads, span.count);
+  }
+  for (int i = 0; border != HF_BORDER_WRAP && i < axis->size; i++)
+    outputs[i].first_quad = MIN (outputs[i].first_quad, self->source_quads - self->quads);
+  return outputs;
+}
+
+/* Uploads the weights and then the outputs, and points the axis at them. */
+static HfDeviceBuffer *
+table_new (HfStream *stream, HfGeneralAxis *self, HfGeneralOutput *outputs, const HfAxis *axis,
+           HfBorder border, int src_size, GError **error)
+{
+  int lanes = 1 << self->lane_shift;
+  gsize n_quads = (gsize) hf_ceil_div (self->quads, lanes) * axis->size * lanes;
+  gsize outputs_size = axis->size * sizeof *outputs,
+        size = n_quads * sizeof (HfGeneralQuad) + outputs_size;
+  g_autofree HfGeneralQuad *weights = g_malloc0 (size);
+
+  for (int i = 0; i < axis->size; i++) {
+    for (int t = 0; t < axis->taps; t++) {
+      int32_t weight = axis->weights[(gsize) i * axis->taps + t];
+      int position = hf_border_x (border, axis->first[i] + t, src_size);
+      int quad = hf_modulo (position / QUAD - outputs[i].first_quad, self->source_quads);
+      if (position == HF_OUTSIDE)
+        outputs[i].border_weight += weight;
+      else
+        weights[((gsize) (quad / lanes) * axis->size + i) * lanes + quad % lanes]
+            .values[position % QUAD] += weight;
+    }
+  }
+  memcpy (weights + n_quads, outputs, outputs_size);
+
+  HfDeviceBuffer *table = hf_device_buffer_new (stream, weights, size, error);
+  if (table) {
+    self->weights = (const HfGeneralQuad *) hf_device_buffer_get_address (table);
+    self->outputs = (const HfGeneralOutput *) (self->weights + n_quads);
+  }
+  return table;
+}
+
+static int
+choose_lane_shift (const HfGeneralAxis *axis, int most)
+{
+  return MIN ((int) g_bit_storage (axis->quads / MIN_QUADS_PER_LANE) - 1, most);
+}
+
+/* A region of a frame needs only some of the source's rows. */
+static void
+choose_rows (HfGeneralArgs *args, const HfGeneralOutput *outputs)
+{
+  int first = args->y.source_quads, end = 0;
+  for (int i = 0; i < args->y.size; i++) {
+    first = MIN (first, outputs[i].first_quad);
+    end = MAX (end, outputs[i].first_quad + args->y.quads);
+  }
+  args->first_quad = end > args->y.source_quads ? 0 : first;
+  args->quads = MIN (end, args->y.source_quads) - args->first_quad;
+}
+
+static void
+describe_border (HfGeneralArgs *args, const HfFilter *filter)
+{
+  const uint8_t *color = filter->border_color.channel;
+  int bits = filter->wide ? HF_WIDE_WEIGHT_BITS : HF_WEIGHT_BITS;
+
+  for (int c = 0; c < filter->channels; c++) {
+    if (filter->wide || filter->alpha == HF_NO_ALPHA) {
+      args->border_samples[c] = hf_weighted_sample (color, c, filter->alpha);
+      args->border_between[c] = args->border_samples[c] << (bits - HF_BETWEEN_SHIFT);
+    } else {
+      args->border_between[c] = args->border_samples[c] = hf_premultiply (color, c, filter->alpha);
+    }
+  }
+}
+
+static void
+plan_free (gpointer data)
+{
+  Plan *plan = data;
+  for (gsize i = 0; i < G_N_ELEMENTS (plan->tables); i++)
+    g_clear_pointer (&plan->tables[i], hf_device_buffer_free);
+  g_clear_pointer (&plan->between, hf_device_buffer_free);
+  g_free (plan);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Plan, plan_free)
+
+static Plan *
+plan_new (HfStream *stream, const HfFilter *filter, GError **error)
+{
+  g_autoptr (Plan) plan = g_new0 (Plan, 1);
+  HfGeneralArgs *args = &plan->args;
+  HfBorder across = filter->border == HF_BORDER_WRAP_X ? HF_BORDER_WRAP : filter->border;
+  HfBorder down = filter->border == HF_BORDER_WRAP_X ? HF_BORDER_REPLICATE : filter->border;
+  g_autofree HfGeneralOutput *columns =
+      place_outputs (&args->x, &filter->x, across, filter->src_width);
+  g_autofree HfGeneralOutput *rows = place_outputs (&args->y, &filter->y, down, filter->src_height);
+
+  args->x.lane_shift = choose_lane_shift (&args->x, HF_GENERAL_ACROSS_LANE_SHIFT);
+  args->y.lane_shift = choose_lane_shift (&args->y, HF_GENERAL_DOWN_LANE_SHIFT);
+  choose_rows (args, rows);
+  describe_border (args, filter);
+  args->alpha = filter->alpha;
+  args->wide = filter->wide;
+  plan->needs_64_bits =
+      filter->wide && (filter->alpha != HF_NO_ALPHA || !fits_32_bits (&filter->x));
+
+  gsize column_bytes = sizeof (HfGeneralQuad) * args->quads * filter->channels;
+  plan->strip_width = MIN (filter->x.size, (int) (MAX_BETWEEN_BYTES / column_bytes));
+  if (!(plan->tables[0] =
+            table_new (stream, &args->x, columns, &filter->x, across, filter->src_width, error)) ||
+      !(plan->tables[1] =
+            table_new (stream, &args->y, rows, &filter->y, down, filter->src_height, error)) ||
+      !(plan->between =
+            hf_device_buffer_new (stream, NULL, column_bytes * plan->strip_width, error)))
+    return NULL;
+  args->between = (HfGeneralQuad *) hf_device_buffer_get_address (plan->between);
+  return g_steal_pointer (&plan);
+}
+
+static gboolean
+run_strip (HfStream *stream, const Plan *plan, const HfGeneralArgs *args, GError **error)
+{
+  const HfPlane *dst = &args->dst;
+  unsigned sum_bytes = plan->needs_64_bits ? sizeof (int64_t) : sizeof (int32_t);
+  HfLaunch across = {
+    .module = &hf_module_filter_general,
+    .kernel = plan->needs_64_bits ? "hf_filter_general_across_64" : "hf_filter_general_across_32",
+    .blocks = { hf_ceil_div (args->quads * dst->width, HF_GENERAL_THREADS >> args->x.lane_shift), 1,
+                1 },
+    .threads = HF_GENERAL_THREADS,
+    .shared_bytes = HF_GENERAL_THREADS * dst->channels * QUAD * sum_bytes,
+  };
+  HfLaunch down = {
+    .module = &hf_module_filter_general,
+    .kernel = "hf_filter_general_down",
+    .blocks = { hf_ceil_div (dst->width * dst->channels, HF_GENERAL_THREADS >> args->y.lane_shift),
+                dst->height, 1 },
+    .threads = HF_GENERAL_THREADS,
+    .shared_bytes = HF_GENERAL_THREADS * sizeof (int64_t),
+  };
+  return hf_stream_launch (stream, &across, args, error) &&
+         hf_stream_launch (stream, &down, args, error);
 }
 
 static gboolean
 run_one (HfBackend *backend, const HfFilterTask *task, GError **error)
 {
-  static const char *const names[] = { "hf_filter_general_1", "hf_filter_general_2",
-                                       "hf_filter_general_3", "hf_filter_general_4" };
   HfStream *stream = hf_gpu_get_stream (backend);
-  const HfFilter *filter = task->filter;
-  const int32_t *table = share_axes (backend, task, error);
-  if (!table)
-    return FALSE;
+  Plan *plan = hf_derived_get (task->derived, backend);
+  if (!plan) {
+    if (!(plan = plan_new (stream, task->filter, error)))
+      return FALSE;
+    hf_derived_set (task->derived, backend, plan, plan_free);
+  }
 
-  /* A strong reduction has few outputs and much work for each: lower tiles keep the GPU busy. */
-  int across = hf_ceil_div (task->dst.width, HF_GENERAL_TILE);
-  int wanted = BLOCKS_PER_UNIT * hf_stream_get_traits (stream)->compute_units;
-  int lowest = filter->y.uniform ? HF_GENERAL_TILE : 1;
-  HfGeneralArgs args = {
-    .source = hf_filter_task_source (task),
-    .dst = task->dst,
-    .x = describe_axis (&filter->x, table),
-    .y = describe_axis (&filter->y, table + filter->x.size + count_weights (&filter->x)),
-    .tile_height = hf_clamp (across * task->dst.height / wanted, lowest, HF_GENERAL_TILE),
-    .wide = filter->wide,
-  };
-  HfLaunch launch = {
-    .module = &hf_module_filter_general,
-    .kernel = names[filter->channels - 1],
-    .blocks = { across, hf_ceil_div (task->dst.height, args.tile_height), 1 },
-    .threads = HF_GENERAL_THREADS,
-    .shared_bytes = HF_GENERAL_SHARED_BYTES,
-  };
-  return hf_stream_launch (stream, &launch, &args, error);
+  HfGeneralArgs args = plan->args;
+  args.src = task->src;
+  for (args.left = 0; args.left < task->dst.width; args.left += plan->strip_width) {
+    int width = MIN (plan->strip_width, task->dst.width - args.left);
+    args.dst = hf_plane_crop (&task->dst, (HfRect) { args.left, 0, width, task->dst.height });
+    if (!run_strip (stream, plan, &args, error))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 static gboolean
