@@ -1,6 +1,7 @@
 # Each NAME.hip becomes the module hf_module_NAME, with underscores for dashes.
 kernel_names = [
   'convert',
+  'convert-420',
   'copy',
   'cut',
   'filter-direct',

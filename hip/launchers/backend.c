@@ -74,21 +74,16 @@ launch_jobs (HfBackend *backend, const HfPass *pass, int first, GError **error)
   g_return_val_if_reached (0);
 }
 
-static bool
-filters_feed_one_conversion (const HfPass *pass)
-{
-  return pass->kind == HF_PASS_FILTER && pass->feeds_next_only && pass[1].kind == HF_PASS_CONVERT &&
-         pass[1].n_jobs == 1;
-}
-
 static gboolean
 gpu_run (HfBackend *backend, const HfPass *passes, int n_passes, GError **error)
 {
   for (int i = 0; i < n_passes; i++) {
     const HfPass *pass = &passes[i];
-    if (filters_feed_one_conversion (pass)) {
-      if (!hf_gpu_filter_and_convert (backend, pass->jobs, pass->n_jobs, passes[++i].jobs, error))
-        return FALSE;
+    bool fused;
+    if (!hf_gpu_try_fusion (backend, pass, &fused, error))
+      return FALSE;
+    if (fused) {
+      i++;
       continue;
     }
     for (int first = 0, count; first < pass->n_jobs; first += count)

@@ -1,6 +1,6 @@
 #include "hip/kernels/filter-direct.h"
 
-#include "hip/launchers/filter.h"
+#include "hip/launchers/fusion.h"
 
 extern const HfModule hf_module_filter_direct;
 
@@ -102,10 +102,20 @@ direct_run (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError *
 const HfFilterKernel hf_filter_reducing_kernel = { reducing_suits, direct_run };
 const HfFilterKernel hf_filter_direct_kernel = { direct_suits, direct_run };
 
-gboolean
-hf_filter_direct_to_rgb (HfBackend *backend, const HfFilterTask *tasks, const HfConvertJob *job,
-                         GError **error)
+static bool
+to_rgb_suits (HfBackend *backend, const HfFusedTask *task)
 {
+  bool suits = hf_fused_task_is_yuv_to_rgb (task);
+  for (int i = 0; suits && i < task->jobs[0].n_src; i++)
+    suits = !task->sources[0][i].filter || direct_suits (backend, &task->sources[0][i]);
+  return suits;
+}
+
+static gboolean
+to_rgb_run (HfBackend *backend, const HfFusedTask *task, GError **error)
+{
+  const HfConvertJob *job = task->jobs;
+  const HfFilterTask *tasks = task->sources[0];
   HfLaunch launch = { .module = &hf_module_filter_direct };
   HfDirectRgbArgs args = { .conversion = job->conversion, .dst = job->dst[0] };
   HfStack stack;
@@ -118,3 +128,5 @@ hf_filter_direct_to_rgb (HfBackend *backend, const HfFilterTask *tasks, const Hf
   hf_gather_add (&stack, &launch, 0, &args.dst);
   return hf_stream_launch (hf_gpu_get_stream (backend), &launch, &args, error);
 }
+
+const HfFusedKernel hf_direct_to_rgb_kernel = { to_rgb_suits, to_rgb_run };

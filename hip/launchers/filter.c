@@ -8,7 +8,8 @@ enum {
   DIRECT,
   TILED,
   GENERAL, /* suits every filter */
-  N_KERNELS
+  N_KERNELS,
+  N_SLOTS = N_KERNELS + HF_N_FUSED_KERNELS,
 };
 
 static const HfFilterKernel *const kernels[N_KERNELS] = {
@@ -21,7 +22,7 @@ static void
 slots_free (gpointer data)
 {
   HfDerived *slots = data;
-  for (int i = 0; i < N_KERNELS; i++)
+  for (int i = 0; i < N_SLOTS; i++)
     hf_derived_clear (&slots[i]);
   g_free (slots);
 }
@@ -32,10 +33,16 @@ task_for (HfBackend *backend, const HfFilterJob *job, int kernel)
 {
   HfDerived *slots = hf_derived_get (&job->filter->derived, backend);
   if (!slots) {
-    slots = g_new0 (HfDerived, N_KERNELS);
+    slots = g_new0 (HfDerived, N_SLOTS);
     hf_derived_set (&job->filter->derived, backend, slots, slots_free);
   }
   return (HfFilterTask) { job->filter, job->src, job->dst, &slots[kernel] };
+}
+
+HfFilterTask
+hf_filter_task_for_fusion (HfBackend *backend, const HfFilterJob *job, int kernel)
+{
+  return task_for (backend, job, N_KERNELS + kernel);
 }
 
 gboolean
@@ -57,23 +64,4 @@ hf_gpu_filter (HfBackend *backend, const HfFilterJob *jobs, int n_jobs, GError *
       return FALSE;
   }
   return TRUE;
-}
-
-gboolean
-hf_gpu_filter_and_convert (HfBackend *backend, const HfFilterJob *jobs, int n_jobs,
-                           const HfConvertJob *job, GError **error)
-{
-  HfFilterTask tasks[HF_MAX_PLANES];
-  bool fuses = n_jobs > 0 && job->n_src > 1 && job->n_dst == 1 && job->dst[0].channels >= 3;
-
-  for (int plane = 0; fuses && plane < job->n_src; plane++) {
-    tasks[plane] = (HfFilterTask) { .src = job->src[plane] };
-    for (int i = 0; i < n_jobs; i++)
-      if (jobs[i].dst.data == job->src[plane].data)
-        tasks[plane] = task_for (backend, &jobs[i], DIRECT);
-    fuses = !tasks[plane].filter || kernels[DIRECT]->suits (backend, &tasks[plane]);
-  }
-  if (fuses)
-    return hf_filter_direct_to_rgb (backend, tasks, job, error);
-  return hf_gpu_filter (backend, jobs, n_jobs, error) && hf_gpu_convert (backend, job, error);
 }

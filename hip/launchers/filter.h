@@ -19,10 +19,12 @@ typedef struct {
 extern const HfFilterKernel hf_filter_reducing_kernel, hf_filter_short_kernel,
     hf_filter_direct_kernel, hf_filter_mma_kernel, hf_filter_tiled_kernel, hf_filter_general_kernel;
 
-/* Filters a YUV picture's planes by the direct kernel, which suits them, and converts them to RGB
- * in the same launch. Without a filter, a task's source is converted as it is. */
-gboolean hf_filter_direct_to_rgb (HfBackend *backend, const HfFilterTask *tasks,
-                                  const HfConvertJob *job, GError **error);
+enum {
+  HF_N_FUSED_KERNELS = 3
+};
+
+/* The job as a task for one of the kernels of fusion.h, by its number. */
+HfFilterTask hf_filter_task_for_fusion (HfBackend *backend, const HfFilterJob *job, int kernel);
 
 static inline HfSampler
 hf_filter_task_source (const HfFilterTask *task)

@@ -14,12 +14,12 @@ bool hf_gpu_uses_mma (HfBackend *backend);
 gboolean hf_gpu_copy (HfBackend *backend, const HfCopyJob *jobs, int n_jobs, GError **error);
 gboolean hf_gpu_filter (HfBackend *backend, const HfFilterJob *jobs, int n_jobs, GError **error);
 gboolean hf_gpu_convert (HfBackend *backend, const HfConvertJob *job, GError **error);
-gboolean hf_gpu_filter_and_convert (HfBackend *backend, const HfFilterJob *jobs, int n_jobs,
-                                    const HfConvertJob *job, GError **error);
 gboolean hf_gpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs,
                           GError **error);
 gboolean hf_gpu_paste (HfBackend *backend, const HfPasteJob *job, GError **error);
 gboolean hf_gpu_cut (HfBackend *backend, const HfCutJob *job, GError **error);
+/* Runs the first two of `passes` as one if a kernel can, and sets `fused` to whether it did. */
+gboolean hf_gpu_try_fusion (HfBackend *backend, const HfPass *passes, bool *fused, GError **error);
 
 /* The device address of the table that `derived` keeps for this back end, or NULL. */
 const void *hf_gpu_find_table (HfBackend *backend, const HfDerived *derived);

@@ -1,5 +1,6 @@
 launcher_sources = files(
   'backend.c',
+  'convert-420.c',
   'convert.c',
   'copy.c',
   'cut.c',
@@ -9,6 +10,7 @@ launcher_sources = files(
   'filter-short.c',
   'filter-tiled.c',
   'filter.c',
+  'fusion.c',
   'map-pack.c',
   'mma-tables.c',
   'paste-rgb.c',

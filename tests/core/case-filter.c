@@ -116,11 +116,16 @@ typedef struct {
 } Scaling;
 
 static const Scaling rare_scalings[] = {
-  /* The direct kernel as it converts: with every plane filtered, and with chroma alone. */
+  /* The direct kernel as it converts. */
   { HF_SCALE_BILINEAR, { "NV12", 50, 30 }, { "RGB", 77, 41 } },
   { HF_SCALE_BILINEAR, { "NV12", 50, 30 }, { "BGRA", 77, 41 } },
   { HF_SCALE_BILINEAR, { "I420", 50, 30 }, { "RGB", 77, 41 } },
   { HF_SCALE_BILINEAR, { "I420", 50, 30 }, { "BGRA", 77, 41 } },
+  /* The 4:2:0 kernels, on whole and on partial quads. */
+  { HF_SCALE_BILINEAR, { "RGB", 141, 19 }, { "NV12", 141, 19 } },
+  { HF_SCALE_BILINEAR, { "RGB", 32, 18 }, { "I420", 32, 18 } },
+  { HF_SCALE_BILINEAR, { "ARGB", 32, 18 }, { "NV12", 32, 18 } },
+  { HF_SCALE_BILINEAR, { "BGRx", 142, 21 }, { "I420", 142, 21 } },
   { HF_SCALE_BILINEAR, { "NV12", 77, 41 }, { "RGB", 77, 41 } },
   { HF_SCALE_BILINEAR, { "NV12", 77, 41 }, { "BGRA", 77, 41 } },
   { HF_SCALE_BILINEAR, { "I420", 77, 41 }, { "RGB", 77, 41 } },
