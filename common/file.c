@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -54,20 +53,28 @@ hf_file_get_size (const HfFile *self)
   return self->opened.st_size;
 }
 
-static bool
-is_unchanged (const HfFile *self)
+static gboolean
+fail_changed (const HfFile *self, GError **error)
+{
+  g_set_error (error, HF_ERROR, HF_ERROR_FILE,
+               "%s changed while it was read; finish writing it before you name it", self->name);
+  return FALSE;
+}
+
+gboolean
+hf_file_check_unchanged (const HfFile *self, GError **error)
 {
   struct stat now;
-  return fstat (self->fd, &now) == 0 && now.st_size == self->opened.st_size &&
-         now.st_mtim.tv_sec == self->opened.st_mtim.tv_sec &&
-         now.st_mtim.tv_nsec == self->opened.st_mtim.tv_nsec;
+  return (fstat (self->fd, &now) == 0 && now.st_size == self->opened.st_size &&
+          now.st_mtim.tv_sec == self->opened.st_mtim.tv_sec &&
+          now.st_mtim.tv_nsec == self->opened.st_mtim.tv_nsec) ||
+         fail_changed (self, error);
 }
 
 GBytes *
-hf_file_read (HfFile *self, guint64 offset, gsize size, GError **error)
+hf_file_read (HfFile *self, gsize size, GError **error)
 {
-  guint64 end = hf_file_get_size (self);
-  size = MIN (size, end - MIN (offset, end));
+  size = MIN (size, hf_file_get_size (self));
 
   g_autofree char *data = g_try_malloc (MAX (size, 1));
   if (!data) {
@@ -78,14 +85,11 @@ hf_file_read (HfFile *self, guint64 offset, gsize size, GError **error)
 
   gsize done = 0;
   for (gssize count = 1; done < size && count != 0; done += MAX (count, 0)) {
-    count = pread (self->fd, data + done, size - done, (off_t) (offset + done));
+    count = pread (self->fd, data + done, size - done, (off_t) done);
     if (count < 0 && errno != EINTR)
       return fail_with_errno (self, "read", error);
   }
-  if (done == size && is_unchanged (self))
-    return g_bytes_new_take (g_steal_pointer (&data), size);
-
-  g_set_error (error, HF_ERROR, HF_ERROR_FILE,
-               "%s changed while it was read; finish writing it before you name it", self->name);
-  return NULL;
+  if (done < size ? !fail_changed (self, error) : !hf_file_check_unchanged (self, error))
+    return NULL;
+  return g_bytes_new_take (g_steal_pointer (&data), size);
 }

@@ -15,8 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfFile, hf_file_close)
 
 /* In bytes, when the file was opened. */
 guint64 hf_file_get_size (const HfFile *self);
-/* `size` bytes from `offset`, or fewer at the file's end. Fails if the file has been written to
- * since it was opened. */
-GBytes *hf_file_read (HfFile *self, guint64 offset, gsize size, GError **error);
+/* Fails if the file has been written to since it was opened. */
+gboolean hf_file_check_unchanged (const HfFile *self, GError **error);
+/* The first `size` bytes, or all of a shorter file, after that check. */
+GBytes *hf_file_read (HfFile *self, gsize size, GError **error);
 
 G_END_DECLS

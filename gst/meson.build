@@ -8,6 +8,7 @@ plugin_deps = [
   hip_dep,
   library_dep,
   dependency('dl'),
+  dependency('gdk-pixbuf-2.0'),
   dependency('gstreamer-base-1.0', version: '>= 1.22'),
 ]
 

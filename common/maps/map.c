@@ -80,10 +80,10 @@ static gboolean
 file_read (File *file, const char *location, GError **error)
 {
   g_autoptr (HfFile) source = hf_file_open (location, error);
-  if (!source || !file_set_bytes (file, hf_file_read (source, 0, HF_DOCUMENT_MAX_SIZE + 1, error)))
+  if (!source || !file_set_bytes (file, hf_file_read (source, HF_DOCUMENT_MAX_SIZE + 1, error)))
     return FALSE;
   return file->size == hf_file_get_size (source) || !file_has_table_header (file) ||
-         file_set_bytes (file, hf_file_read (source, 0, G_MAXSIZE, error));
+         file_set_bytes (file, hf_file_read (source, G_MAXSIZE, error));
 }
 
 static gboolean

@@ -1,4 +1,4 @@
-/* Picture files, decoded by whatever GStreamer has for them. Any thread may call. */
+/* Picture files, decoded by gdk-pixbuf and turned upright. Any thread may call. */
 #pragma once
 
 #include "gst/library/metas.h"

@@ -202,7 +202,7 @@ test_rewritten_file (void)
 
   /* A rewrite that keeps the size shows only in the file's time. */
   g_assert_cmpint (g_utime (path, &(struct utimbuf) { 1, 1 }), ==, 0);
-  g_assert_null (hf_file_read (file, 0, 5, &error));
+  g_assert_null (hf_file_read (file, 5, &error));
   g_assert_nonnull (strstr (error->message, "changed while it was read"));
 }
 

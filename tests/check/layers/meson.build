@@ -1,6 +1,7 @@
 layer_check_deps = [
   check_dep,
   library_dep,
+  dependency('gdk-pixbuf-2.0'),
   dependency('gstreamer-app-1.0'),
   dependency('gstreamer-controller-1.0'),
 ]
