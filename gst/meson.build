@@ -1,3 +1,5 @@
+version_arg = '-DVERSION="@0@"'.format(meson.project_version())
+
 subdir('library')
 
 plugin_sources = files('plugin.c')
@@ -15,7 +17,7 @@ plugin_deps = [
 hipfilters_plugin = shared_library(
   'gsthipfilters',
   plugin_sources,
-  c_args: ['-DPACKAGE="@0@"'.format(meson.project_name()), '-DVERSION="@0@"'.format(meson.project_version())],
+  c_args: ['-DPACKAGE="@0@"'.format(meson.project_name()), version_arg],
   dependencies: plugin_deps,
   gnu_symbol_visibility: 'hidden',
   install: true,

@@ -2,6 +2,7 @@
 #include "gst/element/twins.h"
 #include "gst/elements.h"
 #include "gst/filters/scale-name.h"
+#include "gst/library/metas.h"
 
 /* hipresize is always ours; hipscale is left to GStreamer's hip plugin where that provides it. */
 static gboolean
@@ -28,6 +29,12 @@ static gboolean
 plugin_init (GstPlugin *plugin)
 {
   GST_DEBUG_CATEGORY_INIT (hf_debug, "hipfilters", 0, "Devices, memory and copies of hipfilters");
+  if (!g_str_equal (gst_hf_library_version, VERSION)) {
+    g_printerr (
+        "The hipfilters plugin %s cannot use libgsthipfilters %s. Install one version of both.\n",
+        VERSION, gst_hf_library_version);
+    return FALSE;
+  }
   return register_scale (plugin) && register_twins (plugin, "blur", gst_hf_blur_get_type ()) &&
          register_twins (plugin, "warp", gst_hf_warp_get_type ()) &&
          register_twins (plugin, "remap", gst_hf_remap_get_type ()) &&

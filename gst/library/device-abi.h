@@ -2,19 +2,26 @@
  * allocator of such memory carries a table of functions. Any thread may call. */
 #pragma once
 
-#include <gst/gst.h>
+#include <gst/video/video.h>
 
 G_BEGIN_DECLS
 
-/* The number changes with the table, since plugin and library may be of different builds. */
-#define HF_DEVICE_ABI_KEY "hipfilters-lender-1"
+#define HF_DEVICE_ABI_KEY "hipfilters-device-abi"
+
+/* A buffer's visible picture on the device. */
+typedef struct {
+  int n_planes;
+  guint8 *data[GST_VIDEO_MAX_PLANES];
+  int strides[GST_VIDEO_MAX_PLANES];
+} HfDevicePlanes;
 
 /* `stream` is a hipStream_t or CUstream on the memory's device; NULL is the default one. Neither
  * call waits for the GPU. With GST_MAP_WRITE in `flags` the caller has checked that the memory is
  * writable; its contents are kept either way. */
 typedef struct {
-  /* The device address of the memory's first byte, good for work queued on `stream` from now on. */
-  gpointer (*borrow) (GstMemory *memory, GstMapFlags flags, gpointer stream, GError **error);
+  /* For a buffer of one memory. The planes are good for work queued on `stream` from now on. */
+  gboolean (*borrow) (GstBuffer *buffer, const GstCaps *caps, GstMapFlags flags, gpointer stream,
+                      HfDevicePlanes *planes, GError **error);
   /* Orders every later use of the memory behind what `stream` holds now. */
   gboolean (*give_back) (GstMemory *memory, GstMapFlags flags, gpointer stream, GError **error);
   /* The GPU's number, and its CUcontext on NVIDIA or NULL on AMD. */

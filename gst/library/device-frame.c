@@ -6,34 +6,11 @@ struct _GstHfDeviceFrame {
   GstMemory *memory;
   GstMapFlags flags;
   gpointer stream;
-  guint8 *data;
-  GstVideoInfo info;
+  HfDevicePlanes planes;
 };
 
 G_DEFINE_BOXED_TYPE (GstHfDeviceFrame, gst_hf_device_frame, gst_hf_device_frame_ref,
                      gst_hf_device_frame_unref)
-
-static gboolean
-read_layout (GstVideoInfo *info, GstBuffer *buffer, const GstCaps *caps, GError **error)
-{
-  if (!gst_caps_is_fixed (caps) || !gst_video_info_from_caps (info, caps)) {
-    g_autofree char *text = gst_caps_to_string (caps);
-    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-                 "The caps %s do not describe a video frame", text);
-    return FALSE;
-  }
-  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
-  if (meta) {
-    memcpy (info->offset, meta->offset, sizeof info->offset);
-    memcpy (info->stride, meta->stride, sizeof info->stride);
-  } else if (gst_buffer_get_size (buffer) < info->size) {
-    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
-                 "The buffer has %zu bytes, and its caps need %zu", gst_buffer_get_size (buffer),
-                 info->size);
-    return FALSE;
-  }
-  return TRUE;
-}
 
 /**
  * gst_hf_device_frame_borrow: (constructor)
@@ -41,7 +18,8 @@ read_layout (GstVideoInfo *info, GstBuffer *buffer, const GstCaps *caps, GError 
  * @caps: its caps
  * @flags: %GST_MAP_READ, or %GST_MAP_READWRITE for a buffer that nothing else is reading
  * @stream: a hipStream_t or CUstream on the frame's device, or 0 for the default stream
- * @error: set where the frame is not in the plugin's device memory
+ * @error: set where the frame is not in the plugin's device memory, or does not hold the picture
+ *     that its caps and metas describe
  *
  * Lends the frame's device memory to @stream without waiting: work queued there from now on runs
  * after the work that makes the frame. The loan holds a reference to @buffer.
@@ -57,8 +35,6 @@ gst_hf_device_frame_borrow (GstBuffer *buffer, GstCaps *caps, GstMapFlags flags,
 
   GstHfDeviceFrame loan = { .flags = flags & GST_MAP_READWRITE,
                             .stream = (gpointer) (guintptr) stream };
-  if (!read_layout (&loan.info, buffer, caps, error))
-    return NULL;
 
   loan.memory = gst_buffer_n_memory (buffer) == 1 ? gst_buffer_peek_memory (buffer, 0) : NULL;
   if (!loan.memory || !hf_device_abi_of (loan.memory)) {
@@ -72,8 +48,8 @@ gst_hf_device_frame_borrow (GstBuffer *buffer, GstCaps *caps, GstMapFlags flags,
                          "unmap it, or borrow a deep copy to write to");
     return NULL;
   }
-  loan.data = hf_device_abi_of (loan.memory)->borrow (loan.memory, loan.flags, loan.stream, error);
-  if (!loan.data) {
+  if (!hf_device_abi_of (loan.memory)
+           ->borrow (buffer, caps, loan.flags, loan.stream, &loan.planes, error)) {
     gst_memory_unlock (loan.memory, (GstLockFlags) loan.flags);
     return NULL;
   }
@@ -87,16 +63,16 @@ gst_hf_device_frame_borrow (GstBuffer *buffer, GstCaps *caps, GstMapFlags flags,
  * @plane: which plane, from 0
  * @stride: (out): the bytes from one row to the next
  *
- * Returns: the device address of the plane's first row
+ * Returns: the device address of the plane's first pixel, after any crop meta
  */
 guint64
 gst_hf_device_frame_get_plane (GstHfDeviceFrame *frame, int plane, int *stride)
 {
   g_return_val_if_fail (frame && frame->buffer && stride, 0);
-  g_return_val_if_fail ((guint) plane < GST_VIDEO_INFO_N_PLANES (&frame->info), 0);
+  g_return_val_if_fail (plane >= 0 && plane < frame->planes.n_planes, 0);
 
-  *stride = frame->info.stride[plane];
-  return (guintptr) (frame->data + frame->info.offset[plane]);
+  *stride = frame->planes.strides[plane];
+  return (guintptr) frame->planes.data[plane];
 }
 
 /**

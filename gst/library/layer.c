@@ -1,5 +1,7 @@
 #include "gst/library/metas.h"
 
+const char *const gst_hf_library_version = VERSION;
+
 G_DEFINE_BOXED_TYPE (GstHfLayer, gst_hf_layer, gst_hf_layer_copy, gst_hf_layer_free)
 
 /* GStreamer pads rows of bytes to a multiple of four and array libraries do not, so a buffer of

@@ -8,6 +8,7 @@ library_deps = [
 library_lib = shared_library(
   'gsthipfilters-1.0',
   library_sources,
+  c_args: version_arg,
   include_directories: root_inc,
   dependencies: library_deps,
   version: meson.project_version(),

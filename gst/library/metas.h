@@ -1,10 +1,14 @@
-/* The metas that the library and the plugin share. Not installed: the two are built together.
+/* The metas that the library and the plugin share. Not installed: the two are built together,
+ * and the plugin refuses a library of another version.
  * They have no tags, so that stock filters copy them. */
 #pragma once
 
 #include "gst/library/hipfilters.h"
 
 G_BEGIN_DECLS
+
+/* The version of the project that the library was built from. */
+extern const char *const gst_hf_library_version;
 
 /* Owns the buffer and the caps; both are NULL for no picture. */
 typedef struct {

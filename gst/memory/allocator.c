@@ -1,6 +1,7 @@
 #include "gst/memory/allocator.h"
 
 #include "gst/library/device-abi.h"
+#include "gst/memory/layout.h"
 
 typedef struct {
   GstMemory memory;
@@ -114,12 +115,26 @@ device_of (GstMemory *memory)
   return hf_mirror_get_gpu (mirror_of (memory))->device;
 }
 
-static gpointer
-abi_borrow (GstMemory *memory, GstMapFlags flags, gpointer handle, GError **error)
+static gboolean
+abi_borrow (GstBuffer *buffer, const GstCaps *caps, GstMapFlags flags, gpointer handle,
+            HfDevicePlanes *planes, GError **error)
 {
+  GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
+  HfVideo video;
+  HfBufferLayout layout;
+
+  if (!hf_video_from_caps (&video, caps, error) ||
+      !hf_buffer_layout_read (&layout, buffer, &video, error))
+    return FALSE;
   g_autoptr (HfStream) stream = hf_stream_wrap (device_of (memory), handle);
   uint8_t *data = hf_mirror_acquire (mirror_of (memory), flags | GST_MAP_READ, stream, error);
-  return data ? data + memory->offset : NULL;
+
+  planes->n_planes = data ? hf_format_n_planes (&video.format) : 0;
+  for (int i = 0; i < planes->n_planes; i++) {
+    planes->data[i] = data + memory->offset + layout.offsets[i];
+    planes->strides[i] = layout.image.planes[i].stride;
+  }
+  return data != NULL;
 }
 
 static gboolean
@@ -167,7 +182,8 @@ gst_hf_allocator_init (GstHfAllocator *self)
   allocator->mem_unmap_full = memory_unmap;
   allocator->mem_share = memory_share;
   allocator->mem_copy = memory_copy;
-  /* Or a copy of any size would be asked of us. */
+  /* This keeps GStreamer from asking this allocator for memory of other sizes, as it would when
+   * merging or copying a buffer. */
   GST_OBJECT_FLAG_SET (self, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC);
   g_object_set_data (G_OBJECT (self), HF_DEVICE_ABI_KEY, (gpointer) &abi);
 }

@@ -4,7 +4,7 @@ base_rig = declare_dependency(
   dependencies: [check_dep, gmodule_dep, dependency('gstreamer-controller-1.0')],
 )
 
-base_tests = ['devices', 'filter', 'layouts']
+base_tests = ['devices', 'downstream-pool', 'filter', 'layouts']
 if vendors.length() > 0
   base_tests += ['memory', 'transfers']
 endif
@@ -52,4 +52,18 @@ test(
   suite: 'base',
   protocol: 'tap',
   timeout: 300,
+)
+
+test(
+  'base-library-version',
+  executable(
+    'base-library-version',
+    'library-version.c',
+    dependencies: [dependency('gstreamer-1.0'), lsan_dep],
+    export_dynamic: true,
+  ),
+  env: {'HF_TEST_PLUGIN': hipfilters_plugin.full_path(), 'GST_REGISTRY_DISABLE': 'yes'},
+  depends: hipfilters_plugin,
+  suite: 'base',
+  protocol: 'tap',
 )

@@ -106,6 +106,40 @@ GST_START_TEST (test_shared_memory_is_not_lent_for_writing)
 }
 GST_END_TEST
 
+GST_START_TEST (test_a_video_meta_that_points_outside_the_frame_is_an_error)
+{
+  g_autoptr (GstSample) input = hf_test_uniform_new ("NV12", WIDTH, HEIGHT, 20);
+  g_autoptr (GstSample) frame = hf_test_process (HF_TEST_HIP, input, SHIFT);
+  g_autoptr (GError) error = NULL;
+
+  gst_buffer_get_video_meta (gst_sample_get_buffer (frame))->offset[1] += 4096;
+  fail_if (borrow (frame, GST_MAP_READ, NULL, &error));
+  fail_unless (strstr (error->message, "too small"), "%s", error->message);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_crop_meta_gives_the_cropped_planes)
+{
+  g_autoptr (GstSample) input = hf_test_uniform_new ("NV12", WIDTH, HEIGHT, 20);
+  g_autoptr (GstSample) frame = hf_test_process (HF_TEST_HIP, input, SHIFT);
+  g_autoptr (GstBuffer) buffer = gst_buffer_copy (gst_sample_get_buffer (frame));
+  GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (buffer);
+  int stride;
+
+  crop->x = 6;
+  crop->y = 4;
+  crop->width = crop->height = 2;
+  g_autoptr (GstHfDeviceFrame) whole = borrow (frame, GST_MAP_READ, NULL, NULL);
+  g_autoptr (GstHfDeviceFrame) part =
+      gst_hf_device_frame_borrow (buffer, gst_sample_get_caps (frame), GST_MAP_READ, 0, NULL);
+  for (int plane = 0; plane < 2; plane++) {
+    guint64 corner = gst_hf_device_frame_get_plane (whole, plane, &stride);
+    guint64 expected = corner + (4 >> plane) * stride + 6;
+    fail_unless_equals_uint64 (gst_hf_device_frame_get_plane (part, plane, &stride), expected);
+  }
+}
+GST_END_TEST
+
 GST_START_TEST (test_host_memory_is_not_lent)
 {
   g_autoptr (GstSample) frame = hf_test_uniform_new ("NV12", WIDTH, HEIGHT, 20);
@@ -123,6 +157,8 @@ device_frame_suite (void)
   hf_test_add_gpu (tcase, test_the_stream_reads_after_the_frame_is_made, 1);
   hf_test_add_gpu (tcase, test_what_the_stream_writes_is_seen_afterwards, 2);
   hf_test_add_gpu (tcase, test_shared_memory_is_not_lent_for_writing, 1);
+  hf_test_add_gpu (tcase, test_a_video_meta_that_points_outside_the_frame_is_an_error, 1);
+  hf_test_add_gpu (tcase, test_a_crop_meta_gives_the_cropped_planes, 1);
   tcase_add_test (tcase, test_host_memory_is_not_lent);
   return suite;
 }
