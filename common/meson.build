@@ -12,6 +12,7 @@ common_sources = files(
   'feather.c',
   'file.c',
   'filter.c',
+  'geometry.c',
   'image.c',
   'layer.c',
   'matrix.c',

@@ -207,6 +207,12 @@ hf_remap_point_to_output (HfRemap *self, HfPoint *point)
 }
 
 HfRect
+hf_remap_get_bounds (HfRemap *self)
+{
+  return hf_map_search_get_bounds (get_search (self));
+}
+
+HfRect
 hf_remap_rect_to_output (HfRemap *self, HfRect rect)
 {
   return hf_map_search_rect (get_search (self), rect);

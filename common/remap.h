@@ -31,6 +31,8 @@ bool hf_remap_is_identity (const HfRemap *self);
 bool hf_remap_point_to_input (const HfRemap *self, HfPoint *point);
 /* Moves a point of the input to the output; false where the output does not show it. */
 bool hf_remap_point_to_output (HfRemap *self, HfPoint *point);
+/* The box around all the positions. */
+HfRect hf_remap_get_bounds (HfRemap *self);
 /* The box around the output pixels that show a rectangle of the input; empty if none does. */
 HfRect hf_remap_rect_to_output (HfRemap *self, HfRect rect);
 

@@ -3,7 +3,8 @@
 #include <math.h>
 
 enum {
-  TILE_SIZE = 32
+  TILE_SIZE = 32,
+  REACH = HF_POSITION_LIMIT / HF_POSITION_ONE, /* of positions; HF_POSITION_NONE lies beyond */
 };
 
 /* The least and greatest coordinates, in pixels. Empty while low is above high. */
@@ -16,7 +17,7 @@ typedef struct {
 struct HfMapSearch {
   const HfPositions *map;
   int columns, n_tiles;
-  Bounds tiles[];
+  Bounds whole, tiles[];
 };
 
 typedef void (*VisitFunc) (int x, int y, HfPosition position, gpointer data);
@@ -60,7 +61,7 @@ visit_tile (const HfMapSearch *self, int tile, Bounds wanted, VisitFunc visit, g
 HF_INLINE void
 visit_all (const HfMapSearch *self, HfRect rect, VisitFunc visit, gpointer data)
 {
-  rect = hf_rect_intersect (rect, (HfRect) { 0, 0, HF_MAX_SIZE, HF_MAX_SIZE });
+  rect = hf_rect_intersect (rect, (HfRect) { -REACH, -REACH, 2 * REACH + 1, 2 * REACH + 1 });
   Bounds wanted = { rect.x, rect.y, rect.x + rect.width - 1, rect.y + rect.height - 1 };
 
   for (int i = 0; i < self->n_tiles; i++) {
@@ -81,12 +82,16 @@ hf_map_search_new (const HfPositions *map)
   int columns = hf_ceil_div (map->width, TILE_SIZE);
   int n_tiles = columns * hf_ceil_div (map->height, TILE_SIZE);
   HfMapSearch *self = g_malloc (sizeof *self + n_tiles * sizeof (Bounds));
-  *self = (HfMapSearch) { map, columns, n_tiles };
+  *self = (HfMapSearch) { map, columns, n_tiles, BOUNDS_EMPTY };
 
   for (int i = 0; i < n_tiles; i++) {
     Bounds shown = BOUNDS_EMPTY;
-    visit_tile (self, i, (Bounds) { 0, 0, HF_MAX_SIZE, HF_MAX_SIZE }, bound_input, &shown);
+    visit_tile (self, i, (Bounds) { -REACH, -REACH, REACH, REACH }, bound_input, &shown);
     self->tiles[i] = shown;
+    if (shown.low_x <= shown.high_x) {
+      bounds_add (&self->whole, shown.low_x, shown.low_y);
+      bounds_add (&self->whole, shown.high_x, shown.high_y);
+    }
   }
   return self;
 }
@@ -103,15 +108,27 @@ bound_output (int x, int y, HfPosition position, gpointer bounds)
   bounds_add (bounds, x, y);
 }
 
+static HfRect
+rect_of (Bounds bounds)
+{
+  if (bounds.low_x > bounds.high_x)
+    return (HfRect) { 0 };
+  return (HfRect) { bounds.low_x, bounds.low_y, bounds.high_x - bounds.low_x + 1,
+                    bounds.high_y - bounds.low_y + 1 };
+}
+
+HfRect
+hf_map_search_get_bounds (const HfMapSearch *self)
+{
+  return rect_of (self->whole);
+}
+
 HfRect
 hf_map_search_rect (const HfMapSearch *self, HfRect rect)
 {
   Bounds found = BOUNDS_EMPTY;
   visit_all (self, rect, bound_output, &found);
-  if (found.low_x > found.high_x)
-    return (HfRect) { 0 };
-  return (HfRect) { found.low_x, found.low_y, found.high_x - found.low_x + 1,
-                    found.high_y - found.low_y + 1 };
+  return rect_of (found);
 }
 
 typedef struct {

@@ -11,6 +11,8 @@ typedef struct HfMapSearch HfMapSearch;
 HfMapSearch *hf_map_search_new (const HfPositions *map);
 void hf_map_search_free (HfMapSearch *self);
 
+/* The box around all the input pixels that the map reads, which may lie outside the input. */
+HfRect hf_map_search_get_bounds (const HfMapSearch *self);
 /* The box around the output pixels whose nearest input pixel is in `rect`; all zero if none is. */
 HfRect hf_map_search_rect (const HfMapSearch *self, HfRect rect);
 /* Finds the output pixel whose position is nearest a point, if any is within `reach` pixels. */

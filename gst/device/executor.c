@@ -113,6 +113,7 @@ hf_executor_stop (HfExecutor *self)
   close_backend (self);
   g_clear_pointer (&self->producer, hf_producer_unref);
   hf_selection_stop (self->selection);
+  hf_warnings_clear (&self->warnings);
 }
 
 /* Stops at the first pad whose caps promise other than host memory. */

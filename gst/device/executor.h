@@ -8,6 +8,7 @@
 
 #include "common/passes.h"
 #include "gst/device/selection.h"
+#include "gst/element/message.h"
 #include "gst/element/video.h"
 #include "gst/memory/mirror.h"
 #include "gst/memory/staging.h"
@@ -18,6 +19,7 @@ G_BEGIN_DECLS
 typedef struct {
   GstElement *element;
   HfSelection *selection;
+  HfWarnings warnings; /* those posted since it started */
 
   /* The properties of gst/device/properties.h. */
   bool is_hip;             /* fixed in instance_init */

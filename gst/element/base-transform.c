@@ -3,6 +3,7 @@
  * generate_output and an outlet take the place of its allocation and its transform functions. */
 #include "gst/element/base-transform.h"
 
+#include "gst/element/fixate.h"
 #include "gst/element/message.h"
 #include "gst/element/metas.h"
 #include "gst/memory/allocation.h"
@@ -24,6 +25,7 @@ typedef struct {
   bool has_plan;
   gpointer settings, next_settings;
   HfVideo planned_in, planned_out;
+  HfGeometry geometry;
 } GstHfBaseTransformPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GstHfBaseTransform, gst_hf_base_transform,
@@ -68,6 +70,13 @@ gst_hf_base_transform_stop (GstBaseTransform *transform)
   return TRUE;
 }
 
+static GstCaps *
+gst_hf_base_transform_fixate_caps (GstBaseTransform *transform, GstPadDirection direction,
+                                   GstCaps *caps, GstCaps *allowed)
+{
+  return hf_fixate_same_size (caps, allowed);
+}
+
 static gboolean
 gst_hf_base_transform_set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 {
@@ -106,13 +115,13 @@ move_pointer (GstHfBaseTransform *self, GstEvent *event)
   GstHfBaseTransformPrivate *priv = private_of (self);
   HfPoint point;
 
-  if (!klass->to_input || !gst_navigation_event_get_coordinates (event, &point.x, &point.y))
+  if (!klass->get_geometry || !gst_navigation_event_get_coordinates (event, &point.x, &point.y))
     return event;
 
   /* Navigation counts from the picture's edge, and we count from its first pixel's centre. */
   point = (HfPoint) { point.x - 0.5, point.y - 0.5 };
   g_mutex_lock (&priv->plan_lock);
-  gboolean found = !priv->has_plan || klass->to_input (self, &point);
+  gboolean found = !priv->has_plan || hf_geometry_to_input (&priv->geometry, &point);
   g_mutex_unlock (&priv->plan_lock);
   if (!found) {
     gst_event_unref (event);
@@ -146,7 +155,7 @@ find_visible_format (GstHfBaseTransform *self, GstBuffer *input, HfFormat *forma
   if (!hf_buffer_layout_read (&layout, input, in, error))
     return FALSE;
   *format = layout.image.format;
-  return GST_HF_BASE_TRANSFORM_GET_CLASS (self)->to_output ||
+  return GST_HF_BASE_TRANSFORM_GET_CLASS (self)->get_geometry ||
          hf_buffer_layout_check_size (&layout, in, error);
 }
 
@@ -182,6 +191,9 @@ update_plan (GstHfBaseTransform *self, GstBuffer *input, GError **error)
   priv->planned_in.info.height = visible.height;
   priv->planned_out = priv->out;
   gboolean ok = klass->plan (self, priv->settings, &priv->planned_in, &priv->planned_out, error);
+  priv->geometry = hf_geometry_make (HF_MATRIX_IDENTITY, &visible, &priv->out.format);
+  if (ok && klass->get_geometry)
+    klass->get_geometry (self, priv->settings, &priv->geometry);
 
   g_mutex_lock (&priv->plan_lock);
   priv->has_plan = ok;
@@ -198,7 +210,9 @@ prepare_new (GstHfBaseTransform *self, GstBuffer *input, HfTransformFrame *frame
 
   if (flow != GST_FLOW_OK)
     return flow;
-  hf_metas_transform (frame->buffer, input, self, &priv->planned_in, &priv->out);
+  hf_metas_transform (frame->buffer, input, &priv->planned_in, &priv->out,
+                      GST_HF_BASE_TRANSFORM_GET_CLASS (self)->get_geometry ? &priv->geometry : NULL,
+                      priv->executor);
   if (!hf_executor_read (priv->executor, input, &priv->in, &frame->src, error) ||
       !hf_executor_write (priv->executor, frame->buffer, &priv->out, GST_MAP_WRITE, &frame->dst,
                           error))
@@ -337,6 +351,7 @@ gst_hf_base_transform_class_init (GstHfBaseTransformClass *klass)
 
   transform_class->start = gst_hf_base_transform_start;
   transform_class->stop = gst_hf_base_transform_stop;
+  transform_class->fixate_caps = gst_hf_base_transform_fixate_caps;
   transform_class->set_caps = gst_hf_base_transform_set_caps;
   transform_class->query = gst_hf_base_transform_query;
   transform_class->propose_allocation = gst_hf_base_transform_propose_allocation;

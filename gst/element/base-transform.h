@@ -7,7 +7,7 @@
  * Interlaced video is refused in the caps. */
 #pragma once
 
-#include "common/matrix.h"
+#include "common/geometry.h"
 #include "gst/device/executor.h"
 #include "gst/element/property.h"
 
@@ -34,8 +34,7 @@ typedef struct {
   HfImage src, dst;
 } HfTransformFrame;
 
-/* All but `to_input` run on the streaming thread, and never beside `plan` or `unplan`. An error
- * goes to the bus and stops the stream. */
+/* All run on the streaming thread. An error goes to the bus and stops the stream. */
 struct _GstHfBaseTransformClass {
   GstBaseTransformClass parent_class;
 
@@ -54,14 +53,9 @@ struct _GstHfBaseTransformClass {
   HfTransformMode (*get_mode) (GstHfBaseTransform *self, GstBuffer *input);
   gboolean (*process) (GstHfBaseTransform *self, const HfTransformFrame *frame, GError **error);
 
-  /* Where the current plan moves a point, for region metas, and where one came from, for
-   * navigation events (on any thread); false if nowhere. Points may lie outside the picture.
-   * Both are NULL if nothing moves, and the output then has the input's size. */
-  gboolean (*to_output) (GstHfBaseTransform *self, HfPoint *point);
-  gboolean (*to_input) (GstHfBaseTransform *self, HfPoint *point);
-  /* The output pixels that a region lands on, or an empty rectangle. Optional: the box around its
-   * corners, which is right where straight lines stay straight. */
-  HfRect (*rect_to_output) (GstHfBaseTransform *self, HfRect rect);
+  /* Where the plan just made moves the picture, for metas and pointer events. `geometry` comes set
+   * to move nothing. Optional: nothing moves, and the output has the input's size. */
+  void (*get_geometry) (GstHfBaseTransform *self, gconstpointer settings, HfGeometry *geometry);
 };
 
 G_END_DECLS

@@ -240,14 +240,42 @@ hf_fixate_colors (const GstStructure *from, GstStructure *to)
   }
 }
 
+/* Takes `to`, and leaves those of its structures that allow the input's size, pixel shape and
+ * colours, stated or implied. Their order tells only what would suit the peer, such as the size at
+ * which a scaler would have nothing to do, and following it would crop or mislabel the picture. */
+static GstCaps *
+keep_what_fits (const GstVideoInfo *from, GstCaps *to)
+{
+  g_autofree char *colors = gst_video_colorimetry_to_string (&from->colorimetry);
+  g_autofree char *site = gst_video_chroma_site_to_string (from->chroma_site);
+  GstStructure *fields[] = {
+    gst_structure_new ("video/x-raw", "width", G_TYPE_INT, from->width, "height", G_TYPE_INT,
+                       from->height, NULL),
+    gst_structure_new ("video/x-raw", PAR, GST_TYPE_FRACTION, from->par_n, from->par_d, NULL),
+    gst_structure_new ("video/x-raw", colors ? "colorimetry" : NULL, G_TYPE_STRING, colors, NULL),
+    gst_structure_new ("video/x-raw", site ? "chroma-site" : NULL, G_TYPE_STRING, site, NULL),
+  };
+
+  to = gst_caps_make_writable (to);
+  for (gsize w = 0; w < G_N_ELEMENTS (fields); w++) {
+    g_autoptr (GstCaps) wanted = gst_caps_new_full (fields[w], NULL);
+    if (!gst_caps_can_intersect (to, wanted))
+      continue;
+    for (guint i = gst_caps_get_size (to); i-- > 0;)
+      if (!gst_structure_can_intersect (gst_caps_get_structure (to, i), fields[w]))
+        gst_caps_remove_structure (to, i);
+  }
+  return to;
+}
+
 GstCaps *
 hf_fixate_same_size (const GstCaps *from, GstCaps *to)
 {
-  to = gst_caps_make_writable (gst_caps_truncate (to));
   const GstStructure *from_structure = gst_caps_get_structure (from, 0);
-  GstStructure *to_structure = gst_caps_get_structure (to, 0);
   GstVideoInfo info = read_info (from_structure, true);
 
+  to = gst_caps_truncate (keep_what_fits (&info, to));
+  GstStructure *to_structure = gst_caps_get_structure (to, 0);
   set_size (to_structure, nearest_size (&info, to_structure));
   hf_fixate_colors (from_structure, to_structure);
   if (gst_structure_has_field (to_structure, PAR))

@@ -1,9 +1,30 @@
 #include "gst/element/metas.h"
 
-#include <math.h>
+#include "gst/element/regions.h"
+#include "gst/interop/analytics.h"
+#include "gst/interop/library.h"
 
-/* In pixels: more than rounding moves a point, and less than anything else does. */
-#define TOLERANCE 1e-6
+/* GstVideoMetaTransformMatrix, of GStreamer 1.28. */
+typedef struct {
+  const GstVideoInfo *in_info;
+  GstVideoRectangle in_rect;
+  const GstVideoInfo *out_info;
+  GstVideoRectangle out_rect;
+  float matrix[3][3];
+} MatrixTransform;
+
+typedef union {
+  GstVideoMetaTransform scale;
+  MatrixTransform matrix;
+} TransformData;
+
+static struct {
+  GQuark (*gst_video_meta_transform_matrix_get_quark) (void);
+  void (*gst_video_meta_transform_matrix_init) (MatrixTransform *self, const GstVideoInfo *in_info,
+                                                const GstVideoRectangle *in_rect,
+                                                const GstVideoInfo *out_info,
+                                                const GstVideoRectangle *out_rect);
+} video_1_28;
 
 typedef enum {
   TIED_TO_MEMORY = 1 << 0,
@@ -18,6 +39,9 @@ ties_of (const GstMeta *meta)
   GType api = meta->info->api;
   Ties ties = api == GST_VIDEO_CROP_META_API_TYPE ? TIED_TO_MEMORY : 0;
 
+  /* In GStreamer 1.24 it has no tags. */
+  if (hf_meta_is_analytics (meta))
+    return TIED_TO_GEOMETRY;
   for (const char *const *tag = gst_meta_api_type_get_tags (api); tag && *tag; tag++) {
     if (g_str_equal (*tag, GST_META_TAG_MEMORY_STR) ||
         g_str_equal (*tag, GST_META_TAG_MEMORY_REFERENCE_STR))
@@ -41,68 +65,16 @@ copy_meta (GstBuffer *to, GstMeta *meta, GstBuffer *from)
     meta->info->transform_func (to, meta, from, _gst_meta_transform_copy, &whole);
 }
 
-static void
-copy_timing (GstBuffer *to, GstBuffer *from)
-{
-  gst_buffer_copy_into (to, from, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0, -1);
-}
-
-void
-hf_metas_copy (GstBuffer *to, GstBuffer *from)
-{
-  gpointer state = NULL;
-
-  copy_timing (to, from);
-  for (GstMeta *meta; (meta = gst_buffer_iterate_meta (from, &state));)
-    if (!(ties_of (meta) & TIED_TO_MEMORY))
-      copy_meta (to, meta, from);
-}
-
-/* Corner `index` of the rectangle's outline, which runs between pixels. */
-static HfPoint
-corner_of (HfRect rect, int index)
-{
-  return (HfPoint) { (double) rect.x + (index % 2 ? rect.width : 0) - 0.5,
-                     (double) rect.y + (index / 2 ? rect.height : 0) - 0.5 };
-}
-
-static HfRect
-whole (const HfVideo *video)
-{
-  return (HfRect) { 0, 0, video->format.width, video->format.height };
-}
-
-static HfRect
-bound_corners (GstHfBaseTransform *base, HfRect rect, HfRect limit)
-{
-  HfPoint low = { INFINITY, INFINITY }, high = { -INFINITY, -INFINITY };
-
-  for (int i = 0; i < 4; i++) {
-    HfPoint corner = corner_of (rect, i);
-    if (GST_HF_BASE_TRANSFORM_GET_CLASS (base)->to_output (base, &corner)) {
-      low = (HfPoint) { fmin (low.x, corner.x + 0.5), fmin (low.y, corner.y + 0.5) };
-      high = (HfPoint) { fmax (high.x, corner.x + 0.5), fmax (high.y, corner.y + 0.5) };
-    }
-  }
-  int left = (int) floor (CLAMP (low.x + TOLERANCE, 0, limit.width));
-  int top = (int) floor (CLAMP (low.y + TOLERANCE, 0, limit.height));
-  int right = (int) ceil (CLAMP (high.x - TOLERANCE, 0, limit.width));
-  int bottom = (int) ceil (CLAMP (high.y - TOLERANCE, 0, limit.height));
-  return (HfRect) { left, top, right - left, bottom - top };
-}
-
 /* Leaves a malformed list for whoever uses it to report. False if a point lands nowhere. */
 static gboolean
-move_landmarks (GstStructure *landmarks, GstHfBaseTransform *base)
+move_landmarks (GstStructure *param, HfNumbers numbers, const HfGeometry *geometry, HfMatrix unfold)
 {
-  const GValue *old = gst_structure_get_value (landmarks, "points");
-  HfNumbers numbers = old ? hf_numbers_from_value (old) : (HfNumbers) { 0 };
-
   if (!hf_numbers_check (&numbers, "points", HF_MAX_NUMBERS, "x and y of five points", NULL))
     return TRUE;
   for (int i = 0; i < numbers.count; i += 2) {
-    HfPoint point = { numbers.values[i], numbers.values[i + 1] };
-    if (!GST_HF_BASE_TRANSFORM_GET_CLASS (base)->to_output (base, &point))
+    HfPoint point =
+        hf_matrix_apply (unfold, (HfPoint) { numbers.values[i], numbers.values[i + 1] });
+    if (!hf_geometry_to_output (geometry, &point))
       return FALSE;
     numbers.values[i] = point.x;
     numbers.values[i + 1] = point.y;
@@ -110,76 +82,124 @@ move_landmarks (GstStructure *landmarks, GstHfBaseTransform *base)
 
   GValue moved = G_VALUE_INIT;
   hf_numbers_to_value (&numbers, g_value_init (&moved, GST_TYPE_ARRAY));
-  gst_structure_take_value (landmarks, "points", &moved);
+  gst_structure_take_value (param, "points", &moved);
   return TRUE;
 }
 
 static void
-move_region (GstBuffer *to, const GstVideoRegionOfInterestMeta *region, GstHfBaseTransform *base,
-             const HfVideo *in, const HfVideo *out)
+move_region (GstVideoRegionOfInterestMeta *meta, const HfMetaMove *move)
 {
-  GstHfBaseTransformClass *klass = GST_HF_BASE_TRANSFORM_GET_CLASS (base);
-  HfRect rect = hf_rect_intersect (hf_region_get_rect (region), whole (in));
+  HfRegion region = hf_region_from_meta (meta, move->origin_x, move->origin_y);
+  HfRegionImage images[HF_MAX_REGION_IMAGES];
+  int n_images = hf_geometry_find_images (move->geometry, region.rect, images);
 
-  if (hf_rect_is_empty (rect))
-    return;
-  rect = klass->rect_to_output ? klass->rect_to_output (base, rect)
-                               : bound_corners (base, rect, whole (out));
-  if (hf_rect_is_empty (rect))
-    return;
-
-  GstVideoRegionOfInterestMeta *moved = gst_buffer_add_video_region_of_interest_meta_id (
-      to, region->roi_type, rect.x, rect.y, rect.width, rect.height);
-  moved->id = region->id;
-  moved->parent_id = region->parent_id;
-  for (const GList *link = region->params; link; link = link->next) {
-    g_autoptr (GstStructure) param = gst_structure_copy (link->data);
-    if (!gst_structure_has_name (param, "landmarks") || move_landmarks (param, base))
-      gst_video_region_of_interest_meta_add_param (moved, g_steal_pointer (&param));
+  for (const HfRegionImage *image = images; image < images + n_images; image++) {
+    GstVideoRegionOfInterestMeta *moved = gst_buffer_add_video_region_of_interest_meta_id (
+        move->to, meta->roi_type, image->rect.x, image->rect.y, image->rect.width,
+        image->rect.height);
+    moved->id = meta->id;
+    moved->parent_id = meta->parent_id;
+    for (const GList *link = meta->params; link; link = link->next) {
+      g_autoptr (GstStructure) param = gst_structure_copy (link->data);
+      if (!gst_structure_has_name (param, "landmarks") ||
+          move_landmarks (param, region.landmarks, move->geometry, image->unfold))
+        gst_video_region_of_interest_meta_add_param (moved, g_steal_pointer (&param));
+    }
   }
 }
 
-/* Whether the input is just stretched over the output, which is all that other metas can follow. */
-static gboolean
-is_stretch (GstHfBaseTransform *base, const HfVideo *in, const HfVideo *out)
+/* Other metas move themselves, and can follow only a stretch: of the whole frame in any version of
+ * GStreamer, and of a rectangle from 1.28. */
+static void
+choose_transform (HfMetaMove *move, const HfVideo *in, const HfVideo *out, TransformData *data)
 {
-  GstHfBaseTransformClass *klass = GST_HF_BASE_TRANSFORM_GET_CLASS (base);
+  static const HfSymbol symbols[] = {
+    HF_SYMBOL (video_1_28, gst_video_meta_transform_matrix_get_quark),
+    HF_SYMBOL (video_1_28, gst_video_meta_transform_matrix_init),
+    { 0 },
+  };
+  static HfLibrary library = { .files = { "libgstvideo-1.0.so.0" }, .symbols = symbols };
+  HfRect source = move->geometry->source, picture = move->geometry->picture;
+  GstVideoRectangle from = { source.x + move->origin_x, source.y + move->origin_y, source.width,
+                             source.height };
+  GstVideoRectangle to = { picture.x, picture.y, picture.width, picture.height };
 
-  for (int i = 0; i < 4; i++) {
-    HfPoint corner = corner_of (whole (in), i), wanted = corner_of (whole (out), i);
-    if (klass->rect_to_output || !klass->to_output (base, &corner) ||
-        hypot (corner.x - wanted.x, corner.y - wanted.y) > TOLERANCE)
-      return FALSE;
+  move->data = data;
+  if (!hf_geometry_is_stretch (move->geometry))
+    return;
+  if (from.x == 0 && from.y == 0 && from.w == in->info.width && from.h == in->info.height &&
+      to.w == out->info.width && to.h == out->info.height) {
+    data->scale =
+        (GstVideoMetaTransform) { (GstVideoInfo *) &in->info, (GstVideoInfo *) &out->info };
+    move->transform = gst_video_meta_transform_scale_get_quark ();
+  } else if (hf_library_load (&library)) {
+    video_1_28.gst_video_meta_transform_matrix_init (&data->matrix, &in->info, &from, &out->info,
+                                                     &to);
+    move->transform = video_1_28.gst_video_meta_transform_matrix_get_quark ();
   }
-  return TRUE;
+}
+
+static void
+move_meta (GstMeta *meta, const HfMetaMove *move, HfExecutor *executor)
+{
+  if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
+    move_region ((GstVideoRegionOfInterestMeta *) meta, move);
+  } else if (hf_meta_is_analytics (meta)) {
+    if (!hf_analytics_is_installed () || !hf_analytics_move (meta, move))
+      hf_warn_once (&executor->warnings, executor->element,
+                    "Some analytics results, such as segmentation masks, cannot follow the picture "
+                    "through this element. Use them before it, or make them after it.");
+  } else if (meta->info->transform_func && move->transform) {
+    meta->info->transform_func (move->to, meta, move->from, move->transform, move->data);
+  }
+}
+
+/* Metas with any of the `broken` ties stay behind. */
+static void
+take_over (HfMetaMove move, Ties broken, const HfVideo *in, const HfVideo *out,
+           HfExecutor *executor)
+{
+  HfGeometry unmoved = hf_geometry_make (HF_MATRIX_IDENTITY, &in->format, &out->format);
+  TransformData data;
+  gpointer state = NULL;
+
+  gst_buffer_copy_into (move.to, move.from, GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS, 0,
+                        -1);
+  /* Metas count from the buffer's corner, and the new buffer begins where the crop did. */
+  hf_buffer_get_origin (move.from, &move.origin_x, &move.origin_y);
+  if (!move.geometry && (move.origin_x || move.origin_y))
+    move.geometry = &unmoved;
+
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta (move.from, &state));) {
+    Ties ties = ties_of (meta);
+    if (ties & broken)
+      continue;
+    if (!move.geometry || !(ties & TIED_TO_GEOMETRY)) {
+      copy_meta (move.to, meta, move.from);
+      continue;
+    }
+    if (!move.data)
+      choose_transform (&move, in, out, &data);
+    move_meta (meta, &move, executor);
+  }
 }
 
 void
-hf_metas_transform (GstBuffer *to, GstBuffer *from, GstHfBaseTransform *base, const HfVideo *in,
-                    const HfVideo *out)
+hf_metas_copy (GstBuffer *to, GstBuffer *from, const HfVideo *video, HfExecutor *executor)
 {
-  gpointer state = NULL;
+  take_over ((HfMetaMove) { .from = from, .to = to }, TIED_TO_MEMORY, video, video, executor);
+}
 
-  copy_timing (to, from);
+void
+hf_metas_transform (GstBuffer *to, GstBuffer *from, const HfVideo *in, const HfVideo *out,
+                    const HfGeometry *geometry, HfExecutor *executor)
+{
+  bool keeps_colors =
+      in->info.finfo == out->info.finfo &&
+      gst_video_colorimetry_is_equal (&in->info.colorimetry, &out->info.colorimetry);
+
+  take_over ((HfMetaMove) { .from = from, .to = to, .geometry = geometry },
+             TIED_TO_MEMORY | TIED_TO_UNKNOWN | (keeps_colors ? 0 : TIED_TO_COLORS), in, out,
+             executor);
   GST_BUFFER_FLAG_UNSET (to, GST_BUFFER_FLAG_GAP);
-
-  for (GstMeta *meta; (meta = gst_buffer_iterate_meta (from, &state));) {
-    Ties ties = ties_of (meta);
-    if (ties & (TIED_TO_MEMORY | TIED_TO_UNKNOWN))
-      continue;
-    if ((ties & TIED_TO_COLORS) &&
-        (in->info.finfo != out->info.finfo ||
-         !gst_video_colorimetry_is_equal (&in->info.colorimetry, &out->info.colorimetry)))
-      continue;
-
-    if (!(ties & TIED_TO_GEOMETRY) || !GST_HF_BASE_TRANSFORM_GET_CLASS (base)->to_output) {
-      copy_meta (to, meta, from);
-    } else if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
-      move_region (to, (GstVideoRegionOfInterestMeta *) meta, base, in, out);
-    } else if (meta->info->transform_func && is_stretch (base, in, out)) {
-      GstVideoMetaTransform sizes = { (GstVideoInfo *) &in->info, (GstVideoInfo *) &out->info };
-      meta->info->transform_func (to, meta, from, gst_video_meta_transform_scale_get_quark (),
-                                  &sizes);
-    }
-  }
 }

@@ -1,16 +1,11 @@
 #include "gst/element/numbers.h"
 
-#include "common/error.h"
+#include "common/geometry.h"
 
 #include <math.h>
 
-enum {
-  /* Far beyond any frame, yet a position and a size add up without overflow. */
-  MAX_REACH = 1 << 29
-};
-
-static double
-number_of (const GValue *value)
+double
+hf_number_from_value (const GValue *value)
 {
   g_auto (GValue) number = G_VALUE_INIT;
   g_value_init (&number, G_TYPE_DOUBLE);
@@ -27,8 +22,8 @@ hf_numbers_from_value (const GValue *value)
   HfNumbers self = { 0 };
   self.count = is_array ? gst_value_array_get_size (value) : gst_value_list_get_size (value);
   for (int i = 0; i < MIN (self.count, HF_MAX_NUMBERS); i++)
-    self.values[i] = number_of (is_array ? gst_value_array_get_value (value, i)
-                                         : gst_value_list_get_value (value, i));
+    self.values[i] = hf_number_from_value (is_array ? gst_value_array_get_value (value, i)
+                                                    : gst_value_list_get_value (value, i));
   return self;
 }
 
@@ -90,15 +85,15 @@ hf_numbers_to_rect (const HfNumbers *self, const char *name, HfRect *rect, GErro
   if (!hf_numbers_check (self, name, 4, "x, y, width, height", error))
     return FALSE;
 
-  int rounded[4];
+  double rounded[4];
   for (int i = 0; i < 4; i++)
-    rounded[i] = (int) lround (CLAMP (self->values[i], -MAX_REACH, MAX_REACH));
+    rounded[i] = round (self->values[i]);
   if (rounded[2] < 1 || rounded[3] < 1) {
     g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
                  "%s has the size %gx%g; width and height must be at least 1.", name,
                  self->values[2], self->values[3]);
     return FALSE;
   }
-  *rect = (HfRect) { rounded[0], rounded[1], rounded[2], rounded[3] };
+  *rect = hf_rect_within_reach (rounded[0], rounded[1], rounded[2], rounded[3]);
   return TRUE;
 }

@@ -19,6 +19,8 @@ typedef struct {
   double values[HF_MAX_NUMBERS];
 } HfNumbers;
 
+/* NaN for what is no number. */
+double hf_number_from_value (const GValue *value);
 /* Reads a GstValueArray or a GstValueList; anything else counts as one thing that is no number. */
 HfNumbers hf_numbers_from_value (const GValue *value);
 /* `value` holds an empty GstValueArray. */

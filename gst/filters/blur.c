@@ -5,13 +5,9 @@
  *   videoconvert ! autovideosink
  * ]| */
 #include "common/blur.h"
+#include "gst/element/regions.h"
 #include "gst/elements.h"
 #include "gst/filters/properties.h"
-
-enum {
-  /* Far beyond any frame, yet a position and a size add up without overflow. */
-  MAX_REACH = 1 << 29
-};
 
 typedef enum {
   REGIONS_ALL,
@@ -22,7 +18,7 @@ typedef enum {
 typedef struct {
   HfBlurParams params;
   Regions regions;
-  GQuark roi_type; /* 0 for any */
+  HfRegionChoice choice;
 } Settings;
 
 struct _GstHfBlur {
@@ -31,8 +27,8 @@ struct _GstHfBlur {
 
   const Settings *planned;
   HfBlur *plan;
-  GArray *rects;    /* of HfRect: the current frame's regions */
-  bool has_skipped; /* in the previous frame, so that a run of bad frames gives one warning */
+  GArray *regions; /* of HfRegion: the current frame's */
+  GArray *rects;   /* of HfRect: those of them that have an area */
 };
 
 G_DEFINE_ABSTRACT_TYPE (GstHfBlur, gst_hf_blur, GST_TYPE_HF_BASE_TRANSFORM)
@@ -53,14 +49,6 @@ gst_hf_blur_unplan (GstHfBaseTransform *base)
   g_clear_pointer (&GST_HF_BLUR (base)->plan, hf_blur_free);
 }
 
-static HfRect
-within_reach (HfRect rect)
-{
-  return (HfRect) { hf_clamp (rect.x, -MAX_REACH, MAX_REACH),
-                    hf_clamp (rect.y, -MAX_REACH, MAX_REACH), hf_min (rect.width, MAX_REACH),
-                    hf_min (rect.height, MAX_REACH) };
-}
-
 static void
 collect_regions (GstHfBlur *self, GstBuffer *buffer)
 {
@@ -68,28 +56,18 @@ collect_regions (GstHfBlur *self, GstBuffer *buffer)
   if (self->planned->regions == REGIONS_ALL)
     return;
 
-  bool skipped = false;
-  gpointer state = NULL;
-  for (GstMeta *meta; (meta = gst_buffer_iterate_meta_filtered (
-                           buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE));) {
-    const GstVideoRegionOfInterestMeta *region = (GstVideoRegionOfInterestMeta *) meta;
-    if (self->planned->roi_type && region->roi_type != self->planned->roi_type)
-      continue;
-
-    HfRect rect = within_reach (hf_region_get_rect (region));
-    if (!hf_rect_is_empty (rect)) {
-      g_array_append_val (self->rects, rect);
-      continue;
-    }
-    if (!self->has_skipped)
-      GST_ELEMENT_WARNING (self, STREAM, FORMAT,
-                           ("Skipping region %d at (%d, %d): its size is %dx%d, and must be "
-                            "positive.",
-                            region->id, rect.x, rect.y, rect.width, rect.height),
-                           (NULL));
-    skipped = true;
+  HfExecutor *executor = hf_executor_of (self);
+  hf_regions_find (self->regions, buffer, &self->planned->choice, executor);
+  for (guint i = 0; i < self->regions->len; i++) {
+    const HfRegion *region = &g_array_index (self->regions, HfRegion, i);
+    if (hf_rect_is_empty (region->rect))
+      hf_warn_once (&executor->warnings, GST_ELEMENT (self),
+                    "Skipping region %d at (%d, %d): its size is %dx%d, and must be positive.",
+                    region->id, region->rect.x, region->rect.y, region->rect.width,
+                    region->rect.height);
+    else
+      g_array_append_val (self->rects, region->rect);
   }
-  self->has_skipped = skipped;
 }
 
 static HfTransformMode
@@ -123,6 +101,7 @@ gst_hf_blur_process (GstHfBaseTransform *base, const HfTransformFrame *frame, GE
 static void
 gst_hf_blur_finalize (GObject *object)
 {
+  g_array_unref (GST_HF_BLUR (object)->regions);
   g_array_unref (GST_HF_BLUR (object)->rects);
   G_OBJECT_CLASS (gst_hf_blur_parent_class)->finalize (object);
 }
@@ -155,10 +134,7 @@ install_properties (GObjectClass *klass)
                        g_param_spec_enum ("regions", "Regions", "Which part of the frame to blur",
                                           g_enum_register_static ("GstHfBlurRegions", regions),
                                           REGIONS_ALL, HF_PARAM_MUTABLE));
-  hf_property_install (klass, HF_FIELD (GstHfBlur, settings.roi_type),
-                       g_param_spec_string ("roi-type", "Region type",
-                                            "The type of the regions that count; unset for any",
-                                            NULL, HF_PARAM_MUTABLE));
+  hf_region_choice_install (klass, HF_FIELD (GstHfBlur, settings.choice), NULL);
   hf_property_install (
       klass, HF_FIELD (GstHfBlur, settings.params.region_sigma),
       g_param_spec_double ("region-sigma", "Region sigma",
@@ -200,5 +176,6 @@ gst_hf_blur_class_init (GstHfBlurClass *klass)
 static void
 gst_hf_blur_init (GstHfBlur *self)
 {
+  self->regions = g_array_new (FALSE, FALSE, sizeof (HfRegion));
   self->rects = g_array_new (FALSE, FALSE, sizeof (HfRect));
 }

@@ -90,13 +90,6 @@ gst_hf_remap_transform_caps (GstBaseTransform *transform, GstPadDirection direct
   return result;
 }
 
-static GstCaps *
-gst_hf_remap_fixate_caps (GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
-                          GstCaps *allowed)
-{
-  return hf_fixate_same_size (caps, allowed);
-}
-
 static gboolean
 check_size_downstream (GstHfRemap *self, int width, int height, GError **error)
 {
@@ -191,22 +184,11 @@ gst_hf_remap_process (GstHfBaseTransform *base, const HfTransformFrame *frame, G
   return hf_passes_run (frame->passes, error);
 }
 
-static HfRect
-gst_hf_remap_rect_to_output (GstHfBaseTransform *base, HfRect rect)
+static void
+gst_hf_remap_get_geometry (GstHfBaseTransform *base, gconstpointer snapshot, HfGeometry *geometry)
 {
-  return hf_remap_rect_to_output (GST_HF_REMAP (base)->plan.remap, rect);
-}
-
-static gboolean
-gst_hf_remap_to_output (GstHfBaseTransform *base, HfPoint *point)
-{
-  return hf_remap_point_to_output (GST_HF_REMAP (base)->plan.remap, point);
-}
-
-static gboolean
-gst_hf_remap_to_input (GstHfBaseTransform *base, HfPoint *point)
-{
-  return hf_remap_point_to_input (GST_HF_REMAP (base)->plan.remap, point);
+  geometry->map = GST_HF_REMAP (base)->plan.remap;
+  geometry->border = ((const Settings *) snapshot)->resample.border;
 }
 
 /* The size is checked here because negotiation would fail without saying why. */
@@ -271,16 +253,13 @@ gst_hf_remap_class_init (GstHfRemapClass *klass)
                                          "The gst-hipfilters authors");
 
   transform_class->transform_caps = gst_hf_remap_transform_caps;
-  transform_class->fixate_caps = gst_hf_remap_fixate_caps;
   transform_class->submit_input_buffer = gst_hf_remap_submit_input_buffer;
 
   base_class->settings = HF_FIELD (GstHfRemap, settings);
   base_class->plan = gst_hf_remap_plan;
   base_class->get_mode = gst_hf_remap_get_mode;
   base_class->process = gst_hf_remap_process;
-  base_class->rect_to_output = gst_hf_remap_rect_to_output;
-  base_class->to_output = gst_hf_remap_to_output;
-  base_class->to_input = gst_hf_remap_to_input;
+  base_class->get_geometry = gst_hf_remap_get_geometry;
 }
 
 static void

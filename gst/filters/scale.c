@@ -19,7 +19,7 @@ struct _GstHfScale {
   Settings settings;
 
   HfScale *plan;
-  HfMatrix to_output, to_input;
+  HfRect picture;
 };
 
 G_DEFINE_ABSTRACT_TYPE (GstHfScale, gst_hf_scale, GST_TYPE_HF_BASE_TRANSFORM)
@@ -73,15 +73,8 @@ gst_hf_scale_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVid
   GstHfScale *self = GST_HF_SCALE (base);
   const Settings *settings = snapshot;
   HfScaleParams params = settings->params;
-  HfRect picture = params.picture = place_picture (settings, in, out);
+  self->picture = params.picture = place_picture (settings, in, out);
   self->plan = hf_scale_new (&params, &in->format, &out->format);
-
-  /* Edge to edge whatever `coordinates` says, so that a box at the frame's edge stays there. */
-  double scale_x = (double) picture.width / in->format.width;
-  double scale_y = (double) picture.height / in->format.height;
-  self->to_output = hf_matrix_scale_shift (scale_x, scale_y, picture.x + (scale_x - 1) / 2,
-                                           picture.y + (scale_y - 1) / 2);
-  hf_matrix_invert (self->to_output, &self->to_input);
   return TRUE;
 }
 
@@ -104,18 +97,25 @@ gst_hf_scale_process (GstHfBaseTransform *base, const HfTransformFrame *frame, G
   return hf_passes_run (frame->passes, error);
 }
 
-static gboolean
-gst_hf_scale_to_output (GstHfBaseTransform *base, HfPoint *point)
+/* Points go from edge to edge whatever `coordinates` says, so that a box at the frame's edge stays
+ * there. */
+static void
+gst_hf_scale_get_geometry (GstHfBaseTransform *base, gconstpointer snapshot, HfGeometry *geometry)
 {
-  *point = hf_matrix_apply (GST_HF_SCALE (base)->to_output, *point);
-  return TRUE;
-}
+  const HfScaleParams *params = &((const Settings *) snapshot)->params;
+  HfRect in = geometry->source, out = geometry->picture = GST_HF_SCALE (base)->picture;
+  double x = (double) in.width / out.width, y = (double) in.height / out.height;
 
-static gboolean
-gst_hf_scale_to_input (GstHfBaseTransform *base, HfPoint *point)
-{
-  *point = hf_matrix_apply (GST_HF_SCALE (base)->to_input, *point);
-  return TRUE;
+  geometry->border = params->border;
+  geometry->to_input = geometry->to_samples =
+      hf_matrix_scale_shift (x, y, (0.5 - out.x) * x - 0.5, (0.5 - out.y) * y - 0.5);
+  if (params->coordinates == HF_COORDINATES_HALF_PIXEL || params->method == HF_SCALE_AREA)
+    return;
+  if (params->coordinates == HF_COORDINATES_ALIGN_CORNERS) {
+    x = (in.width - 1.0) / MAX (out.width - 1, 1);
+    y = (in.height - 1.0) / MAX (out.height - 1, 1);
+  }
+  geometry->to_samples = hf_matrix_scale_shift (x, y, -out.x * x, -out.y * y);
 }
 
 static void
@@ -190,8 +190,7 @@ gst_hf_scale_class_init (GstHfScaleClass *klass)
   base_class->unplan = gst_hf_scale_unplan;
   base_class->get_mode = gst_hf_scale_get_mode;
   base_class->process = gst_hf_scale_process;
-  base_class->to_output = gst_hf_scale_to_output;
-  base_class->to_input = gst_hf_scale_to_input;
+  base_class->get_geometry = gst_hf_scale_get_geometry;
 }
 
 static void

@@ -9,8 +9,6 @@
 #include "gst/elements.h"
 #include "gst/filters/properties.h"
 
-#include <math.h>
-
 typedef struct {
   HfWarpParams params; /* but for what the lists below hold */
   HfNumbers matrix, corners, source_rect;
@@ -21,8 +19,7 @@ struct _GstHfWarp {
   Settings settings;
 
   HfWarp *plan;
-  HfRect source; /* the part of the input that is used */
-  int out_width, out_height;
+  HfRect source_rect; /* empty for the whole frame */
 };
 
 G_DEFINE_ABSTRACT_TYPE (GstHfWarp, gst_hf_warp, GST_TYPE_HF_BASE_TRANSFORM)
@@ -32,13 +29,6 @@ gst_hf_warp_transform_caps (GstBaseTransform *transform, GstPadDirection directi
                             GstCaps *filter)
 {
   return hf_caps_with_any_size (caps, direction);
-}
-
-static GstCaps *
-gst_hf_warp_fixate_caps (GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
-                         GstCaps *allowed)
-{
-  return hf_fixate_same_size (caps, allowed);
 }
 
 static gboolean
@@ -70,10 +60,7 @@ gst_hf_warp_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVide
       !hf_numbers_to_rect (&settings->source_rect, "source-rect", &params.source_rect, error))
     return FALSE;
 
-  HfRect frame = { 0, 0, in->format.width, in->format.height };
-  self->source = hf_rect_is_empty (params.source_rect) ? frame : params.source_rect;
-  self->out_width = out->format.width;
-  self->out_height = out->format.height;
+  self->source_rect = params.source_rect;
   self->plan = hf_warp_new (&params, &in->format, &out->format, error);
   return self->plan != NULL;
 }
@@ -97,46 +84,15 @@ gst_hf_warp_process (GstHfBaseTransform *base, const HfTransformFrame *frame, GE
   return hf_passes_run (frame->passes, error);
 }
 
-static gboolean
-move_point (HfMatrix matrix, HfPoint *point)
+static void
+gst_hf_warp_get_geometry (GstHfBaseTransform *base, gconstpointer snapshot, HfGeometry *geometry)
 {
-  *point = hf_matrix_apply (matrix, *point);
-  return isfinite (point->x) && isfinite (point->y);
-}
-
-static gboolean
-gst_hf_warp_to_output (GstHfBaseTransform *base, HfPoint *point)
-{
-  HfMatrix inverse;
-  return hf_matrix_invert (hf_warp_get_matrix (GST_HF_WARP (base)->plan), &inverse) &&
-         move_point (inverse, point);
-}
-
-static HfRect
-gst_hf_warp_rect_to_output (GstHfBaseTransform *base, HfRect rect)
-{
-  /* From a pixel's centre to just inside its edge, so that rounding adds no pixel. */
-  const double reach = 0.5 - 1e-6;
   GstHfWarp *self = GST_HF_WARP (base);
-  HfMatrix inverse;
 
-  rect = hf_rect_intersect (rect, self->source);
-  if (hf_rect_is_empty (rect) || !hf_matrix_invert (hf_warp_get_matrix (self->plan), &inverse))
-    return (HfRect) { 0 };
-
-  /* Bound the lines between the output's pixels, of which there is one more each way. */
-  HfRect lines = hf_matrix_bound (
-      hf_matrix_chain (inverse, hf_matrix_scale_shift (1, 1, 0.5, 0.5)),
-      (HfPoint) { rect.x - reach, rect.y - reach },
-      (HfPoint) { rect.x + rect.width - 1 + reach, rect.y + rect.height - 1 + reach },
-      (HfRect) { 0, 0, self->out_width + 1, self->out_height + 1 });
-  return (HfRect) { lines.x, lines.y, lines.width - 1, lines.height - 1 };
-}
-
-static gboolean
-gst_hf_warp_to_input (GstHfBaseTransform *base, HfPoint *point)
-{
-  return move_point (hf_warp_get_matrix (GST_HF_WARP (base)->plan), point);
+  geometry->to_input = geometry->to_samples = hf_warp_get_matrix (self->plan);
+  geometry->border = ((const Settings *) snapshot)->params.resample.border;
+  if (!hf_rect_is_empty (self->source_rect))
+    geometry->source = hf_rect_intersect (self->source_rect, geometry->source);
 }
 
 static void
@@ -190,16 +146,13 @@ gst_hf_warp_class_init (GstHfWarpClass *klass)
                                          "The gst-hipfilters authors");
 
   transform_class->transform_caps = gst_hf_warp_transform_caps;
-  transform_class->fixate_caps = gst_hf_warp_fixate_caps;
 
   base_class->settings = HF_FIELD (GstHfWarp, settings);
   base_class->plan = gst_hf_warp_plan;
   base_class->unplan = gst_hf_warp_unplan;
   base_class->get_mode = gst_hf_warp_get_mode;
   base_class->process = gst_hf_warp_process;
-  base_class->rect_to_output = gst_hf_warp_rect_to_output;
-  base_class->to_output = gst_hf_warp_to_output;
-  base_class->to_input = gst_hf_warp_to_input;
+  base_class->get_geometry = gst_hf_warp_get_geometry;
 }
 
 static void

@@ -1,4 +1,5 @@
 plugin_sources += files(
+  'analytics.c',
   'cuda.c',
   'hip.c',
   'host.c',

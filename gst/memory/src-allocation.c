@@ -20,6 +20,7 @@ struct HfSrcAllocation {
   GstBufferPool *offered_pool;
 
   GstBufferPool *pool;
+  bool is_own_pool;
   guint64 backend_id; /* for which the pool was made */
 };
 
@@ -97,8 +98,10 @@ start_pool (HfSrcAllocation *self, GError **error)
 {
   g_autoptr (GstBufferPool) pool = g_steal_pointer (&self->offered_pool);
 
-  if (!pool || gst_buffer_pool_is_active (pool) ||
-      !gst_buffer_pool_set_config (pool, hf_pool_config_new (pool, self->caps, &self->video))) {
+  self->is_own_pool =
+      !pool || gst_buffer_pool_is_active (pool) ||
+      !gst_buffer_pool_set_config (pool, hf_pool_config_new (pool, self->caps, &self->video));
+  if (self->is_own_pool) {
     gst_clear_object (&pool);
     if (!(pool = hf_create_pool (self->executor, self->caps, &self->video, error)))
       return FALSE;
@@ -178,7 +181,7 @@ hf_src_allocation_acquire (HfSrcAllocation *self, GstBuffer **buffer, GError **e
                  hf_memory_type_get_name (self->memory));
   if (flow != GST_FLOW_OK)
     return flow;
-  if (!clear_padding (self, fresh, error))
+  if (self->is_own_pool && !clear_padding (self, fresh, error))
     return abandon_frame (self);
   *buffer = g_steal_pointer (&fresh);
   return GST_FLOW_OK;
@@ -233,7 +236,7 @@ hf_src_allocation_adopt (HfSrcAllocation *self, GstBuffer **buffer, const HfVide
   if (!hf_passes_run (self->executor->passes, error))
     return abandon_frame (self);
 
-  hf_metas_copy (copy, *buffer);
+  hf_metas_copy (copy, *buffer, &self->video, self->executor);
   gst_buffer_replace (buffer, copy);
   return GST_FLOW_OK;
 }

@@ -92,6 +92,24 @@ GST_START_TEST (test_planes_may_lie_in_several_memories)
 }
 GST_END_TEST;
 
+/* The second memory begins within the chroma plane. */
+GST_START_TEST (test_work_in_place_is_kept_when_a_later_plane_spans_memories)
+{
+  g_autoptr (GstSample) plain = with_region (hf_test_noise_new (0, "NV12", 64, 64));
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, "@blur regions=inside");
+  GstBufferCopyFlags deep = GST_BUFFER_COPY_MEMORY | GST_BUFFER_COPY_DEEP;
+  GstBuffer *pieces = gst_buffer_new ();
+
+  gst_buffer_copy_into (pieces, gst_sample_get_buffer (plain), deep, 0, 4600);
+  gst_buffer_copy_into (pieces, gst_sample_get_buffer (plain), deep, 4600, -1);
+  if (HF_TEST_CASE)
+    gst_buffer_add_video_meta (pieces, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_NV12, 64, 64);
+  hf_test_pipe_give (pipe, with_region (hf_test_frame_wrap (pieces, plain)));
+  g_autoptr (GstSample) out = hf_test_pipe_pull (pipe);
+  hf_test_assert_as_on_cpu (out, plain, "@blur regions=inside");
+}
+GST_END_TEST;
+
 static void
 add_crop (GstBuffer *buffer, guint x, guint y, guint width, guint height)
 {
@@ -125,7 +143,13 @@ GST_START_TEST (test_the_crop_meta_is_applied)
   for (guint i = 0; i < G_N_ELEMENTS (formats); i++) {
     g_autoptr (GstSample) part = NULL;
     GstBuffer *surface = cropped_surface_new (formats[i], &part);
-    hf_test_pipe_give (pipe, with_region (hf_test_frame_wrap (surface, part)));
+    GstSample *in = with_region (hf_test_frame_wrap (surface, part));
+    /* As videocrop leaves it: counted from the surface's corner. */
+    GstVideoRegionOfInterestMeta *region =
+        gst_buffer_get_video_region_of_interest_meta (hf_test_frame_buffer (in));
+    region->x += 6;
+    region->y += 4;
+    hf_test_pipe_give (pipe, in);
     g_autoptr (GstSample) out = hf_test_pipe_pull (pipe);
     assert_default_layout (out);
     hf_test_assert_as_on_cpu (out, with_region (part), modes[HF_TEST_CASE]);
@@ -235,6 +259,7 @@ layouts_suite (void)
   hf_test_add_twins (tcase, test_a_peer_with_the_meta_gets_the_padded_frame_itself, 1);
   hf_test_add_twins (tcase, test_the_padding_of_new_frames_is_zero, 1);
   hf_test_add_twins (tcase, test_planes_may_lie_in_several_memories, n_modes);
+  hf_test_add_twins (tcase, test_work_in_place_is_kept_when_a_later_plane_spans_memories, 2);
   hf_test_add_twins (tcase, test_the_crop_meta_is_applied, n_modes);
   hf_test_add_twins (tcase, test_a_crop_within_the_caps_is_scaled_to_the_output, 2);
   hf_test_add_twins (tcase, test_a_buffer_that_does_not_hold_its_picture_is_an_error, n_modes);

@@ -14,6 +14,7 @@ foreach name, suites : {
   'geometry': [],
   'negotiation': [],
   'parity': [],
+  'regions': [],
   'remap': [],
   'scale': [],
   'warp': [],
@@ -26,3 +27,21 @@ foreach name, suites : {
     kwargs: check_kwargs + {'env': filter_env},
   )
 endforeach
+
+analytics_dep = dependency('gstreamer-analytics-1.0', required: false)
+if analytics_dep.found()
+  test(
+    'filters-analytics',
+    executable('analytics', 'analytics.c', link_with: filter_cases, dependencies: [filter_deps, analytics_dep]),
+    suite: 'filters',
+    kwargs: check_kwargs + {'env': filter_env},
+  )
+else
+  test(
+    'filters-analytics',
+    find_program('echo'),
+    args: '1..0 # SKIP it needs gstreamer-analytics-1.0, from GStreamer 1.24',
+    suite: 'filters',
+    protocol: 'tap',
+  )
+endif

@@ -146,6 +146,13 @@ static const struct {
     "colorimetry=1:3:0:0" },
   { "but not to a peer that refuses it", "warp", "format=I420,colorimetry=1:0:0:0" SD,
     "colorimetry=1:0:0:0" HD, "colorimetry=1:0:0:0" },
+  { "a warp keeps the size that a peer merely likes less", "warp", "format=RGB" HD,
+    "width=640,height=360;video/x-raw", ANY HD },
+  { "and the pixels' shape", "warp", "format=RGB" SD, ANY PAR "2/1;video/x-raw" PAR "[1/9,9/1]",
+    ANY PAR "1/1" },
+  { "and the colours that the caps imply", "warp", "format=I420" SD,
+    "colorimetry=bt709;video/x-raw,colorimetry={bt2020,bt601}", "colorimetry=bt601" },
+  { "and their siting", "warp", "format=I420" SD, "chroma-site={mpeg2,jpeg}", "chroma-site=jpeg" },
   { "a warp does not convert", "warp", "format=RGB" SD, "format=BGR", NULL },
   { "a blur does not scale", "blur", "format=RGB" SD, "width=320", NULL },
   { "a format that we lack", "scale", "format=YUY2" SD, ANY, NULL },
@@ -182,6 +189,22 @@ GST_START_TEST (test_a_source_is_asked_for_the_format_that_is_wanted)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_a_scaler_downstream_does_not_make_a_warp_crop)
+{
+  g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
+      HF_TEST_TWIN,
+      "videotestsrc num-buffers=1 ! video/x-raw,width=128,height=72 ! @warp rotation=5 name=it ! "
+      "%s@scale ! video/x-raw,width=64,height=36 ! fakesink async=false",
+      HF_TEST_CASE ? "tee name=t ! fakesink async=false t. ! " : "");
+  fail_unless (hf_test_pipeline_run (pipe));
+
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (hf_test_pipe_get (pipe, "it"), "src");
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+  g_autoptr (GstCaps) expected = gst_caps_from_string ("video/x-raw,width=128,height=72");
+  fail_unless (gst_caps_is_subset (caps, expected));
+}
+GST_END_TEST;
+
 static Suite *
 negotiation_suite (void)
 {
@@ -190,6 +213,7 @@ negotiation_suite (void)
   hf_test_add_twins (tcase, test_sizes_are_those_of_videoscale, 1);
   hf_test_add_twins (tcase, test_choices, G_N_ELEMENTS (choices));
   hf_test_add_twins (tcase, test_a_source_is_asked_for_the_format_that_is_wanted, 1);
+  hf_test_add_twins (tcase, test_a_scaler_downstream_does_not_make_a_warp_crop, 2);
   return suite;
 }
 
