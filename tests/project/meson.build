@@ -20,3 +20,12 @@ test(
   suite: 'project',
   kwargs: check_kwargs,
 )
+
+test(
+  'released-interface',
+  find_program('interface.py'),
+  args: library_lib,
+  protocol: 'tap',
+  suite: 'project',
+  kwargs: check_kwargs,
+)

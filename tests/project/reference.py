@@ -22,7 +22,7 @@ gi.require_version("Gst", "1.0")
 from gi.repository import GObject, Gst  # noqa: E402
 
 PAGE = (Path(__file__).resolve().parents[2] / "docs/elements.md").read_text()
-CHOICES: dict[str, list[str]] = {}  # by the name of an enum's type
+CHOICES: dict[str, dict[str, str]] = {}  # each nick's number, by the name of an enum's type
 
 
 @dataclass
@@ -66,7 +66,8 @@ def read_choices(element: str) -> None:
     """Python's view of an enum lacks the second names of its values."""
     text = subprocess.check_output(["gst-inspect-1.0", "--no-colors", element], text=True)
     for name, lines in re.findall(r'Enum "(\w+)".*\n((?: +\(-?\d+\): .*\n)+)', text):
-        CHOICES[name] = re.findall(r"^ +\S+ (\S+)", lines, re.MULTILINE)
+        values = re.findall(r"^ +\((\S+)\): (\S+)", lines, re.MULTILINE)
+        CHOICES[name] = {nick: number for number, nick in values}
 
 
 def find_objects(factories: list[Any]) -> Iterator[tuple[str, set[str], Any]]:
