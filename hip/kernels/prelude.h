@@ -239,7 +239,12 @@ pack_clamped (const int32_t values[4])
 #else
   for (int i = 0; i < 4; i++) {
     int32_t above = values[i] > 0 ? values[i] : 0;
-    bytes |= (uint32_t) (above < 255 ? above : 255) << 8 * i;
+    uint32_t byte = above < 255 ? above : 255;
+#if defined(__AMDGCN__) && __has_builtin(__builtin_amdgcn_ashr_pk_u8_i32)
+    /* Clang 22 would use v_ashr_pk_u8_i32, and wrongly trust it to clear the upper half. */
+    asm ("" : "+v"(byte));
+#endif
+    bytes |= byte << 8 * i;
   }
 #endif
   return bytes;
