@@ -110,7 +110,7 @@ hf_crop_pad_negotiate (GstHfCropPad *self, const HfVideo *frames, int size, HfVi
     return FALSE;
   if (!current || !gst_caps_is_equal (current, caps)) {
     g_mutex_lock (&self->lock);
-    /* A pad that has ended does not keep them, and a seek may start it again. */
+    /* A pad at EOS drops the caps, which it will need if a seek restarts it. */
     if (!gst_pad_push_event (pad, gst_event_new_caps (caps)))
       gst_pad_mark_reconfigure (pad);
     g_mutex_unlock (&self->lock);
@@ -146,7 +146,7 @@ hf_crop_pad_push (GstHfCropPad *self, GstBuffer **crops, int n_crops, GstClockTi
     else
       gst_buffer_unref (crops[i]);
   }
-  /* An element that has had enough leaves it to upstream to tell those behind it. */
+  /* An element that returns EOS expects upstream to send the EOS event. */
   if (flow == GST_FLOW_EOS)
     gst_pad_push_event (pad, gst_event_new_eos ());
   g_mutex_unlock (&self->lock);

@@ -1,4 +1,4 @@
-/* hipfacecrop and cpufacecrop: cut each face out of a frame, aligned, and note where it was.
+/* hipfacecrop and cpufacecrop: cut each face out of a frame, aligned, and record where it was.
  *
  * |[
  * gst-launch-1.0 filesrc location=in.mkv ! decodebin ! videoconvert ! facedetect display=false ! \
@@ -138,7 +138,7 @@ process (GstHfFaceCrop *self, GstBuffer **frame, Faces *faces)
   return flow;
 }
 
-/* Notes the cut on the writable frame and on each crop, and pushes the crops. */
+/* Records the cut on the writable frame and on each crop, and pushes the crops. */
 static GstFlowReturn
 push_crops (GstHfFaceCrop *self, GstBuffer *frame, Faces *faces)
 {
@@ -255,7 +255,7 @@ gst_hf_face_crop_src_event (GstPad *pad, GstObject *parent, GstEvent *given)
 
   if (gst_event_has_name (event, HF_CROPS_OVERDUE_EVENT))
     hf_crop_pad_close_frame (self->crops);
-  /* The crops' lateness, positions and formats say nothing about the frames. */
+  /* The branch's QoS, navigation and reconfigure events do not concern the frames. */
   return TRUE;
 }
 
@@ -311,8 +311,8 @@ add_pad (GstHfFaceCrop *self, const char *name, GType type)
   return pad;
 }
 
-/* Only now is the class the twin's, with its templates. `src` precedes `crops`, so that a plain
- * link takes the frames. */
+/* The pads are made here because instance_init does not see the twin's pad templates. `src`
+ * precedes `crops`, so that a link that names no pad takes the frames. */
 static void
 gst_hf_face_crop_constructed (GObject *object)
 {

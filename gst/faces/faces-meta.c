@@ -4,7 +4,7 @@
 
 enum {
   HISTORY_LENGTH = 1024, /* frames: more than queues hold */
-  SERIAL_BITS = 40,      /* those above tell histories apart */
+  SERIAL_BITS = 40,      /* a serial's higher bits say which history it is from */
 };
 
 struct HfCutHistory {
@@ -78,7 +78,7 @@ faces_meta_api_get_type (void)
   static const char *tags[] = { NULL };
   static GType type;
   if (g_once_init_enter (&type))
-    g_once_init_leave (&type, gst_meta_api_type_register ("GstHfNoteMetaAPI", tags));
+    g_once_init_leave (&type, gst_meta_api_type_register ("GstHfFacesMetaAPI", tags));
   return type;
 }
 
@@ -112,7 +112,7 @@ hf_faces_meta_attach (const HfFacesMeta *cut, GstBuffer *frame)
 {
   static const GstMetaInfo *info;
   if (g_once_init_enter (&info))
-    g_once_init_leave (&info, gst_meta_register (faces_meta_api_get_type (), "GstHfNoteMeta",
+    g_once_init_leave (&info, gst_meta_register (faces_meta_api_get_type (), "GstHfFacesMeta",
                                                  sizeof (HfFacesMeta), faces_meta_init,
                                                  faces_meta_free, faces_meta_transform));
 

@@ -1,6 +1,7 @@
-/* What hipfacecrop tells hiplayermux: a note on each frame of where its faces were cut, and through
- * the cut, the order in which recent frames were cut. Timestamps alone do not give that order
- * after a seek, in a loop or in reverse. Any thread may call. */
+/* What hipfacecrop tells hiplayermux: a meta on each frame that says where its faces were cut, and
+ * a history of the order in which recent frames were cut. Timestamps alone do not give that order
+ * after a seek, in a loop or in reverse. A "cut" is the cutting of one frame. Any thread may call.
+ */
 #pragma once
 
 #include "common/matrix.h"
@@ -12,13 +13,13 @@ G_BEGIN_DECLS
 /* The name of the upstream event by which hiplayermux asks for a gap behind the latest crops. */
 #define HF_CROPS_OVERDUE_EVENT "GstHfCropsOverdue"
 
-/* The timestamps of one hipfacecrop's recent cuts. Its notes hold references to it. */
+/* The timestamps of one hipfacecrop's recent cuts. Its metas hold references to it. */
 typedef struct HfCutHistory HfCutHistory;
 
 HfCutHistory *hf_cut_history_new (void);
 void hf_cut_history_unref (HfCutHistory *self);
 
-/* A meta without tags, so that stock filters copy it. It never changes. */
+/* The faces meta has no tags, so that stock filters copy it. It never changes. */
 typedef struct {
   GstMeta meta;
   HfCutHistory *history;
@@ -30,11 +31,11 @@ typedef struct {
   HfMatrix *matrices; /* from the frame's pixels to each crop's */
 } HfFacesMeta;
 
-/* Enters a cut in `note->history`, and attaches a copy of `note` with its serial and times set.
+/* Enters a cut in `cut->history`, and attaches a copy of `cut` with its serial and times set.
  * Crops get the frame's timestamp, unless it has none or repeats the last: then, to tell them
  * apart, one nanosecond after the last crops'. The result is borrowed from the writable frame. */
 const HfFacesMeta *hf_faces_meta_attach (const HfFacesMeta *cut, GstBuffer *frame);
-/* The latest note on the frame, borrowed from it, or NULL. */
+/* The latest faces meta on the frame, borrowed from it, or NULL. */
 HfFacesMeta *hf_faces_meta_find (GstBuffer *frame);
 
 typedef enum {

@@ -7,11 +7,11 @@
 /* A side pad, and how far its stream has been taken. */
 typedef struct {
   GstHfSidePad *pad;
-  HfLayerInput layer; /* of layers and their masks */
-  HfPairing pairing;  /* of crops and theirs */
+  HfLayerInput layer; /* for layer_%u and mask_%u */
+  HfPairing pairing;  /* for crops and crop_masks */
 } Input;
 
-/* A layer to be, with references to all three. */
+/* What becomes one layer. It holds references to the pad, the picture and the mask. */
 typedef struct {
   GstHfSidePad *pad;
   HfItem *picture, *mask;
@@ -141,13 +141,14 @@ advance (HfCollector *self, gboolean paused)
   gint64 until = 0;
   for (guint i = 0; i < self->inputs->len; i++) {
     Input *input = input_at (self, i);
-    gint64 its = 0;
+    gint64 wanted = 0;
     if (!input->pad->for_crops)
-      its = hf_layer_input_advance (&input->layer, input->pad, self->timing->time, is_live (self));
+      wanted =
+          hf_layer_input_advance (&input->layer, input->pad, self->timing->time, is_live (self));
     else if (self->cut)
-      its = hf_pairing_advance (&input->pairing, input->pad, self->cut, self->timing->crop_timeout,
-                                paused);
-    until = MAX (until, its);
+      wanted = hf_pairing_advance (&input->pairing, input->pad, self->cut,
+                                   self->timing->crop_timeout, paused);
+    until = MAX (until, wanted);
   }
   return until;
 }
@@ -386,8 +387,8 @@ hf_collector_collect (HfCollector *self, GstBuffer **frame, const HfFrameTiming 
 
   g_mutex_lock (&lock->mutex);
   lock->lead = is_live (self) ? timing->latency : 0;
-  gboolean selected = wait_for_inputs (self), used_meta = cut && takes_crops (self);
-  CropTrouble trouble = selected ? pick_all (self, *frame) : CROPS_FINE;
+  gboolean collected = wait_for_inputs (self), used_meta = cut && takes_crops (self);
+  CropTrouble trouble = collected ? pick_all (self, *frame) : CROPS_FINE;
   g_mutex_unlock (&lock->mutex);
 
   warn_of (self, trouble);
@@ -397,5 +398,5 @@ hf_collector_collect (HfCollector *self, GstBuffer **frame, const HfFrameTiming 
   g_array_set_size (self->picks, 0);
   if (used_meta)
     gst_buffer_remove_meta (*frame, &cut->meta);
-  return selected;
+  return collected;
 }

@@ -34,7 +34,7 @@ hf_layer_input_advance (HfLayerInput *self, GstHfSidePad *pad, HfInterval frame,
     return 0;
   if (!item || !item->still)
     return HF_FOR_EVER;
-  /* A file of variable rate brings its next picture in a moment, and an application may never. */
+  /* The next still is awaited briefly: a file has it at once, but an appsrc may never send one. */
   return live || item->time.start >= frame.start ? 0 : self->taken_at + HF_GRACE;
 }
 

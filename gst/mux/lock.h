@@ -15,12 +15,12 @@ G_BEGIN_DECLS
 typedef struct {
   GMutex mutex;
   GCond changed;
-  guint n_waiting;  /* for `changed`, which costs a system call to signal even with none */
+  guint n_waiting;  /* threads that wait for `changed`; signalling none still costs a system call */
   GstClockID alarm; /* what the output thread is waiting for, when live */
 
   gboolean interrupted; /* frames are flushing, or the mux is stopping */
   gboolean playing;
-  int seeks;          /* under way: the streams are not all at one position */
+  int seeks;          /* flushing seeks under way, during which the streams' positions differ */
   GstFlowReturn flow; /* what ended the output, if anything has */
   GstClockTime lead;  /* how far layers may run ahead: the latency, when live */
   gint64 starved_at;  /* when, unless a frame comes first, frames count as having stopped */

@@ -7,7 +7,8 @@
  *   videotestsrc pattern=ball ! video/x-raw,format=RGBA ! m.layer_0
  * ]|
  *
- * The base class sees the frames; side-pad.h says how the other streams pass it by. */
+ * GstAggregator queues only the frames; side-pad.h says why the other pads have their own queues.
+ */
 #include "gst/element/video.h"
 #include "gst/elements.h"
 #include "gst/interop/memory-types.h"
@@ -62,7 +63,7 @@ time_frame (GstHfLayerMux *self, GstBuffer *frame)
   return timing;
 }
 
-/* The base class sends a new segment only ahead of a buffer. */
+/* Sends a pending segment first, since GstAggregator does so only ahead of a buffer. */
 static void
 push_event (GstHfLayerMux *self, GstEvent *event)
 {
@@ -145,7 +146,7 @@ get_pads_cookie (GstElement *element)
   return cookie;
 }
 
-/* The output flushes when the frames do. The base class wants to hear it from every pad. */
+/* The output flushes when the frames do. GstAggregator needs the event from every sink pad. */
 static void
 flush_output (GstHfLayerMux *self, GstEvent *event)
 {
@@ -222,7 +223,7 @@ seek_layers (GstElement *element, GstPad *pad, gpointer event)
   return TRUE;
 }
 
-/* Layers follow the frames if they can. Crops do so by themselves. */
+/* Seeks the frames, then the layers' sources. Crops follow through hipfacecrop. */
 static gboolean
 seek (GstHfLayerMux *self, GstEvent *event)
 {

@@ -24,8 +24,9 @@ typedef struct {
   guint n_flushes;   /* the pad's, at the last frame */
 } HfPairing;
 
-/* Takes the note's crops from the pad and drops earlier ones. Returns the time until which the rest
- * are worth waiting for, which is 0 if none can come. A paused pipeline uses up no `timeout`. */
+/* Takes the frame's crops from the pad and drops earlier ones. Returns the time until which the
+ * rest are worth waiting for, which is 0 if none can come. A paused pipeline uses up no `timeout`.
+ */
 gint64 hf_pairing_advance (HfPairing *self, GstHfSidePad *pad, const HfFacesMeta *cut,
                            GTimeSpan timeout, gboolean paused);
 /* Whether crops are due, and the branch has given no sign for a while. */
@@ -35,7 +36,7 @@ gboolean hf_pairing_close (HfPairing *self, const HfFacesMeta *cut);
 /* What came back for a face, borrowed; NULL for nothing. */
 HfItem *hf_pairing_get (const HfPairing *self, GstHfSidePad *pad, const HfFacesMeta *cut, int face);
 
-/* For a frame without a note: drops what has come up to its timestamp; true if any was a crop. */
+/* For a frame without a faces meta: drops items up to its timestamp; true if any was a crop. */
 gboolean hf_pairing_skip (GstHfSidePad *pad, GstClockTime pts);
 /* For a flush of the frames, which does not pass through an appsink and appsrc. */
 void hf_pairing_flush (HfPairing *self, GstHfSidePad *pad);

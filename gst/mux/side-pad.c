@@ -5,7 +5,7 @@
 enum {
   /* A layer's next buffer, and one more so that its source need not wait for each frame. */
   LAYER_QUEUE_LENGTH = 2,
-  /* A source with a fixed pool must spare those, the one on show, and hipcomposite's last. */
+  /* What a source's pool must spare: the queue, the current picture and hipcomposite's last. */
   HELD_BUFFERS = LAYER_QUEUE_LENGTH + 2,
   MAX_QUEUE_LENGTH = 4 * HF_MAX_CROPS,
 };
@@ -105,7 +105,7 @@ enqueue (GstHfSidePad *self, GstBuffer *buffer, GstClockTime pts, GstClockTime d
   g_mutex_unlock (&self->lock->mutex);
   hf_item_unref (item);
 
-  /* An appsrc that was told of the end would not start again after a seek. */
+  /* Crops never get EOS back, because an appsrc that did would not restart after a seek. */
   return self->for_crops && flow != GST_FLOW_FLUSHING ? GST_FLOW_OK : flow;
 }
 
@@ -144,7 +144,7 @@ set_ended (GstHfSidePad *self, gboolean ended)
 {
   g_mutex_lock (&self->lock->mutex);
   self->ended = ended || self->released;
-  /* A seek past the start of a picture file gives nothing, but its picture holds for ever. */
+  /* A seek past the start of a picture file gives nothing, so its still is queued again. */
   if (ended && self->n_received == 0 && self->sole && !self->for_crops)
     g_queue_push_tail (&self->queue, hf_item_ref (self->sole));
   hf_mux_lock_wake (self->lock);
@@ -229,7 +229,7 @@ side_pad_activate (GstPad *pad, GstObject *mux, GstPadMode mode, gboolean active
   return mode == GST_PAD_MODE_PUSH;
 }
 
-/* The base class calls this whenever it has forgotten that the pad ended. */
+/* Makes GstAggregator count the pad as ended. A flush undoes that, so this is the flush method. */
 static GstFlowReturn
 feign_end (GstAggregatorPad *pad, GstAggregator *mux)
 {

@@ -87,7 +87,7 @@ class Bindings(unittest.TestCase):
         expected[20:23, 10:15] = 60
         np.testing.assert_array_equal(result, expected)
 
-    def test_a_host_frame_has_no_origin_and_is_not_lent(self):
+    def test_a_host_frame_has_no_crop_meta_and_is_not_lent(self):
         frame = grey_frame(0)
         self.assertEqual((GstHf.crop_get_index(frame), GstHf.crop_get_matrix(frame)), (-1, []))
         with self.assertRaisesRegex(GLib.Error, "not in the device memory"):

@@ -106,7 +106,7 @@ GST_START_TEST (test_boxes_become_squares_with_edges_replicated)
 GST_END_TEST
 
 static GstPadProbeReturn
-note_gap (GstPad *pad, GstPadProbeInfo *info, gpointer time)
+record_gap (GstPad *pad, GstPadProbeInfo *info, gpointer time)
 {
   if (GST_EVENT_TYPE (info->data) == GST_EVENT_GAP)
     gst_event_parse_gap (info->data, time, NULL);
@@ -118,7 +118,7 @@ GST_START_TEST (test_a_frame_without_faces_gives_a_gap)
   g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, CUTTER, "roi-type=eye", "identity");
   g_autoptr (GstPad) pad = gst_element_get_static_pad (hf_test_pipe_get (pipe, "f"), "crops");
   GstClockTime time = 0;
-  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, note_gap, &time, NULL);
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, record_gap, &time, NULL);
 
   g_autoptr (GstSample) frame = hf_test_uniform_new ("RGB", 4, 4, 0);
   add_box (frame, 0, 0, 4, 4);

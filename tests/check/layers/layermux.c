@@ -213,7 +213,7 @@ GST_START_TEST (test_a_layer_without_caps_is_an_error)
 }
 GST_END_TEST
 
-GST_START_TEST (test_crops_for_frames_without_notes_are_reported)
+GST_START_TEST (test_crops_for_frames_without_a_faces_meta_are_reported)
 {
   g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
       HF_TEST_CPU,
@@ -221,7 +221,7 @@ GST_START_TEST (test_crops_for_frames_without_notes_are_reported)
                    "hiplayermux name=m ! " OUTPUT,
       N_FRAMES);
   gst_element_set_state (pipe->bin, GST_STATE_PLAYING);
-  expect_greys (pipe, (int[N_FRAMES]) { 0 }, "without notes");
+  expect_greys (pipe, (int[N_FRAMES]) { 0 }, "without a faces meta");
   fail_unless_equals_int (hf_test_pipe_take_warnings (pipe, "must come from hipfacecrop"), 1);
 }
 GST_END_TEST
@@ -320,7 +320,7 @@ GST_START_TEST (test_layers_follow_a_seek)
 }
 GST_END_TEST
 
-/* The first cannot seek, and the second has nothing to give after one. */
+/* The appsrc cannot seek, and the videotestsrc has nothing to give after a seek. */
 static const char *const stills[] = {
   "appsrc name=in",
   "videotestsrc pattern=white num-buffers=1 ! video/x-raw,format=RGB,framerate=0/1",
@@ -391,7 +391,7 @@ layermux_suite (void)
   tcase_add_test (tcase, test_pad_properties_follow_controllers);
   tcase_add_test (tcase, test_frames_in_a_byte_segment_get_their_layers);
   tcase_add_test (tcase, test_a_layer_without_caps_is_an_error);
-  tcase_add_test (tcase, test_crops_for_frames_without_notes_are_reported);
+  tcase_add_test (tcase, test_crops_for_frames_without_a_faces_meta_are_reported);
   hf_test_add_twins (tcase, test_a_frozen_layer_looks_the_same_on_every_frame, 2);
   tcase_add_test (tcase, test_a_silent_layer_holds_no_live_frame_back);
   tcase_add_test (tcase, test_releasing_a_silent_pad_lets_frames_go);
