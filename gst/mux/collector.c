@@ -1,8 +1,8 @@
 #include "gst/mux/collector.h"
 
-#include "gst/element/message.h"
 #include "gst/mux/layer-input.h"
 #include "gst/mux/pairing.h"
+#include "gst/mux/picks.h"
 
 /* A side pad, and how far its stream has been taken. */
 typedef struct {
@@ -10,14 +10,6 @@ typedef struct {
   HfLayerInput layer; /* for layer_%u and mask_%u */
   HfPairing pairing;  /* for crops and crop_masks */
 } Input;
-
-/* What becomes one layer. It holds references to the pad, the picture and the mask. */
-typedef struct {
-  GstHfSidePad *pad;
-  HfItem *picture, *mask;
-  int face;
-  guint zorder;
-} Pick;
 
 typedef enum {
   CROPS_FINE,
@@ -33,7 +25,7 @@ struct HfCollector {
   /* For the output thread. */
   const HfFrameTiming *timing;
   const HfFacesMeta *cut; /* the frame's, or NULL */
-  GArray *picks;
+  HfPicks *picks;
   HfWarnings warnings;
 };
 
@@ -47,15 +39,6 @@ input_free (gpointer data)
   g_free (input);
 }
 
-static void
-pick_clear (gpointer data)
-{
-  Pick *pick = data;
-  gst_object_unref (pick->pad);
-  hf_item_unref (pick->picture);
-  g_clear_pointer (&pick->mask, hf_item_unref);
-}
-
 HfCollector *
 hf_collector_new (GstElement *mux, HfMuxLock *lock)
 {
@@ -63,8 +46,7 @@ hf_collector_new (GstElement *mux, HfMuxLock *lock)
   self->mux = mux;
   self->lock = lock;
   self->inputs = g_ptr_array_new_with_free_func (input_free);
-  self->picks = g_array_new (FALSE, FALSE, sizeof (Pick));
-  g_array_set_clear_func (self->picks, pick_clear);
+  self->picks = hf_picks_new ();
   return self;
 }
 
@@ -242,21 +224,13 @@ find_mask (const HfCollector *self, const GstHfSidePad *pad)
 }
 
 static void
-add_pick (HfCollector *self, GstHfSidePad *pad, HfItem *picture, HfItem *mask, int face)
-{
-  Pick pick = { gst_object_ref (pad), hf_item_ref (picture), mask ? hf_item_ref (mask) : NULL, face,
-                0 };
-  g_array_append_val (self->picks, pick);
-}
-
-static void
 pick_layer (HfCollector *self, Input *layers, Input *masks)
 {
   HfInterval time = self->timing->time;
   HfItem *picture = hf_layer_input_get (&layers->layer, layers->pad, time);
   if (picture)
-    add_pick (self, layers->pad, picture,
-              masks ? hf_layer_input_get (&masks->layer, masks->pad, time) : NULL, 0);
+    hf_picks_add (self->picks, layers->pad, picture,
+                  masks ? hf_layer_input_get (&masks->layer, masks->pad, time) : NULL, 0);
 }
 
 /* Where there are masks, a crop without its own has not come back. */
@@ -267,7 +241,7 @@ pick_faces (HfCollector *self, Input *crops, Input *masks)
     HfItem *crop = hf_pairing_get (&crops->pairing, crops->pad, self->cut, face);
     HfItem *mask = masks ? hf_pairing_get (&masks->pairing, masks->pad, self->cut, face) : NULL;
     if (crop && (mask || !masks))
-      add_pick (self, crops->pad, crop, mask, face);
+      hf_picks_add (self->picks, crops->pad, crop, mask, face);
   }
 }
 
@@ -307,66 +281,6 @@ warn_of (HfCollector *self, CropTrouble trouble)
                   (double) self->timing->crop_timeout / G_TIME_SPAN_SECOND);
 }
 
-/* Bottom first. Where zorders tie, faces lie below layers. */
-static int
-compare_picks (gconstpointer first, gconstpointer second)
-{
-  const Pick *a = first, *b = second;
-  if (a->zorder != b->zorder)
-    return a->zorder < b->zorder ? -1 : 1;
-  if (a->pad->for_crops != b->pad->for_crops)
-    return a->pad->for_crops ? -1 : 1;
-  if (a->pad->number != b->pad->number)
-    return a->pad->number < b->pad->number ? -1 : 1;
-  return a->face - b->face;
-}
-
-static void
-sort_picks (HfCollector *self)
-{
-  for (guint i = 0; i < self->picks->len; i++) {
-    Pick *pick = &g_array_index (self->picks, Pick, i);
-    if (i > 0 && pick[-1].pad == pick->pad) {
-      pick->zorder = pick[-1].zorder;
-      continue;
-    }
-    if (GST_CLOCK_TIME_IS_VALID (self->timing->stream_time))
-      gst_object_sync_values (GST_OBJECT (pick->pad), self->timing->stream_time);
-    GST_OBJECT_LOCK (pick->pad);
-    pick->zorder = pick->pad->zorder;
-    GST_OBJECT_UNLOCK (pick->pad);
-  }
-  g_array_sort (self->picks, compare_picks);
-}
-
-static void
-attach (HfCollector *self, const Pick *pick, GstBuffer *frame)
-{
-  GstHfSidePad *pad = pick->pad;
-  GST_OBJECT_LOCK (pad);
-  HfPlacement placement = pad->placement;
-  HfBlending blending = pad->blending;
-  GST_OBJECT_UNLOCK (pad);
-
-  GstHfLayer layer = { .picture = pick->picture->picture, .pad = pad->name };
-  if (pick->mask)
-    layer.mask = pick->mask->picture;
-  const HfFacesMeta *cut = pad->for_crops ? self->cut : NULL;
-  if (cut) {
-    hf_place_resized (&layer, cut->matrices[pick->face], cut->crop_size, cut->crop_size);
-    layer.frame_width = cut->frame_width;
-    layer.frame_height = cut->frame_height;
-  }
-
-  g_autoptr (GError) fault = NULL;
-  if ((cut || hf_placement_apply (&placement, &layer, &fault)) &&
-      hf_blending_apply (&blending, &layer, &fault))
-    gst_hf_layer_attach (&layer, frame);
-  else
-    hf_warn_once (&self->warnings, self->mux, "Skipped the pad %s: %s",
-                  g_quark_to_string (pad->name), fault->message);
-}
-
 static gboolean
 takes_crops (const HfCollector *self)
 {
@@ -392,10 +306,7 @@ hf_collector_collect (HfCollector *self, GstBuffer **frame, const HfFrameTiming 
   g_mutex_unlock (&lock->mutex);
 
   warn_of (self, trouble);
-  sort_picks (self);
-  for (guint i = 0; i < self->picks->len; i++)
-    attach (self, &g_array_index (self->picks, Pick, i), *frame);
-  g_array_set_size (self->picks, 0);
+  hf_picks_attach (self->picks, *frame, timing->stream_time, self->mux, &self->warnings);
   if (used_meta)
     gst_buffer_remove_meta (*frame, &cut->meta);
   return collected;

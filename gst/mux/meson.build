@@ -4,6 +4,7 @@ plugin_sources += files(
   'lock.c',
   'mux.c',
   'pairing.c',
+  'picks.c',
   'side-pad.c',
   'timeline.c',
 )
