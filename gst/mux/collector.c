@@ -26,6 +26,7 @@ struct HfCollector {
   const HfFrameTiming *timing;
   const HfFacesMeta *cut; /* the frame's, or NULL */
   HfPicks *picks;
+  GPtrArray *complaints; /* warnings to post once the mux's lock is released */
   HfWarnings warnings;
 };
 
@@ -47,6 +48,7 @@ hf_collector_new (GstElement *mux, HfMuxLock *lock)
   self->lock = lock;
   self->inputs = g_ptr_array_new_with_free_func (input_free);
   self->picks = hf_picks_new ();
+  self->complaints = g_ptr_array_new_with_free_func (g_free);
   return self;
 }
 
@@ -55,6 +57,7 @@ hf_collector_free (HfCollector *self)
 {
   g_ptr_array_unref (self->inputs);
   g_array_unref (self->picks);
+  g_ptr_array_unref (self->complaints);
   hf_warnings_clear (&self->warnings);
   g_free (self);
 }
@@ -108,6 +111,23 @@ hf_collector_stop (HfCollector *self)
   }
   g_mutex_unlock (&self->lock->mutex);
   hf_warnings_clear (&self->warnings);
+}
+
+static const char *
+name_of (const Input *input)
+{
+  return g_quark_to_string (input->pad->name);
+}
+
+#define complain(self, ...) g_ptr_array_add ((self)->complaints, g_strdup_printf (__VA_ARGS__))
+
+/* Needs the mux's lock to be released, since a bus handler may call back into the mux. */
+static void
+post_complaints (HfCollector *self)
+{
+  for (guint i = 0; i < self->complaints->len; i++)
+    hf_warn_once (&self->warnings, self->mux, "%s", (char *) self->complaints->pdata[i]);
+  g_ptr_array_set_size (self->complaints, 0);
 }
 
 static gboolean
@@ -212,12 +232,14 @@ wait_for_inputs (HfCollector *self)
   return FALSE;
 }
 
+/* The masks for a pad of pictures, or the pictures for a pad of masks; NULL if there is none. */
 static Input *
-find_mask (const HfCollector *self, const GstHfSidePad *pad)
+find_partner (const HfCollector *self, const GstHfSidePad *pad)
 {
   for (guint i = 0; i < self->inputs->len; i++) {
     const GstHfSidePad *other = input_at (self, i)->pad;
-    if (other->is_mask && other->for_crops == pad->for_crops && other->number == pad->number)
+    if (other->is_mask != pad->is_mask && other->for_crops == pad->for_crops &&
+        other->number == pad->number)
       return input_at (self, i);
   }
   return NULL;
@@ -228,9 +250,14 @@ pick_layer (HfCollector *self, Input *layers, Input *masks)
 {
   HfInterval time = self->timing->time;
   HfItem *picture = hf_layer_input_get (&layers->layer, layers->pad, time);
-  if (picture)
-    hf_picks_add (self->picks, layers->pad, picture,
-                  masks ? hf_layer_input_get (&masks->layer, masks->pad, time) : NULL, 0);
+  HfItem *mask = masks ? hf_layer_input_get (&masks->layer, masks->pad, time) : NULL;
+  if (picture && masks && !mask)
+    complain (self,
+              "%s was left out of a frame for which %s has no mask. Masks must cover the "
+              "layer's whole time, or be a still",
+              name_of (layers), name_of (masks));
+  else if (picture)
+    hf_picks_add (self->picks, layers->pad, picture, mask, 0);
 }
 
 /* Where there are masks, a crop without its own has not come back. */
@@ -256,8 +283,15 @@ pick_all (HfCollector *self, GstBuffer *frame)
     if (input->pad->for_crops && !self->cut &&
         hf_pairing_skip (input->pad, GST_BUFFER_PTS (frame)) && !hf_buffer_is_gap (frame))
       trouble = CROPS_WITHOUT_META;
+
+    Input *partner = find_partner (self, input->pad);
     if (!input->pad->is_mask)
-      (input->pad->for_crops ? pick_faces : pick_layer) (self, input, find_mask (self, input->pad));
+      (input->pad->for_crops ? pick_faces : pick_layer) (self, input, partner);
+    else if (!partner && input->pad->n_received > 0)
+      complain (self,
+                "The masks on the pad %s are unused. mask_N needs layer_N, and crop_masks "
+                "needs crops",
+                name_of (input));
   }
   return trouble;
 }
@@ -306,6 +340,7 @@ hf_collector_collect (HfCollector *self, GstBuffer **frame, const HfFrameTiming 
   g_mutex_unlock (&lock->mutex);
 
   warn_of (self, trouble);
+  post_complaints (self);
   hf_picks_attach (self->picks, *frame, timing->stream_time, self->mux, &self->warnings);
   if (used_meta)
     gst_buffer_remove_meta (*frame, &cut->meta);

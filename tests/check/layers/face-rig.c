@@ -203,3 +203,18 @@ hf_face_rig_expect (HfFaceRig *self, int first, int last)
                  frame, result.pasted, hf_face_rig_returned (self, frame));
   }
 }
+
+int
+hf_face_rig_take_warnings (HfFaceRig *self, const char *words)
+{
+  GAsyncQueue *warnings = self->pipe->warnings;
+  int count = 0;
+  for (int n = g_async_queue_length (warnings); n > 0; n--) {
+    g_autofree char *text = g_async_queue_pop (warnings);
+    if (strstr (text, words))
+      count++;
+    else
+      g_async_queue_push (warnings, g_steal_pointer (&text));
+  }
+  return count;
+}

@@ -47,4 +47,7 @@ guint64 hf_face_rig_returned (const HfFaceRig *self, int frame);
  * the model gives back pasted. */
 void hf_face_rig_expect (HfFaceRig *self, int first, int last);
 
+/* Takes the warnings that contain `words`, leaves the others, and returns how many it took. */
+int hf_face_rig_take_warnings (HfFaceRig *self, const char *words);
+
 G_END_DECLS

@@ -126,6 +126,8 @@ GST_START_TEST (test_frames_keep_coming_with_their_faces)
     wait_for_new_frames (rig, g_rand_int_range (rand, 1, 5));
     HF_TEST_PICK (rand, disturbances) (&trial);
   }
+  gst_element_set_state (rig->pipe->bin, GST_STATE_NULL);
+  hf_face_rig_take_warnings (rig, "mask_"); /* layers and masks come and go separately */
 }
 GST_END_TEST
 

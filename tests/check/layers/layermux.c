@@ -1,5 +1,5 @@
 /* Which buffer of each stream a frame gets. Frames are black, and each picture is one grey, so the
- * first pixel that leaves cpucomposite tells. */
+ * first pixel that leaves the compositor tells. */
 #include "tests/check/support/support.h"
 
 #include <gst/app/app.h>
@@ -7,7 +7,7 @@
 
 #define FRAMES "video/x-raw,format=RGB,width=8,height=8,framerate=25/1"
 #define BLACK_FRAMES "videotestsrc pattern=black"
-#define OUTPUT "cpucomposite ! appsink name=out sync=false"
+#define OUTPUT "@composite ! appsink name=out sync=false"
 
 enum {
   N_FRAMES = 6, /* their midpoints are at 20, 60, ... 220 ms */
@@ -76,14 +76,20 @@ expect_greys (HfTestPipe *pipe, const int greys[N_FRAMES], const char *what)
 }
 
 static HfTestPipe *
-play_with (const char *properties, const char *sources)
+play_on (HfTestTwin twin, const char *properties, const char *sources)
 {
-  HfTestPipe *pipe = hf_test_pipeline_new (HF_TEST_CPU,
+  HfTestPipe *pipe = hf_test_pipeline_new (twin,
                                            "hiplayermux name=m %s ! " OUTPUT " " BLACK_FRAMES
                                            " num-buffers=%d ! " FRAMES " ! m.sink %s",
                                            properties, N_FRAMES, sources);
   gst_element_set_state (pipe->bin, GST_STATE_PLAYING);
   return pipe;
+}
+
+static HfTestPipe *
+play_with (const char *properties, const char *sources)
+{
+  return play_on (HF_TEST_CPU, properties, sources);
 }
 
 static const struct {
@@ -137,6 +143,37 @@ GST_START_TEST (test_a_mask_has_its_own_rate)
   send_items (pipe, "in", "0/1", (Item[]) { { 200, 0, NONE }, { END, 0, 0 }, { 0 } });
   send_items (pipe, "mask", "10/1", (Item[]) { { 51, 0, 100 }, { 102, 100, 200 }, { 0 } });
   expect_greys (pipe, (int[]) { 40, 40, 80, 80, 80, 80 }, "masked");
+}
+GST_END_TEST
+
+static const struct {
+  const char *name;
+  Item masks[4];
+  int greys[N_FRAMES];
+} missing_masks[] = {
+  { "a late start", { { 51, 120, 1000 } }, { 0, 0, 0, 40, 40, 40 } },
+  { "an early end", { { 51, 0, 80 }, { END, 0, 0 } }, { 40, 40, 0, 0, 0, 0 } },
+  { "a gap", { { 51, 0, 40 }, { GAP, 40, 80 }, { 51, 120, 1000 } }, { 40, 0, 0, 40, 40, 40 } },
+  { "an empty stream", { { END, 0, 0 } }, { 0, 0, 0, 0, 0, 0 } },
+};
+
+GST_START_TEST (test_a_layer_whose_mask_is_missing_is_left_out_with_a_warning)
+{
+  g_autoptr (HfTestPipe) pipe = play_on (
+      HF_TEST_TWIN, "", "appsrc name=mask format=time ! m.mask_0  appsrc name=in ! m.layer_0");
+  send_items (pipe, "in", "0/1", (Item[]) { { 200, 0, NONE }, { END, 0, 0 }, { 0 } });
+  send_items (pipe, "mask", "25/1", missing_masks[HF_TEST_CASE].masks);
+  expect_greys (pipe, missing_masks[HF_TEST_CASE].greys, missing_masks[HF_TEST_CASE].name);
+  fail_unless_equals_int (hf_test_pipe_take_warnings (pipe, "mask_0 has no mask"), 1);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_mask_without_its_layer_is_reported)
+{
+  g_autoptr (HfTestPipe) pipe = play_on (HF_TEST_TWIN, "", "appsrc name=mask ! m.mask_1");
+  send_items (pipe, "mask", "0/1", (Item[]) { { 51, 0, NONE }, { END, 0, 0 }, { 0 } });
+  expect_greys (pipe, (int[N_FRAMES]) { 0 }, "no layer");
+  fail_unless_equals_int (hf_test_pipe_take_warnings (pipe, "mask_1 are unused"), 1);
 }
 GST_END_TEST
 
@@ -386,6 +423,9 @@ layermux_suite (void)
   tcase_add_loop_test (tcase, test_a_frame_gets_what_has_begun_by_its_midpoint, 0,
                        G_N_ELEMENTS (timings));
   tcase_add_test (tcase, test_a_mask_has_its_own_rate);
+  hf_test_add_twins (tcase, test_a_layer_whose_mask_is_missing_is_left_out_with_a_warning,
+                     G_N_ELEMENTS (missing_masks));
+  hf_test_add_twins (tcase, test_a_mask_without_its_layer_is_reported, 1);
   tcase_add_loop_test (tcase, test_pads_carry_their_layers_properties, 0, G_N_ELEMENTS (stacks));
   tcase_add_test (tcase, test_a_wrong_matrix_skips_its_layer);
   tcase_add_test (tcase, test_pad_properties_follow_controllers);
