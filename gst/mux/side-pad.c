@@ -216,6 +216,25 @@ side_pad_query (GstPad *pad, GstObject *mux, GstQuery *query)
   return !GST_QUERY_IS_SERIALIZED (query) && gst_pad_query_default (pad, mux, query);
 }
 
+/* GstAggregator counts the pipeline as not live if a latency query fails, or if one input's maximum
+ * is below another's minimum, as a live appsrc's 0 is. A side pad queues for as long as the frames
+ * need, so it has no maximum, and a source that does not answer adds no latency. */
+static GstPadProbeReturn
+answer_latency (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
+{
+  GstQuery *query = GST_PAD_PROBE_INFO_QUERY (info);
+  if (GST_QUERY_TYPE (query) != GST_QUERY_LATENCY)
+    return GST_PAD_PROBE_OK;
+
+  g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
+  gboolean live = FALSE;
+  GstClockTime min = 0;
+  if (peer && gst_pad_query (peer, query))
+    gst_query_parse_latency (query, &live, &min, NULL);
+  gst_query_set_latency (query, live, min, GST_CLOCK_TIME_NONE);
+  return GST_PAD_PROBE_HANDLED;
+}
+
 static gboolean
 side_pad_activate (GstPad *pad, GstObject *mux, GstPadMode mode, gboolean active)
 {
@@ -256,6 +275,8 @@ hf_side_pad_new (GstAggregator *mux, HfMuxLock *lock, GstPadTemplate *template, 
   gst_pad_set_event_full_function (pad, side_pad_event);
   gst_pad_set_query_function (pad, side_pad_query);
   gst_pad_set_activatemode_function (pad, side_pad_activate);
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_QUERY_UPSTREAM | GST_PAD_PROBE_TYPE_PUSH,
+                     answer_latency, NULL, NULL);
   feign_end (GST_AGGREGATOR_PAD (self), mux);
   return self;
 }

@@ -298,6 +298,35 @@ GST_START_TEST (test_a_silent_layer_holds_no_live_frame_back)
 }
 GST_END_TEST
 
+static GstPadProbeReturn
+refuse_latency (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
+{
+  return GST_QUERY_TYPE (info->data) == GST_QUERY_LATENCY ? GST_PAD_PROBE_DROP : GST_PAD_PROBE_OK;
+}
+
+/* A live appsrc reports a maximum latency of 0; in the second case it does not answer at all. */
+GST_START_TEST (test_live_frames_outlast_a_live_mask_that_stops)
+{
+  g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
+      HF_TEST_TWIN, BLACK_FRAMES
+      " is-live=true ! " FRAMES " ! hiplayermux name=m ! " OUTPUT
+      " appsrc name=in ! m.layer_0  appsrc name=mask is-live=true format=time ! m.mask_0");
+  if (HF_TEST_CASE)
+    gst_pad_add_probe (hf_test_pipe_get (pipe, "mask")->srcpads->data,
+                       GST_PAD_PROBE_TYPE_QUERY_UPSTREAM, refuse_latency, NULL, NULL);
+  gst_element_set_state (pipe->bin, GST_STATE_PLAYING);
+  send_items (pipe, "in", "0/1", (Item[]) { { 200, 0, NONE }, { 0 } });
+  send_items (pipe, "mask", "25/1", (Item[]) { { 51, 0, 40 }, { 0 } });
+  while (pull_grey (pipe) != 40)
+    continue;
+  for (int i = 0; i < N_FRAMES; i++)
+    fail_unless_equals_int (pull_grey (pipe), 40);
+  /* The layer may have arrived a frame before its mask. */
+  if (g_async_queue_length (pipe->warnings) > 0)
+    fail_unless_equals_int (hf_test_pipe_take_warnings (pipe, "mask_0"), 1);
+}
+GST_END_TEST
+
 GST_START_TEST (test_releasing_a_silent_pad_lets_frames_go)
 {
   g_autoptr (HfTestPipe) pipe = play_with ("", "appsrc ! m.layer_0");
@@ -434,6 +463,7 @@ layermux_suite (void)
   tcase_add_test (tcase, test_crops_for_frames_without_a_faces_meta_are_reported);
   hf_test_add_twins (tcase, test_a_frozen_layer_looks_the_same_on_every_frame, 2);
   tcase_add_test (tcase, test_a_silent_layer_holds_no_live_frame_back);
+  hf_test_add_twins (tcase, test_live_frames_outlast_a_live_mask_that_stops, 2);
   tcase_add_test (tcase, test_releasing_a_silent_pad_lets_frames_go);
   tcase_add_test (tcase, test_pads_take_the_lowest_free_number);
   tcase_add_test (tcase, test_layers_follow_a_seek);
