@@ -82,6 +82,7 @@ wait_for_room (GstHfSidePad *self)
 static GstFlowReturn
 enqueue (GstHfSidePad *self, GstBuffer *buffer, GstClockTime pts, GstClockTime duration)
 {
+  gboolean still = self->timeline.period == 0 || !GST_CLOCK_TIME_IS_VALID (duration);
   HfItem *item = g_atomic_rc_box_new (HfItem);
   *item = (HfItem) {
     .picture = { .buffer = buffer,
@@ -89,8 +90,9 @@ enqueue (GstHfSidePad *self, GstBuffer *buffer, GstClockTime pts, GstClockTime d
                  .may_repeat = self->is_mask || !self->for_crops },
     .pts = pts,
     .duration = duration,
-    .time = hf_timeline_place (&self->timeline, pts, duration),
-    .still = self->timeline.period == 0 || !GST_CLOCK_TIME_IS_VALID (duration),
+    .time = still && buffer ? hf_timeline_place_still (&self->timeline, pts, duration)
+                            : hf_timeline_place (&self->timeline, pts, duration),
+    .still = still,
   };
 
   g_mutex_lock (&self->lock->mutex);

@@ -5,6 +5,7 @@ hf_timeline_rewind (HfTimeline *self)
 {
   gst_segment_init (&self->segment, GST_FORMAT_TIME);
   self->next = 0;
+  self->reached = 0;
 }
 
 void
@@ -21,6 +22,7 @@ hf_timeline_follow (HfTimeline *self, GstEvent *event)
     if (self->segment.format != GST_FORMAT_TIME)
       hf_timeline_rewind (self);
     self->next = self->segment.start;
+    self->reached = (GstClockTimeDiff) self->segment.base;
   }
 }
 
@@ -40,5 +42,16 @@ hf_timeline_place (HfTimeline *self, GstClockTime pts, GstClockTime duration)
   self->next = pts + (GST_CLOCK_TIME_IS_VALID (duration) ? duration : self->period);
 
   GstClockTimeDiff first = running_time (self, pts), last = running_time (self, self->next);
+  self->reached = first;
   return (HfInterval) { MIN (first, last), MAX (first, last) };
+}
+
+HfInterval
+hf_timeline_place_still (HfTimeline *self, GstClockTime pts, GstClockTime duration)
+{
+  GstClockTimeDiff reached = self->reached;
+  HfInterval time = hf_timeline_place (self, pts, duration);
+  if (self->segment.rate < 0)
+    time.start = MIN (time.start, reached);
+  return time;
 }

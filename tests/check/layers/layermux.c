@@ -2,6 +2,7 @@
  * first pixel that leaves the compositor tells. */
 #include "tests/check/support/support.h"
 
+#include <glib/gstdio.h>
 #include <gst/app/app.h>
 #include <gst/controller/controller.h>
 
@@ -407,6 +408,38 @@ GST_START_TEST (test_a_still_outlasts_a_seek)
 }
 GST_END_TEST
 
+static char *
+write_white_png (void)
+{
+  char *path;
+  g_close (g_file_open_tmp ("still-XXXXXX.png", &path, NULL), NULL);
+  g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
+      HF_TEST_CPU,
+      "videotestsrc pattern=white num-buffers=1 ! " FRAMES " ! pngenc ! filesink location=%s",
+      path);
+  fail_unless (hf_test_pipeline_run (pipe));
+  return path;
+}
+
+GST_START_TEST (test_a_still_is_on_every_frame_in_reverse)
+{
+  g_autofree char *path = write_white_png ();
+  g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
+      HF_TEST_TWIN,
+      BLACK_FRAMES " ! " FRAMES " ! hiplayermux name=m ! " OUTPUT
+                   " max-buffers=1 filesrc location=%s ! pngparse ! pngdec ! m.layer_0",
+      path);
+  gst_element_set_state (pipe->bin, GST_STATE_PLAYING);
+  fail_unless_equals_int (pull_grey (pipe), 255);
+  g_unlink (path);
+
+  fail_unless (gst_element_seek (pipe->bin, -1, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH,
+                                 GST_SEEK_TYPE_SET, 0, GST_SEEK_TYPE_SET, nanoseconds (400)));
+  for (int i = 0; i < 10; i++)
+    fail_unless_equals_int (pull_grey (pipe), 255);
+}
+GST_END_TEST
+
 static GstEvent *
 pull_event (GstHarness *harness, GstEventType type)
 {
@@ -468,6 +501,7 @@ layermux_suite (void)
   tcase_add_test (tcase, test_pads_take_the_lowest_free_number);
   tcase_add_test (tcase, test_layers_follow_a_seek);
   tcase_add_loop_test (tcase, test_a_still_outlasts_a_seek, 0, G_N_ELEMENTS (stills));
+  hf_test_add_twins (tcase, test_a_still_is_on_every_frame_in_reverse, 1);
   tcase_add_test (tcase, test_the_frames_events_and_memory_pass_through);
   return suite;
 }
