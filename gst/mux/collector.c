@@ -4,6 +4,8 @@
 #include "gst/mux/pairing.h"
 #include "gst/mux/picks.h"
 
+#define LONG_WAIT (2 * G_TIME_SPAN_SECOND)
+
 /* A side pad, and how far its stream has been taken. */
 typedef struct {
   GstHfSidePad *pad;
@@ -203,11 +205,25 @@ ask_after_crops (HfCollector *self)
   g_mutex_lock (&self->lock->mutex);
 }
 
+/* A frame waits for a layer without limit, which for an unlinked pad may be for ever. */
+static void
+warn_of_unlinked_pads (HfCollector *self)
+{
+  for (guint i = 0; i < self->inputs->len; i++)
+    if (!gst_pad_is_linked (GST_PAD (input_at (self, i)->pad)))
+      complain (self,
+                "A frame is waiting, and nothing is linked to the pad %s. Link it or release it",
+                name_of (input_at (self, i)));
+  g_mutex_unlock (&self->lock->mutex);
+  post_complaints (self);
+  g_mutex_lock (&self->lock->mutex);
+}
+
 static gboolean
 wait_for_inputs (HfCollector *self)
 {
   HfMuxLock *lock = self->lock;
-  gint64 ask_at = g_get_monotonic_time () + HF_GRACE;
+  gint64 began = g_get_monotonic_time (), ask_at = began + HF_GRACE;
   gboolean past_deadline = FALSE;
 
   while (!lock->interrupted) {
@@ -226,6 +242,8 @@ wait_for_inputs (HfCollector *self)
       hf_mux_lock_wait (lock, MIN (until, ask_at));
     } else {
       ask_after_crops (self);
+      if (now - began > LONG_WAIT)
+        warn_of_unlinked_pads (self);
       ask_at = now + HF_GRACE;
     }
   }

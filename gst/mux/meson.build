@@ -1,6 +1,7 @@
 plugin_sources += files(
   'collector.c',
   'layer-input.c',
+  'link-check.c',
   'lock.c',
   'mux.c',
   'pairing.c',

@@ -13,6 +13,7 @@
 #include "gst/elements.h"
 #include "gst/interop/memory-types.h"
 #include "gst/mux/collector.h"
+#include "gst/mux/link-check.h"
 
 #define DEFAULT_CROP_TIMEOUT (10 * GST_SECOND)
 
@@ -26,6 +27,7 @@ struct _GstHfLayerMux {
   HfMuxLock *lock;
   HfCollector *collector;
   GstClockTime crop_timeout; /* under the object's lock */
+  GstClockID link_check;     /* from start to stop, if `frames` began unlinked */
 
   /* For the output thread. */
   HfTimeline timeline;
@@ -290,9 +292,20 @@ gst_hf_layer_mux_src_activate (GstAggregator *aggregator, GstPadMode mode, gbool
 }
 
 static gboolean
+gst_hf_layer_mux_start (GstAggregator *aggregator)
+{
+  GstHfLayerMux *self = GST_HF_LAYER_MUX (aggregator);
+  if (!gst_pad_is_linked (GST_PAD (self->frames)))
+    self->link_check = hf_link_check_start (GST_PAD (self->frames));
+  return TRUE;
+}
+
+static gboolean
 gst_hf_layer_mux_stop (GstAggregator *aggregator)
 {
-  hf_collector_stop (GST_HF_LAYER_MUX (aggregator)->collector);
+  GstHfLayerMux *self = GST_HF_LAYER_MUX (aggregator);
+  g_clear_pointer (&self->link_check, hf_link_check_stop);
+  hf_collector_stop (self->collector);
   return TRUE;
 }
 
@@ -465,6 +478,7 @@ gst_hf_layer_mux_class_init (GstHfLayerMuxClass *klass)
   aggregator_class->src_activate = gst_hf_layer_mux_src_activate;
   aggregator_class->src_event = gst_hf_layer_mux_src_event;
   aggregator_class->src_query = gst_hf_layer_mux_src_query;
+  aggregator_class->start = gst_hf_layer_mux_start;
   aggregator_class->stop = gst_hf_layer_mux_stop;
 }
 

@@ -251,6 +251,37 @@ GST_START_TEST (test_a_layer_without_caps_is_an_error)
 }
 GST_END_TEST
 
+GST_START_TEST (test_unlinked_frames_are_an_error)
+{
+  g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (HF_TEST_TWIN, "hiplayermux name=m ! " OUTPUT
+                                                                    " videotestsrc ! m.layer_0");
+  fail_if (hf_test_pipeline_run (pipe));
+  hf_test_pipe_take_errors (pipe, "linked to the pad sink");
+}
+GST_END_TEST
+
+GST_START_TEST (test_frames_may_be_linked_late_by_a_decodebin)
+{
+  g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
+      HF_TEST_CPU, "hiplayermux name=m ! " OUTPUT " appsrc name=frames ! decodebin ! m.sink");
+  gst_element_set_state (pipe->bin, GST_STATE_PLAYING);
+  fail_if (g_async_queue_timeout_pop (pipe->ends, 3 * G_TIME_SPAN_SECOND));
+  send_items (pipe, "frames", "25/1", (Item[]) { { 9, 0, 40 }, { 0 } });
+  fail_unless_equals_int (pull_grey (pipe), 9);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_wait_for_an_unlinked_layer_is_reported)
+{
+  g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
+      HF_TEST_TWIN, BLACK_FRAMES " ! " FRAMES " ! hiplayermux name=m ! " OUTPUT);
+  gst_object_unref (gst_element_request_pad_simple (hf_test_pipe_get (pipe, "m"), "layer_4"));
+  gst_element_set_state (pipe->bin, GST_STATE_PLAYING);
+  g_autofree char *warning = g_async_queue_pop (pipe->warnings);
+  fail_unless (strstr (warning, "linked to the pad layer_4"), "%s", warning);
+}
+GST_END_TEST
+
 GST_START_TEST (test_crops_for_frames_without_a_faces_meta_are_reported)
 {
   g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
@@ -493,6 +524,9 @@ layermux_suite (void)
   tcase_add_test (tcase, test_pad_properties_follow_controllers);
   tcase_add_test (tcase, test_frames_in_a_byte_segment_get_their_layers);
   tcase_add_test (tcase, test_a_layer_without_caps_is_an_error);
+  hf_test_add_twins (tcase, test_unlinked_frames_are_an_error, 1);
+  tcase_add_test (tcase, test_frames_may_be_linked_late_by_a_decodebin);
+  hf_test_add_twins (tcase, test_a_wait_for_an_unlinked_layer_is_reported, 1);
   tcase_add_test (tcase, test_crops_for_frames_without_a_faces_meta_are_reported);
   hf_test_add_twins (tcase, test_a_frozen_layer_looks_the_same_on_every_frame, 2);
   tcase_add_test (tcase, test_a_silent_layer_holds_no_live_frame_back);
