@@ -14,15 +14,17 @@ if vendors.length() > 0
       'For a CPU-only build, pass -Dvendors=[]')
   endif
 
+  # Meson puts ccache before its own compilers in the same way.
+  ccache = find_program('ccache', required: false)
   compile_kernels = [
-    clang, '-std=c++17', '-O3', '-ffp-contract=off', '-fno-strict-aliasing',
+    ccache.found() ? [ccache] : [], clang, '-std=c++17', '-O3', '-ffp-contract=off', '-fno-strict-aliasing',
     '-Wall', get_option('werror') ? ['-Werror'] : [],
     '-I', meson.project_source_root(), '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@',
   ]
   # Code object version 4, uncompressed, is the one that every HIP from 5.2 on loads.
   compile_for_amd = compile_kernels + [
     '-x', 'hip', '-nogpuinc', '-nogpulib', '--offload-device-only', '-mcode-object-version=4',
-    '--offload-arch=' + ','.join(amd_targets),
+    '--offload-arch=' + ','.join(amd_targets), '-c',
   ]
   # The vector-combine pass splits 16-byte loads.
   compile_for_nvidia = compile_kernels + [

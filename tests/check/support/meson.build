@@ -22,9 +22,10 @@ check_dep = declare_dependency(
 
 # The system's scanner cannot load a plugin that was built with a sanitizer, so the tests scan ours
 # themselves. This spares them the system's plugins, some of which start threads or leak.
+gst_inspect = dependency('gstreamer-1.0').get_variable('toolsdir') / 'gst-inspect-1.0'
 registry = custom_target(
   output: 'registry.bin',
-  command: ['env', 'GST_REGISTRY_1_0=@OUTPUT@', 'gst-inspect-1.0', '--exists', 'fakesink'],
+  command: ['env', 'GST_REGISTRY_1_0=@OUTPUT@', gst_inspect, '--exists', 'fakesink'],
 )
 
 check_env = {
