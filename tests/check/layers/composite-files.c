@@ -167,15 +167,15 @@ base64_file_new (const char *text, gsize bytes_left_off)
 
 static const struct {
   const char *name, *contents;
-  const char *loader; /* where it is a package of its own */
+  const char *loader; /* where it is a module, which may be missing */
 } formats[] = {
   { "a 16-bit PNG", PNG_16, NULL },
   { "a CMYK JPEG", JPEG_CMYK, NULL },
-  { "BMP", BMP, NULL },
-  { "GIF", GIF, NULL },
-  { "PPM", PPM, NULL },
-  { "TGA", TGA, NULL },
-  { "TIFF", TIFF, NULL },
+  { "BMP", BMP, "bmp" },
+  { "GIF", GIF, "gif" },
+  { "PPM", PPM, "pnm" },
+  { "TGA", TGA, "tga" },
+  { "TIFF", TIFF, "tiff" },
   { "SVG", SVG, "svg" },
   { "WebP", WEBP, "webp" },
 };
