@@ -3,40 +3,60 @@
 #include "gst/memory/layout.h"
 
 enum {
-  /* A stream's picture counts as a still from this many frames on, which pay for an allocation. */
-  FRAMES_BEFORE_KEEPING = 8
+  ROW_ALIGNMENT = 16 /* what the kernels load at once */
 };
+
+/* Device memory for one picture. */
+typedef struct {
+  HfDerived owner;
+  uint8_t *data;
+  gsize size;
+} Storage;
+
+/* What the pictures with one GstCaps share, which are usually those of one stream. */
+typedef struct {
+  HfVideo video; /* parsing caps takes longer than pasting a small layer */
+  gboolean in_use;
+  gboolean repeats; /* a picture has been read twice, so later ones are kept from the first read */
+  /* An earlier picture's, for the next. Freeing it could wait for the GPU, while a copy into it is
+   * queued behind its last readers. */
+  Storage spare;
+} Source;
 
 /* The reference to the buffer keeps its memory from being written or reused. */
 typedef struct {
   GstBuffer *buffer;
-  GstCaps *caps;
-  int n_reads;
-  gboolean in_use;
-  GstMapInfo map;
-  HfDerived upload;
+  Source *source; /* read whenever the entry is, so it lasts as long */
+  gboolean in_use, was_read;
+  GstMapInfo map; /* of floats */
+  Storage storage;
+  HfImage kept; /* in `storage`, if that holds anything */
 } Entry;
-
-/* Reading caps takes longer than pasting a small layer. */
-typedef struct {
-  HfVideo video;
-  gboolean in_use;
-} Parsed;
 
 struct HfLayerCache {
   GPtrArray *entries;
-  GHashTable *parsed; /* GstCaps, by address and with a reference, to Parsed */
+  GHashTable *sources; /* GstCaps, by address and with a reference, to Source */
 };
+
+static void
+source_free (gpointer data)
+{
+  Source *source = data;
+  hf_derived_clear (&source->spare.owner);
+  g_free (source);
+}
 
 static void
 entry_free (gpointer data)
 {
   Entry *entry = data;
-  hf_derived_clear (&entry->upload);
+  if (entry->source->spare.data)
+    hf_derived_clear (&entry->storage.owner);
+  else
+    entry->source->spare = entry->storage;
   if (entry->map.data)
     gst_buffer_unmap (entry->buffer, &entry->map);
   gst_buffer_unref (entry->buffer);
-  gst_caps_unref (entry->caps);
   g_free (entry);
 }
 
@@ -45,7 +65,8 @@ hf_layer_cache_new (void)
 {
   HfLayerCache *self = g_new (HfLayerCache, 1);
   self->entries = g_ptr_array_new_with_free_func (entry_free);
-  self->parsed = g_hash_table_new_full (NULL, NULL, (GDestroyNotify) gst_mini_object_unref, g_free);
+  self->sources =
+      g_hash_table_new_full (NULL, NULL, (GDestroyNotify) gst_mini_object_unref, source_free);
   return self;
 }
 
@@ -53,23 +74,22 @@ void
 hf_layer_cache_free (HfLayerCache *self)
 {
   g_ptr_array_unref (self->entries);
-  g_hash_table_unref (self->parsed);
+  g_hash_table_unref (self->sources);
   g_free (self);
 }
 
 static gboolean
-sweep_parsed (gpointer caps, gpointer data, gpointer unused)
+sweep_source (gpointer caps, gpointer data, gpointer unused)
 {
-  Parsed *parsed = data;
-  gboolean was_used = parsed->in_use;
-  parsed->in_use = FALSE;
+  Source *source = data;
+  gboolean was_used = source->in_use;
+  source->in_use = FALSE;
   return !was_used;
 }
 
 void
 hf_layer_cache_sweep (HfLayerCache *self)
 {
-  g_hash_table_foreach_remove (self->parsed, sweep_parsed, NULL);
   for (guint i = self->entries->len; i-- > 0;) {
     Entry *entry = g_ptr_array_index (self->entries, i);
     if (entry->in_use)
@@ -77,45 +97,57 @@ hf_layer_cache_sweep (HfLayerCache *self)
     else
       g_ptr_array_remove_index_fast (self->entries, i);
   }
+  g_hash_table_foreach_remove (self->sources, sweep_source, NULL);
 }
 
 /* Borrowed until the next sweep. */
-static const HfVideo *
-parse_caps (HfLayerCache *self, GstCaps *caps, GError **error)
+static Source *
+use_source (HfLayerCache *self, GstCaps *caps, GError **error)
 {
-  Parsed *parsed = g_hash_table_lookup (self->parsed, caps);
-  if (!parsed) {
-    Parsed fresh;
+  Source *source = g_hash_table_lookup (self->sources, caps);
+  if (!source) {
+    Source fresh = { 0 };
     if (!hf_video_from_caps (&fresh.video, caps, error))
       return NULL;
-    parsed = g_memdup2 (&fresh, sizeof fresh);
-    g_hash_table_insert (self->parsed, gst_caps_ref (caps), parsed);
+    source = g_memdup2 (&fresh, sizeof fresh);
+    g_hash_table_insert (self->sources, gst_caps_ref (caps), source);
   }
-  parsed->in_use = TRUE;
-  return &parsed->video;
+  source->in_use = TRUE;
+  return source;
 }
 
-/* imagefreeze sends a new buffer each time, around the same memory. */
 static gboolean
-holds (gconstpointer data, gconstpointer wanted)
+have_same_layout (GstBuffer *a, GstBuffer *b, const HfVideo *video)
 {
-  const Entry *entry = data;
-  const GstHfPicture *picture = wanted;
-  if (entry->caps != picture->caps)
+  HfBufferLayout first, second;
+  return hf_buffer_layout_read (&first, a, video, NULL) &&
+         hf_buffer_layout_read (&second, b, video, NULL) &&
+         hf_format_equal (&first.image.format, &second.image.format) &&
+         memcmp (first.offsets, second.offsets, sizeof first.offsets) == 0 &&
+         memcmp (first.extents, second.extents, sizeof first.extents) == 0;
+}
+
+/* Two buffers may show one picture: imagefreeze wraps the same memory anew for each frame. */
+static gboolean
+is_same_picture (gconstpointer first, gconstpointer second)
+{
+  const Entry *a = first, *b = second;
+  if (a->source != b->source)
     return FALSE;
-  return entry->buffer == picture->buffer ||
-         (gst_buffer_n_memory (entry->buffer) == 1 && gst_buffer_n_memory (picture->buffer) == 1 &&
-          gst_buffer_peek_memory (entry->buffer, 0) == gst_buffer_peek_memory (picture->buffer, 0));
+  return a->buffer == b->buffer ||
+         (gst_buffer_n_memory (a->buffer) == 1 && gst_buffer_n_memory (b->buffer) == 1 &&
+          gst_buffer_peek_memory (a->buffer, 0) == gst_buffer_peek_memory (b->buffer, 0) &&
+          have_same_layout (a->buffer, b->buffer, &a->source->video));
 }
 
 static Entry *
-use_entry (HfLayerCache *self, const GstHfPicture *picture)
+use_entry (HfLayerCache *self, Source *source, GstBuffer *buffer)
 {
+  Entry wanted = { .buffer = buffer, .source = source };
   guint index = self->entries->len;
-  if (!g_ptr_array_find_with_equal_func (self->entries, picture, holds, &index)) {
-    Entry entry = { .buffer = gst_buffer_ref (picture->buffer),
-                    .caps = gst_caps_ref (picture->caps) };
-    g_ptr_array_add (self->entries, g_memdup2 (&entry, sizeof entry));
+  if (!g_ptr_array_find_with_equal_func (self->entries, &wanted, is_same_picture, &index)) {
+    gst_buffer_ref (buffer);
+    g_ptr_array_add (self->entries, g_memdup2 (&wanted, sizeof wanted));
   }
   Entry *entry = g_ptr_array_index (self->entries, index);
   entry->in_use = TRUE;
@@ -163,24 +195,55 @@ read_floats (Entry *entry, HfExecutor *executor, HfFormat format, HfImage *image
 }
 
 static gboolean
-read_kept (Entry *entry, HfBackend *backend, GstBuffer *buffer, const HfVideo *video,
-           HfImage *image, GError **error)
+take_storage (Source *source, HfBackend *backend, gsize size, Storage *storage, GError **error)
 {
-  HfBufferLayout layout;
-  if (!hf_buffer_layout_read (&layout, buffer, video, error) || !map_entry (entry, error))
-    return FALSE;
-  const uint8_t *data =
-      backend->ops->share (backend, entry->map.data, entry->map.size, &entry->upload, error);
-  if (!data)
+  *storage = source->spare;
+  source->spare = (Storage) { 0 };
+  if (storage->size >= size && hf_derived_get (&storage->owner, backend))
+    return TRUE;
+
+  hf_derived_clear (&storage->owner);
+  storage->data = backend->ops->allocate (backend, size, &storage->owner, error);
+  storage->size = size;
+  return storage->data != NULL;
+}
+
+/* Copies an image that was uploaded for this frame alone into the entry, on the device. */
+static gboolean
+keep (Entry *entry, const HfTransformFrame *frame, const HfImage *image, GError **error)
+{
+  gsize size = hf_image_size (&image->format, ROW_ALIGNMENT);
+  Storage storage;
+  if (!take_storage (entry->source, frame->executor->backend, size, &storage, error))
     return FALSE;
 
-  *image = layout.image;
-  for (int i = 0; i < hf_format_n_planes (&image->format); i++)
-    image->planes[i].data = (uint8_t *) data + layout.offsets[i];
+  entry->kept = hf_image_lay_out (&image->format, ROW_ALIGNMENT, storage.data);
+  hf_passes_add_copy (frame->passes, image, &entry->kept);
+  if (!hf_passes_run (frame->passes, error)) {
+    entry->source->spare = storage;
+    return FALSE;
+  }
+  hf_derived_clear (&entry->storage.owner); /* on a device that the element has left */
+  entry->storage = storage;
   return TRUE;
 }
 
-/* From an application, bytes to spare mean another size, format or type than it says. */
+/* For a picture in memory that the GPU cannot read. */
+static gboolean
+read_and_keep (Entry *entry, const HfTransformFrame *frame, HfImage *image, GError **error)
+{
+  Source *source = entry->source;
+  if (hf_derived_get (&entry->storage.owner, frame->executor->backend)) {
+    *image = entry->kept;
+    return TRUE;
+  }
+  source->repeats |= entry->was_read;
+  entry->was_read = TRUE;
+  return hf_executor_read (frame->executor, entry->buffer, &source->video, image, error) &&
+         (!source->repeats || keep (entry, frame, image, error));
+}
+
+/* An application's buffer with bytes to spare has another size, format or type than it states. */
 static gboolean
 check_not_larger (GstBuffer *buffer, const GstVideoInfo *info, GError **error)
 {
@@ -196,20 +259,19 @@ gboolean
 hf_layer_cache_read (HfLayerCache *self, const HfTransformFrame *frame, const GstHfPicture *picture,
                      HfImage *image, GError **error)
 {
-  const HfVideo *video = parse_caps (self, picture->caps, error);
-  if (!video)
+  GstBuffer *buffer = picture->buffer;
+  Source *source = use_source (self, picture->caps, error);
+  if (!source)
     return FALSE;
-  if (picture->type == GST_HF_SAMPLE_TYPE_FLOAT32)
-    return read_floats (use_entry (self, picture), frame->executor, video->format, image, error);
-  if (!picture->may_repeat)
-    return check_not_larger (picture->buffer, &video->info, error) &&
-           hf_executor_read (frame->executor, picture->buffer, video, image, error);
 
-  Entry *entry = use_entry (self, picture);
-  if (entry->n_reads == FRAMES_BEFORE_KEEPING)
-    return read_kept (entry, frame->executor->backend, picture->buffer, video, image, error);
-  entry->n_reads++;
-  return hf_executor_read (frame->executor, picture->buffer, video, image, error);
+  const HfVideo *video = &source->video;
+  if (picture->type == GST_HF_SAMPLE_TYPE_FLOAT32)
+    return read_floats (use_entry (self, source, buffer), frame->executor, video->format, image,
+                        error);
+  if (picture->may_repeat && !hf_executor_reaches (frame->executor, buffer))
+    return read_and_keep (use_entry (self, source, buffer), frame, image, error);
+  return (picture->may_repeat || check_not_larger (buffer, &video->info, error)) &&
+         hf_executor_read (frame->executor, buffer, video, image, error);
 }
 
 gboolean

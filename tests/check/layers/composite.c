@@ -1,6 +1,8 @@
 /* The layers that applications attach, right and wrong. */
 #include "tests/check/layers/pictures.h"
+#include "tests/stand-in/stand-in.h"
 
+#include <gst/app/app.h>
 #include <math.h>
 
 static GstSample *
@@ -297,6 +299,107 @@ GST_START_TEST (test_a_layer_far_off_the_frame_changes_nothing)
 }
 GST_END_TEST
 
+enum {
+  N_PICTURES = 8,
+  FRAMES_A_PICTURE = 12,
+  PICTURE_BYTES = 1200 * 900 * 4, /* too large for a stream to keep as a spare device buffer */
+};
+
+/* What lies between the layer's source and the mux. */
+static const struct {
+  const char *name, *element;
+} slow_layers[] = {
+  { "in host memory", "identity drop-allocation=true" },
+  { "in our memory", "identity" },
+  { "made on the device", "hipwarp method=nearest rotation=180" },
+};
+
+static HfTestPipe *
+slow_layer_play (HfTestTwin twin, const char *element)
+{
+  g_autoptr (GString) twin_element = g_string_new (element);
+  g_string_replace (twin_element, "hip", twin == HF_TEST_CPU ? "cpu" : "hip", 1);
+  HfTestPipe *pipe = hf_test_pipeline_new (
+      twin,
+      "videotestsrc num-buffers=%d ! video/x-raw,format=RGBA,width=16,height=16,framerate=60/1 ! "
+      "hiplayermux name=mux ! @composite ! appsink name=out sync=false max-buffers=1 "
+      "videotestsrc num-buffers=%d pattern=snow ! "
+      "video/x-raw,format=RGBA,width=1200,height=900,framerate=5/1 ! %s ! mux.layer_0",
+      N_PICTURES * FRAMES_A_PICTURE, N_PICTURES, twin_element->str);
+  gst_element_set_state (pipe->bin, GST_STATE_PLAYING);
+  return pipe;
+}
+
+static GstSample *
+pull (HfTestPipe *pipe)
+{
+  GstSample *frame = gst_app_sink_pull_sample (GST_APP_SINK (hf_test_pipe_get (pipe, "out")));
+  fail_unless (frame != NULL);
+  return frame;
+}
+
+GST_START_TEST (test_a_slow_layer_is_uploaded_once_and_never_downloaded)
+{
+  const HfStandIn *stand_in = hf_test_has_real_gpu () ? NULL : hf_stand_in_get ();
+  const char *name = slow_layers[__i__].name;
+  HfStandInCounts before = stand_in ? stand_in->get_counts () : (HfStandInCounts) { 0 };
+  guint64 warm_allocations = 0;
+  g_autoptr (HfTestPipe) cpu = slow_layer_play (HF_TEST_CPU, slow_layers[__i__].element);
+  g_autoptr (HfTestPipe) hip = slow_layer_play (HF_TEST_HIP, slow_layers[__i__].element);
+
+  for (int i = 0; i < N_PICTURES * FRAMES_A_PICTURE; i++) {
+    g_autoptr (GstSample) expected = pull (cpu);
+    g_autoptr (GstSample) result = pull (hip);
+    hf_test_assert_frames_equal (result, expected, name);
+    if (stand_in && i == 3 * FRAMES_A_PICTURE)
+      warm_allocations = stand_in->get_counts ().device_allocations;
+  }
+  if (!stand_in)
+    return;
+
+  HfStandInCounts after = stand_in->get_counts ();
+  fail_unless (after.download_bytes - before.download_bytes < PICTURE_BYTES, "%s", name);
+  fail_unless (after.upload_bytes - before.upload_bytes <
+                   (guint64) (N_PICTURES + 2) * PICTURE_BYTES,
+               "%s", name);
+  fail_unless (after.pageable_transfers == before.pageable_transfers, "%s", name);
+  /* Four pictures came after that count. A pool of frames may still have grown. */
+  fail_unless (after.device_allocations - warm_allocations < 4, "%s", name);
+}
+GST_END_TEST
+
+GST_START_TEST (test_a_kept_picture_follows_its_crop_meta)
+{
+  static const guint lefts[] = { 0, 0, 0, 1, 1, 2 };
+  g_autoptr (GstSample) whole = hf_test_frame_new ("GRAY8", 4, 1, (guint8[]) { 10, 20, 30, 40 }, 4);
+  g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
+      HF_TEST_TWIN,
+      "videotestsrc num-buffers=6 ! video/x-raw,format=GRAY8,width=1,height=1,framerate=1/1 ! "
+      "hiplayermux name=mux ! @composite ! appsink name=out sync=false "
+      "appsrc name=in format=time caps=video/x-raw,format=GRAY8,width=1,height=1,framerate=1/1 ! "
+      "mux.layer_0");
+  gst_element_set_state (pipe->bin, GST_STATE_PLAYING);
+
+  GstAppSrc *source = GST_APP_SRC (hf_test_pipe_get (pipe, "in"));
+  for (gsize i = 0; i < G_N_ELEMENTS (lefts); i++) {
+    GstBuffer *view = gst_buffer_copy (gst_sample_get_buffer (whole));
+    gst_buffer_add_video_meta (view, 0, GST_VIDEO_FORMAT_GRAY8, 4, 1);
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (view);
+    crop->x = lefts[i];
+    crop->y = 0;
+    crop->width = crop->height = 1;
+    GST_BUFFER_PTS (view) = i * GST_SECOND;
+    GST_BUFFER_DURATION (view) = GST_SECOND;
+    gst_app_src_push_buffer (source, view);
+  }
+  gst_app_src_end_of_stream (source);
+  for (gsize i = 0; i < G_N_ELEMENTS (lefts); i++) {
+    g_autoptr (GstSample) result = pull (pipe);
+    fail_unless_equals_int (hf_test_frame_at (result, 0, 0, 0), 10 + 10 * lefts[i]);
+  }
+}
+GST_END_TEST
+
 static Suite *
 composite_suite (void)
 {
@@ -316,6 +419,9 @@ composite_suite (void)
                      G_N_ELEMENTS (faults));
   hf_test_add_twins (tcase, test_a_layer_far_off_the_frame_changes_nothing,
                      G_N_ELEMENTS (extremes));
+  hf_test_add_gpu (tcase, test_a_slow_layer_is_uploaded_once_and_never_downloaded,
+                   G_N_ELEMENTS (slow_layers));
+  hf_test_add_twins (tcase, test_a_kept_picture_follows_its_crop_meta, 1);
   return suite;
 }
 
