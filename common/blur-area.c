@@ -84,16 +84,25 @@ plan_reduced (Stages stages, Span span, double sigma, int factor)
   }
 }
 
+/* By how much an axis is reduced for a sigma in its own samples. */
+static int
+choose_factor (double sigma)
+{
+  int factor = 1;
+  while (sigma >= 2 * factor * MIN_REDUCED_SIGMA)
+    factor *= 2;
+  return factor;
+}
+
+/* Both axes have the same stages, so with `reduces` an axis may have a factor of 1. */
 static void
-plan_gaussian (Stages stages, Span span, double picture_sigma, int picture_radius)
+plan_gaussian (Stages stages, Span span, double picture_sigma, int picture_radius, bool reduces)
 {
   double sigma = picture_sigma / span.step;
-  int radius = hf_ceil_div (picture_radius, span.step), factor = 1;
-  while (radius == 0 && sigma >= 2 * factor * MIN_REDUCED_SIGMA)
-    factor *= 2;
+  int radius = hf_ceil_div (picture_radius, span.step);
 
-  if (factor > 1)
-    plan_reduced (stages, span, sigma, factor);
+  if (reduces)
+    plan_reduced (stages, span, sigma, choose_factor (sigma));
   else
     stages[0] = gaussian_axis_new (span.start, span.count, sigma,
                                    radius > 0 ? radius : (int) ceil (WHOLE_REACH * sigma));
@@ -136,19 +145,20 @@ plane_blur_init (PlaneBlur *self, const HfBlurParams *params, const HfFormat *fo
   HfFilterSource source = hf_filter_source (format, plane, params->border, params->border_color,
                                             params->weight_by_alpha);
   HfRect rect = self->rect = hf_format_plane_rect (format, plane, region);
-  int step = hf_format_siting (format, plane).step;
+  HfSiting siting = hf_format_siting (format, plane);
   bool flat_x = params->border == HF_BORDER_REPLICATE || params->border == HF_BORDER_CONSTANT;
   bool flat_y = flat_x || params->border == HF_BORDER_WRAP_X;
-  Span across = { rect.x, rect.width, source.src.width, flat_x, step, region.x };
-  Span down = { rect.y, rect.height, source.src.height, flat_y, step, region.y };
+  Span across = { rect.x, rect.width, source.src.width, flat_x, siting.step_x, region.x };
+  Span down = { rect.y, rect.height, source.src.height, flat_y, siting.step_y, region.y };
   Stages x = { NULL }, y = { NULL };
 
   if (params->style == HF_BLUR_PIXELATE) {
     plan_pixelate (x, across, sigma);
     plan_pixelate (y, down, sigma);
   } else {
-    plan_gaussian (x, across, sigma, params->radius);
-    plan_gaussian (y, down, sigma, params->radius);
+    bool reduces = params->radius == 0 && choose_factor (sigma / MIN (across.step, down.step)) > 1;
+    plan_gaussian (x, across, sigma, params->radius, reduces);
+    plan_gaussian (y, down, sigma, params->radius, reduces);
   }
 
   for (int i = 0; i < MAX_STAGES && x[i]; i++) {

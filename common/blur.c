@@ -69,7 +69,7 @@ whole_frame (const HfBlur *self)
 static bool
 meets_any (const HfBlur *self, HfRect rect, const HfRect *others, int n_others)
 {
-  int coarsest = hf_format_n_planes (&self->format) - 1;
+  int coarsest = hf_format_coarsest_plane (&self->format);
   HfRect samples = hf_format_plane_rect (&self->format, coarsest, rect);
   for (int i = 0; i < n_others; i++)
     if (!hf_rect_is_empty (

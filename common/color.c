@@ -2,19 +2,6 @@
 
 #include <math.h>
 
-enum {
-  RED,
-  GREEN,
-  BLUE,
-  ALPHA
-};
-
-enum {
-  Y,
-  U,
-  V
-};
-
 #define CHROMA_ZERO 128.0
 
 /* Luma's black, and the length of luma's and chroma's ranges as shares of 255. */
@@ -28,30 +15,39 @@ range_of (const HfFormat *format)
   return format->limited_range ? (Range) { 16, 219 / 255.0, 224 / 255.0 } : (Range) { 0, 1, 1 };
 }
 
+/* Which of a pixel's values a component is. */
+static int
+value_of (const HfFormat *format, int component)
+{
+  const HfComponent *place = &format->components[component];
+  return hf_format_first_value (format, place->plane) + place->offset;
+}
+
 static HfColorTransform
 to_rgba (const HfFormat *format)
 {
-  HfColorTransform t = { .offset[ALPHA] = 255 };
+  HfColorTransform t = { .offset[HF_ALPHA] = 255 };
 
-  if (format->layout == HF_LAYOUT_RGB) {
+  if (format->model == HF_MODEL_RGB) {
     for (int c = 0; c < (format->has_alpha ? 4 : 3); c++) {
-      t.gain[c][format->order[c]] = 1;
+      t.gain[c][value_of (format, c)] = 1;
       t.offset[c] = 0;
     }
     return t;
   }
 
   Range range = range_of (format);
-  if (format->layout != HF_LAYOUT_GRAY) {
+  int y = value_of (format, HF_LUMA), u = value_of (format, HF_CB), v = value_of (format, HF_CR);
+  if (format->model != HF_MODEL_GRAY) {
     double kg = 1 - format->kr - format->kb;
-    t.gain[RED][V] = 2 * (1 - format->kr) / range.chroma;
-    t.gain[BLUE][U] = 2 * (1 - format->kb) / range.chroma;
-    t.gain[GREEN][V] = -t.gain[RED][V] * format->kr / kg;
-    t.gain[GREEN][U] = -t.gain[BLUE][U] * format->kb / kg;
+    t.gain[HF_RED][v] = 2 * (1 - format->kr) / range.chroma;
+    t.gain[HF_BLUE][u] = 2 * (1 - format->kb) / range.chroma;
+    t.gain[HF_GREEN][v] = -t.gain[HF_RED][v] * format->kr / kg;
+    t.gain[HF_GREEN][u] = -t.gain[HF_BLUE][u] * format->kb / kg;
   }
-  for (int c = RED; c <= BLUE; c++) {
-    t.gain[c][Y] = 1 / range.luma;
-    t.offset[c] = -range.black / range.luma - CHROMA_ZERO * (t.gain[c][U] + t.gain[c][V]);
+  for (int c = HF_RED; c <= HF_BLUE; c++) {
+    t.offset[c] = -range.black / range.luma - CHROMA_ZERO * (t.gain[c][u] + t.gain[c][v]);
+    t.gain[c][y] = 1 / range.luma;
   }
   return t;
 }
@@ -61,24 +57,25 @@ from_rgba (const HfFormat *format)
 {
   HfColorTransform t = { 0 };
 
-  if (format->layout == HF_LAYOUT_RGB) {
-    for (int c = 0; c < format->channels; c++)
-      t.gain[format->order[c]][c] = 1;
+  if (format->model == HF_MODEL_RGB) {
+    for (int c = 0; c < format->n_components; c++)
+      t.gain[value_of (format, c)][c] = 1;
     return t;
   }
 
   Range range = range_of (format);
+  int y = value_of (format, HF_LUMA), u = value_of (format, HF_CB), v = value_of (format, HF_CR);
   double shares[] = { format->kr, 1 - format->kr - format->kb, format->kb };
-  t.offset[Y] = range.black;
-  for (int c = RED; c <= BLUE; c++)
-    t.gain[Y][c] = shares[c] * range.luma;
-  if (format->layout == HF_LAYOUT_GRAY)
+  t.offset[y] = range.black;
+  for (int c = HF_RED; c <= HF_BLUE; c++)
+    t.gain[y][c] = shares[c] * range.luma;
+  if (format->model == HF_MODEL_GRAY)
     return t;
 
-  t.offset[U] = t.offset[V] = CHROMA_ZERO;
-  for (int c = RED; c <= BLUE; c++) {
-    t.gain[U][c] = ((c == BLUE) - shares[c]) / (2 * (1 - format->kb)) * range.chroma;
-    t.gain[V][c] = ((c == RED) - shares[c]) / (2 * (1 - format->kr)) * range.chroma;
+  t.offset[u] = t.offset[v] = CHROMA_ZERO;
+  for (int c = HF_RED; c <= HF_BLUE; c++) {
+    t.gain[u][c] = ((c == HF_BLUE) - shares[c]) / (2 * (1 - format->kb)) * range.chroma;
+    t.gain[v][c] = ((c == HF_RED) - shares[c]) / (2 * (1 - format->kr)) * range.chroma;
   }
   return t;
 }
@@ -94,7 +91,7 @@ hf_color_transform (const HfFormat *in, const HfFormat *out)
 {
   HfFormat source = *in;
   /* Padding is carried over to padding, so that equal formats need no conversion. */
-  if (in->layout == HF_LAYOUT_RGB && out->layout == HF_LAYOUT_RGB && in->channels == 4 &&
+  if (in->model == HF_MODEL_RGB && out->model == HF_MODEL_RGB && in->n_components == 4 &&
       !out->has_alpha)
     source.has_alpha = true;
 
@@ -119,11 +116,11 @@ hf_color_pixel (const HfFormat *format, int plane, guint32 argb)
   double rgba[] = { (argb >> 16) & 0xff, (argb >> 8) & 0xff, argb & 0xff, argb >> 24 };
   HfPixel pixel = { { 0 } };
 
-  /* Every plane before this one has one channel. */
-  for (int c = 0; c < hf_format_plane (format, plane).channels; c++) {
-    double value = t.offset[plane + c];
+  int first = hf_format_first_value (format, plane);
+  for (int c = 0; c < hf_format_first_value (format, plane + 1) - first; c++) {
+    double value = t.offset[first + c];
     for (int i = 0; i < HF_MAX_CHANNELS; i++)
-      value += t.gain[plane + c][i] * rgba[i];
+      value += t.gain[first + c][i] * rgba[i];
     pixel.channel[c] = (uint8_t) hf_clamp ((int32_t) lround (value), 0, 255);
   }
   return pixel;

@@ -1,5 +1,4 @@
-/* Colour between formats. A pixel's values are the channels of its planes in a row: Y, U and V, or
- * the bytes of an RGB pixel in memory order. */
+/* Colour between formats, on a pixel's values as hf_format_first_value orders them. */
 #pragma once
 
 #include "common/image.h"

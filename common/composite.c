@@ -51,7 +51,7 @@ hf_layer_check (const HfLayer *layer, GError **error)
       (has_mask && !check_size ("mask", &layer->mask.format, error)))
     return FALSE;
 
-  if (has_mask && layer->mask.format.layout != HF_LAYOUT_GRAY)
+  if (has_mask && layer->mask.format.model != HF_MODEL_GRAY)
     fault = "the mask is not grey";
   else if (!hf_matrix_is_finite (layer->matrix))
     fault = "matrix holds a number that is not finite";
@@ -120,12 +120,15 @@ share_feather (HfComposite *self, HfPasses *passes, const HfLayer *layer)
 
 /* The chroma samples none of whose pixels lies outside a rectangle of the frame. */
 static HfRect
-chroma_within (const HfFormat *frame, HfRect rect)
+chroma_within (const HfFormat *frame, int plane, HfRect rect)
 {
-  int x = hf_ceil_div (rect.x, 2), right = rect.x + rect.width;
-  int y = hf_ceil_div (rect.y, 2), bottom = rect.y + rect.height;
-  return (HfRect) { x, y, (right + (right == frame->width)) / 2 - x,
-                    (bottom + (bottom == frame->height)) / 2 - y };
+  HfSiting siting = hf_format_siting (frame, plane);
+  HfRect touched = hf_format_plane_rect (frame, plane, rect);
+  int x = hf_ceil_div (rect.x, siting.step_x), right = rect.x + rect.width;
+  int y = hf_ceil_div (rect.y, siting.step_y), bottom = rect.y + rect.height;
+  right = right == frame->width ? touched.x + touched.width : right / siting.step_x;
+  bottom = bottom == frame->height ? touched.y + touched.height : bottom / siting.step_y;
+  return (HfRect) { x, y, right - x, bottom - y };
 }
 
 static void
@@ -139,9 +142,10 @@ find_bounds (const HfLayer *layer, const HfFormat *frame, HfRect bounds[2])
 
   hf_matrix_invert (layer->matrix, &to_frame);
   bounds[0] = hf_matrix_bound (to_frame, (HfPoint) { -1, -1 }, end, region);
-  if (hf_format_n_planes (frame) > 1)
-    bounds[1] = hf_rect_intersect (hf_format_plane_rect (frame, 1, bounds[0]),
-                                   chroma_within (frame, region));
+  int chroma = hf_format_coarsest_plane (frame);
+  if (frame->n_planes > 1)
+    bounds[1] = hf_rect_intersect (hf_format_plane_rect (frame, chroma, bounds[0]),
+                                   chroma_within (frame, chroma, region));
 }
 
 static HfPasteLayer
@@ -154,7 +158,6 @@ describe (const HfLayer *layer, const HfFormat *frame)
     .color = hf_color_map_between (picture, frame),
     .perspective = !hf_matrix_is_affine (matrix),
     .mask = layer->mask.planes[0],
-    .mask_is_float = mask->is_float,
     .mask_scale_x = (float) mask->width / (float) picture->width,
     .mask_scale_y = (float) mask->height / (float) picture->height,
     .alpha = (float) layer->alpha,

@@ -8,7 +8,7 @@
 G_BEGIN_DECLS
 
 typedef struct {
-  HfImage picture; /* any format; floats are RGB or grey, on addresses that are multiples of 4 */
+  HfImage picture; /* any format; floats are RGB or grey */
   HfImage mask;    /* grey, of any size; planes[0].data is NULL for none */
   HfMatrix matrix; /* from the frame's pixels to the picture's */
   double alpha;    /* 0 to 1 */

@@ -264,8 +264,9 @@ hf_filter_free (HfFilter *self)
 HfPlane
 hf_filter_get_output (const HfFilter *self)
 {
-  return (HfPlane) { NULL, self->x.size * self->channels, self->x.size, self->y.size,
-                     self->channels };
+  return (HfPlane) { NULL,           self->x.size * self->channels,
+                     self->x.size,   self->y.size,
+                     self->channels, HF_SAMPLE_UINT8 };
 }
 
 static bool

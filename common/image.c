@@ -2,98 +2,75 @@
 
 #include <string.h>
 
-static void
-set_byte_order (HfFormat *format, const char *name)
-{
-  format->channels = (int) strlen (name);
-  format->order[3] = 3;
-  for (int i = 0; i < format->channels; i++)
-    format->order[strcspn ("RGB", (char[]) { name[i], '\0' })] = i;
-  format->has_alpha = strchr (name, 'A') != NULL;
-}
-
-HfFormat
-hf_format_make (const char *name, int width, int height)
-{
-  HfFormat format = { .width = width, .height = height };
-
-  if (g_str_equal (name, "GRAY8")) {
-    format.layout = HF_LAYOUT_GRAY;
-    format.kr = 0.299;
-    format.kb = 0.114;
-  } else if (g_str_equal (name, "NV12") || g_str_equal (name, "I420")) {
-    format.layout = name[0] == 'N' ? HF_LAYOUT_NV12 : HF_LAYOUT_I420;
-    format.kr = 0.2126;
-    format.kb = 0.0722;
-    format.limited_range = true;
-    format.cosited_x = true;
-  } else {
-    format.layout = HF_LAYOUT_RGB;
-    set_byte_order (&format, name);
-  }
-  return format;
-}
-
 bool
 hf_format_equal (const HfFormat *a, const HfFormat *b)
 {
-  if (a->layout != b->layout || a->width != b->width || a->height != b->height ||
-      a->is_float != b->is_float)
-    return false;
-  if (a->layout == HF_LAYOUT_RGB)
-    return a->channels == b->channels && a->has_alpha == b->has_alpha &&
-           memcmp (a->order, b->order, a->channels * sizeof (int)) == 0;
-  if (a->kr != b->kr || a->kb != b->kb || a->limited_range != b->limited_range)
-    return false;
-  return a->layout == HF_LAYOUT_GRAY ||
-         (a->cosited_x == b->cosited_x && a->cosited_y == b->cosited_y);
+  return a->width == b->width && a->height == b->height && a->model == b->model &&
+         a->type == b->type && memcmp (a->components, b->components, sizeof a->components) == 0 &&
+         a->has_alpha == b->has_alpha && a->kr == b->kr && a->kb == b->kb &&
+         a->limited_range == b->limited_range && a->cosited_x == b->cosited_x &&
+         a->cosited_y == b->cosited_y;
 }
 
 int
 hf_format_n_planes (const HfFormat *format)
 {
-  return format->layout == HF_LAYOUT_I420 ? 3 : format->layout == HF_LAYOUT_NV12 ? 2 : 1;
+  return format->n_planes;
+}
+
+int
+hf_format_coarsest_plane (const HfFormat *format)
+{
+  return format->components[HF_CB].plane;
 }
 
 HfSiting
 hf_format_siting (const HfFormat *format, int plane)
 {
-  if (plane == 0)
-    return (HfSiting) { .step = 1 };
-  return (HfSiting) { 2, format->cosited_x ? 0.0 : 0.5, format->cosited_y ? 0.0 : 0.5 };
+  const HfComponent *component = format->components;
+  while (component->plane != plane)
+    component++;
+  return (HfSiting) { component->step_x, component->step_y,
+                      format->cosited_x ? 0 : (component->step_x - 1) / 2.0,
+                      format->cosited_y ? 0 : (component->step_y - 1) / 2.0 };
+}
+
+int
+hf_format_first_value (const HfFormat *format, int plane)
+{
+  int count = 0;
+  for (int c = 0; c < format->n_components; c++)
+    count += format->components[c].plane < plane;
+  return count;
 }
 
 HfPlane
 hf_format_plane (const HfFormat *format, int plane)
 {
-  int step = hf_format_siting (format, plane).step;
-  HfPlane shape = {
-    .width = hf_ceil_div (format->width, step),
-    .height = hf_ceil_div (format->height, step),
-    .channels = 1,
-  };
-  if (format->layout == HF_LAYOUT_RGB)
-    shape.channels = format->channels;
-  else if (format->layout == HF_LAYOUT_NV12 && plane == 1)
-    shape.channels = 2;
-  shape.stride = shape.width * shape.channels * (format->is_float ? (int) sizeof (float) : 1);
-  return shape;
+  HfRect all =
+      hf_format_plane_rect (format, plane, (HfRect) { 0, 0, format->width, format->height });
+  int channels = hf_format_first_value (format, plane + 1) - hf_format_first_value (format, plane);
+  int sample_size = format->type == HF_SAMPLE_FLOAT32 ? sizeof (float) : 1;
+  return (HfPlane) { NULL,      all.width * channels * sample_size,
+                     all.width, all.height,
+                     channels,  format->type };
 }
 
 HfRect
 hf_format_plane_rect (const HfFormat *format, int plane, HfRect rect)
 {
   rect = hf_rect_intersect (rect, (HfRect) { 0, 0, format->width, format->height });
-  int step = hf_format_siting (format, plane).step;
-  int x = rect.x / step, y = rect.y / step;
-  return (HfRect) { x, y, hf_ceil_div (rect.x + rect.width, step) - x,
-                    hf_ceil_div (rect.y + rect.height, step) - y };
+  HfSiting siting = hf_format_siting (format, plane);
+  int x = rect.x / siting.step_x, y = rect.y / siting.step_y;
+  return (HfRect) { x, y, hf_ceil_div (rect.x + rect.width, siting.step_x) - x,
+                    hf_ceil_div (rect.y + rect.height, siting.step_y) - y };
 }
 
 int
 hf_format_alpha_channel (const HfFormat *format)
 {
-  return format->layout == HF_LAYOUT_RGB && format->has_alpha ? format->order[3] : HF_NO_ALPHA;
+  return format->has_alpha && format->n_planes == 1 ? format->components[HF_ALPHA].offset
+                                                    : HF_NO_ALPHA;
 }
 
 gsize
@@ -130,8 +107,12 @@ hf_image_size (const HfFormat *format, int alignment)
 HfPlane
 hf_plane_crop (const HfPlane *plane, HfRect rect)
 {
-  return (HfPlane) { hf_plane_at (plane, rect.x, rect.y), plane->stride, rect.width, rect.height,
-                     plane->channels };
+  return (HfPlane) { hf_plane_at (plane, rect.x, rect.y),
+                     plane->stride,
+                     rect.width,
+                     rect.height,
+                     plane->channels,
+                     plane->type };
 }
 
 HfRect

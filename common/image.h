@@ -9,25 +9,41 @@
 G_BEGIN_DECLS
 
 typedef enum {
-  HF_LAYOUT_RGB, /* one plane of three or four channels */
-  HF_LAYOUT_GRAY,
-  HF_LAYOUT_NV12,
-  HF_LAYOUT_I420,
-} HfLayout;
+  HF_MODEL_RGB,
+  HF_MODEL_GRAY,
+  HF_MODEL_YUV,
+} HfColorModel;
+
+/* The components of a format. Grey has luma alone. */
+enum {
+  HF_RED,
+  HF_GREEN,
+  HF_BLUE,
+  HF_ALPHA, /* or padding */
+  HF_LUMA = 0,
+  HF_CB,
+  HF_CR,
+};
+
+/* Where one component's samples lie. Those that share a plane have the same steps. */
+typedef struct {
+  uint8_t plane;
+  uint8_t offset;         /* its channel in that plane */
+  uint8_t depth, shift;   /* its bits in a sample, and the bits below them */
+  uint8_t step_x, step_y; /* pixels to a sample: 1 or 2 */
+} HfComponent;
 
 typedef struct {
-  HfLayout layout;
   int width, height;
-  /* RGB only: the channels of a pixel, and where red, green, blue and the fourth lie in it. */
-  int channels;
-  int order[HF_MAX_CHANNELS];
-  bool has_alpha; /* else a fourth channel is padding */
-  /* Samples are floats on the same 0 to 255 scale (a mask's: 0 to 1). Layers and masks only. */
-  bool is_float;
+  HfColorModel model;
+  HfSampleType type;
+  int n_planes, n_components;
+  HfComponent components[HF_MAX_CHANNELS]; /* all zero beyond n_components */
+  bool has_alpha;                          /* else a fourth component is padding */
   /* Grey and YUV only: red's and blue's shares of luma, and whether black is 16 and white 235. */
   double kr, kb;
   bool limited_range;
-  /* YUV only: chroma lies on the first of its two luma columns or rows, not between them. */
+  /* YUV only: subsampled chroma lies on the first of its columns or rows, not between them. */
   bool cosited_x, cosited_y;
 } HfFormat;
 
@@ -36,23 +52,24 @@ typedef struct {
   HfPlane planes[HF_MAX_PLANES];
 } HfImage;
 
-/* Sample i of a plane lies at picture position i * step + offset. */
+/* Along each axis, sample i of a plane lies at picture position i * step + offset. */
 typedef struct {
-  int step;
+  int step_x, step_y;
   double offset_x, offset_y;
 } HfSiting;
 
-/* A format by its GStreamer name: GRAY8, NV12, I420, or an order of the letters R, G, B and
- * perhaps A or x. Grey is full-range BT.601; YUV is limited-range BT.709, cosited across. */
-HfFormat hf_format_make (const char *name, int width, int height);
 bool hf_format_equal (const HfFormat *a, const HfFormat *b);
 int hf_format_n_planes (const HfFormat *format);
+/* A plane that has the fewest samples: one of chroma, where the format has any. */
+int hf_format_coarsest_plane (const HfFormat *format);
 HfSiting hf_format_siting (const HfFormat *format, int plane);
-/* The plane's size and channels, with no data and a stride that just holds a row. */
+/* A pixel's values are the channels of its planes in a row. This counts those before a plane's. */
+int hf_format_first_value (const HfFormat *format, int plane);
+/* The plane's size, channels and type, with no data and a stride that just holds a row. */
 HfPlane hf_format_plane (const HfFormat *format, int plane);
 /* The samples of a plane that a rectangle of the picture touches. */
 HfRect hf_format_plane_rect (const HfFormat *format, int plane, HfRect rect);
-/* The channel of plane 0 that holds alpha, or HF_NO_ALPHA. */
+/* The channel that holds alpha where all components share one plane, or HF_NO_ALPHA. */
 int hf_format_alpha_channel (const HfFormat *format);
 
 /* Lays an image out at `data`, with every row aligned to `alignment` bytes from it. */

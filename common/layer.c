@@ -7,13 +7,14 @@
 HfPicture
 hf_picture_from_image (const HfImage *image)
 {
-  HfSiting chroma = hf_format_siting (&image->format, 1);
+  HfSiting chroma = hf_format_siting (&image->format, hf_format_coarsest_plane (&image->format));
   HfPicture picture = {
     .n_planes = hf_format_n_planes (&image->format),
     .alpha = hf_format_alpha_channel (&image->format),
-    .chroma_x = (float) (-chroma.offset_x / chroma.step),
-    .chroma_y = (float) (-chroma.offset_y / chroma.step),
-    .is_float = image->format.is_float,
+    .scale_x = 1.0f / (float) chroma.step_x,
+    .scale_y = 1.0f / (float) chroma.step_y,
+    .chroma_x = (float) (-chroma.offset_x / chroma.step_x),
+    .chroma_y = (float) (-chroma.offset_y / chroma.step_y),
   };
   memcpy (picture.planes, image->planes, picture.n_planes * sizeof (HfPlane));
   return picture;
@@ -23,12 +24,14 @@ HfCanvas
 hf_canvas_from_image (const HfImage *image)
 {
   const HfFormat *format = &image->format;
-  HfSiting chroma = hf_format_siting (format, 1);
-  bool padded = format->layout == HF_LAYOUT_RGB && format->channels == 4 && !format->has_alpha;
+  HfSiting chroma = hf_format_siting (format, hf_format_coarsest_plane (format));
+  bool padded = format->n_components == 4 && !format->has_alpha;
   HfCanvas canvas = {
     .n_planes = hf_format_n_planes (format),
     .alpha = hf_format_alpha_channel (format),
-    .padding = padded ? format->order[3] : HF_NO_ALPHA,
+    .padding = padded ? format->components[HF_ALPHA].offset : HF_NO_ALPHA,
+    .step_x = chroma.step_x,
+    .step_y = chroma.step_y,
     .chroma_x = (float) chroma.offset_x,
     .chroma_y = (float) chroma.offset_y,
   };

@@ -11,14 +11,14 @@ hf_matrix_scale_shift (double scale_x, double scale_y, double shift_x, double sh
 HfMatrix
 hf_matrix_from_plane (HfSiting siting)
 {
-  return hf_matrix_scale_shift (siting.step, siting.step, siting.offset_x, siting.offset_y);
+  return hf_matrix_scale_shift (siting.step_x, siting.step_y, siting.offset_x, siting.offset_y);
 }
 
 HfMatrix
 hf_matrix_to_plane (HfSiting siting)
 {
-  double scale = 1.0 / siting.step;
-  return hf_matrix_scale_shift (scale, scale, -siting.offset_x * scale, -siting.offset_y * scale);
+  double x = 1.0 / siting.step_x, y = 1.0 / siting.step_y;
+  return hf_matrix_scale_shift (x, y, -siting.offset_x * x, -siting.offset_y * y);
 }
 
 HfMatrix

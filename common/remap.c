@@ -61,11 +61,18 @@ position_at_site (const HfPositions *map, int x, int y, HfSiting siting)
   return (HfPoint) { first.x + across.x + down.x, first.y + across.y + down.y };
 }
 
+static bool
+is_subsampled (const HfFormat *format, int plane)
+{
+  HfSiting siting = hf_format_siting (format, plane);
+  return siting.step_x > 1 || siting.step_y > 1;
+}
+
 static gboolean
 plan_chroma (HfRemap *self, const HfFormat *out, GError **error)
 {
-  HfSiting siting = hf_format_siting (out, 1);
-  HfPlane plane = hf_format_plane (out, 1);
+  HfSiting siting = hf_format_siting (out, hf_format_coarsest_plane (out));
+  HfPlane plane = hf_format_plane (out, hf_format_coarsest_plane (out));
   HfPosition *next = hf_map_alloc ((gsize) plane.width * plane.height * sizeof *next, out->width,
                                    out->height, error);
   if (!next)
@@ -75,15 +82,15 @@ plan_chroma (HfRemap *self, const HfFormat *out, GError **error)
                                  .positions = next,
                                  .n_threads = self->pixels.n_threads };
 
-  for (int y = 0; y < out->height; y += siting.step) {
-    for (int x = 0; x < out->width; x += siting.step, next++) {
+  for (int y = 0; y < out->height; y += siting.step_y) {
+    for (int x = 0; x < out->width; x += siting.step_x, next++) {
       *next = position_at (&self->pixels, x, y);
       if (next->x == HF_POSITION_NONE)
         continue;
       /* Rounding down crosses no half sample. */
       HfPoint site = position_at_site (&self->pixels, x, y, siting);
-      next->x = (int32_t) floor ((site.x - siting.offset_x * HF_POSITION_ONE) / siting.step);
-      next->y = (int32_t) floor ((site.y - siting.offset_y * HF_POSITION_ONE) / siting.step);
+      next->x = (int32_t) floor ((site.x - siting.offset_x * HF_POSITION_ONE) / siting.step_x);
+      next->y = (int32_t) floor ((site.y - siting.offset_y * HF_POSITION_ONE) / siting.step_y);
     }
   }
   return TRUE;
@@ -127,7 +134,7 @@ hf_remap_new (const HfRemapParams *params, const HfFormat *in, const HfFormat *o
   self->pixels.positions = (HfPosition *) g_bytes_get_data (storage, NULL);
   self->pixels.n_threads = params->n_threads;
   self->identity = hf_format_equal (in, out) && is_identity (&self->pixels);
-  if (hf_format_n_planes (out) > 1 && !plan_chroma (self, out, error))
+  if (is_subsampled (out, hf_format_coarsest_plane (out)) && !plan_chroma (self, out, error))
     return NULL;
   return g_steal_pointer (&self);
 }
@@ -224,6 +231,6 @@ hf_remap_add_passes (HfRemap *self, HfPasses *passes, const HfImage *src, const 
   hf_passes_begin (passes, HF_PASS_RESAMPLE);
   for (int i = 0; i < hf_format_n_planes (&src->format); i++) {
     HfResampleJob *job = hf_resample_add_job (passes, &self->resample, &self->phases, src, dst, i);
-    job->map = i == 0 ? &self->pixels : &self->chroma;
+    job->map = is_subsampled (&dst->format, i) ? &self->chroma : &self->pixels;
   }
 }

@@ -1,6 +1,6 @@
-/* The output has one or two grids of samples: luma or RGB, and chroma. For each, the source planes
- * that its colours depend on are filtered onto it, and then converted pixel by pixel. A step that
- * would change nothing is left out. */
+/* The output has one or two grids of samples: its first plane's, and its chroma's. For each, the
+ * source planes that its colours depend on are filtered onto it, and then converted pixel by pixel.
+ * A step that would change nothing is left out. */
 #include "common/scale.h"
 
 #include "common/color.h"
@@ -14,8 +14,7 @@ enum {
   N_BARS = 4
 };
 
-/* Planes `first` to `end`, less one. Since only a last plane has several channels, `first` is also
- * the index of their first value. */
+/* Planes `first` to `end`, less one. */
 typedef struct {
   int first, end;
 } Planes;
@@ -38,7 +37,7 @@ struct HfScale {
 static int
 count_values (const HfFormat *format, Planes planes)
 {
-  return planes.end - 1 - planes.first + hf_format_plane (format, planes.end - 1).channels;
+  return hf_format_first_value (format, planes.end) - hf_format_first_value (format, planes.first);
 }
 
 static HfFilter *
@@ -47,28 +46,31 @@ plane_filter_new (const HfScale *self, const HfScaleParams *params, int in_plane
   HfSiting from = hf_format_siting (&self->in, in_plane);
   HfSiting to = hf_format_siting (&self->out, out_plane);
   g_autoptr (HfRealAxis) x =
-      hf_scale_axis_new (params, (HfScaleSide) { self->in.width, from.step, from.offset_x },
-                         (HfScaleSide) { self->picture.width, to.step, to.offset_x });
+      hf_scale_axis_new (params, (HfScaleSide) { self->in.width, from.step_x, from.offset_x },
+                         (HfScaleSide) { self->picture.width, to.step_x, to.offset_x });
   g_autoptr (HfRealAxis) y =
-      hf_scale_axis_new (params, (HfScaleSide) { self->in.height, from.step, from.offset_y },
-                         (HfScaleSide) { self->picture.height, to.step, to.offset_y });
+      hf_scale_axis_new (params, (HfScaleSide) { self->in.height, from.step_y, from.offset_y },
+                         (HfScaleSide) { self->picture.height, to.step_y, to.offset_y });
   HfFilterSource source = hf_filter_source (&self->in, in_plane, params->border,
                                             params->border_color, params->weight_by_alpha);
   g_autoptr (HfFilter) filter = hf_filter_new (&source, x, y);
   return hf_filter_is_identity (filter) ? NULL : g_steal_pointer (&filter);
 }
 
-/* Luma, chroma or both. A grid that depends on nothing still reads plane 0, with no gain. */
+/* The source planes on which a grid's values depend. A grid that depends on none still reads plane
+ * 0, with no gain. */
 static Planes
 planes_needed (const HfScale *self, const HfColorTransform *color, Planes out)
 {
-  int n_planes = hf_format_n_planes (&self->in);
-  bool luma = false, chroma = false;
-  for (int o = out.first; n_planes > 1 && o < out.first + count_values (&self->out, out); o++) {
-    luma |= color->gain[o][0] != 0;
-    chroma |= color->gain[o][1] != 0 || color->gain[o][2] != 0;
-  }
-  return (Planes) { chroma && !luma ? 1 : 0, chroma ? n_planes : 1 };
+  Planes needed = { 0, 0 };
+  for (int p = 0; p < self->in.n_planes; p++)
+    for (int i = hf_format_first_value (&self->in, p); i < hf_format_first_value (&self->in, p + 1);
+         i++)
+      for (int o = hf_format_first_value (&self->out, out.first);
+           o < hf_format_first_value (&self->out, out.end); o++)
+        if (color->gain[o][i] != 0)
+          needed = (Planes) { needed.end > 0 ? needed.first : p, p + 1 };
+  return (Planes) { needed.first, MAX (needed.end, 1) };
 }
 
 static void
@@ -77,6 +79,8 @@ grid_init (Grid *grid, const HfScale *self, const HfScaleParams *params, Planes 
   HfColorTransform color = hf_color_transform (&self->in, &self->out);
   Planes in = planes_needed (self, &color, out);
   int n_inputs = count_values (&self->in, in), n_outputs = count_values (&self->out, out);
+  int input = hf_format_first_value (&self->in, in.first);
+  int output = hf_format_first_value (&self->out, out.first);
 
   grid->in = in;
   grid->out = out;
@@ -86,10 +90,10 @@ grid_init (Grid *grid, const HfScale *self, const HfScaleParams *params, Planes 
   grid->converts = n_inputs != n_outputs || in.end - in.first != out.end - out.first;
   for (int o = 0; o < n_outputs; o++) {
     /* The offset takes up the gains' rounding at mid-grey, so that grey stays neutral. */
-    double offset = ldexp (color.offset[out.first + o] + 0.5, HF_CONVERT_BITS);
-    grid->converts |= color.offset[out.first + o] != 0;
+    double offset = ldexp (color.offset[output + o] + 0.5, HF_CONVERT_BITS);
+    grid->converts |= color.offset[output + o] != 0;
     for (int i = 0; i < n_inputs; i++) {
-      double gain = color.gain[out.first + o][in.first + i], exact = ldexp (gain, HF_CONVERT_BITS);
+      double gain = color.gain[output + o][input + i], exact = ldexp (gain, HF_CONVERT_BITS);
       grid->conversion.gain[o][i] = (int16_t) lround (exact);
       offset += 128 * (exact - grid->conversion.gain[o][i]);
       grid->converts |= gain != (i == o);
@@ -228,11 +232,11 @@ center (double length, int room, int step, int32_t *start, int32_t *size)
 HfRect
 hf_scale_letterbox (const HfFormat *out, double aspect)
 {
-  int step = hf_format_siting (out, hf_format_n_planes (out) - 1).step;
+  HfSiting siting = hf_format_siting (out, hf_format_coarsest_plane (out));
   HfRect rect = { 0, 0, out->width, out->height };
   if (aspect * out->height < out->width)
-    center (aspect * out->height, out->width, step, &rect.x, &rect.width);
+    center (aspect * out->height, out->width, siting.step_x, &rect.x, &rect.width);
   else
-    center (out->width / aspect, out->height, step, &rect.y, &rect.height);
+    center (out->width / aspect, out->height, siting.step_y, &rect.y, &rect.height);
   return rect;
 }

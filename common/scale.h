@@ -28,8 +28,8 @@ typedef struct {
   HfBorder border;
   guint32 border_color; /* ARGB */
   bool weight_by_alpha;
-  /* Where the picture goes in the output, the rest being `border_color`; empty for all of it. On
-   * 4:2:0 it starts on a chroma sample, and ends on one or at the output's edge. */
+  /* Where the picture goes in the output, the rest being `border_color`; empty for all of it. It
+   * starts on a chroma sample, and ends on one or at the output's edge. */
   HfRect picture;
 } HfScaleParams;
 

@@ -18,9 +18,9 @@ typedef enum {
 typedef struct {
   HfPlane planes[HF_MAX_PLANES];
   int32_t n_planes;
-  int32_t alpha;            /* a channel of the only plane, or HF_NO_ALPHA */
-  float chroma_x, chroma_y; /* half a position, plus these, lies in the later planes */
-  bool is_float;
+  int32_t alpha; /* a channel of the only plane, or HF_NO_ALPHA */
+  /* A position times the scale, plus `chroma`, is where it lies in the later planes. */
+  float scale_x, scale_y, chroma_x, chroma_y;
 } HfPicture;
 
 /* Gives each channel of a destination's planes, in a row, from a picture's values. */
@@ -33,9 +33,11 @@ typedef struct {
 typedef struct {
   HfPlane planes[HF_MAX_PLANES];
   int32_t n_planes;
-  int32_t alpha;            /* a channel of the only plane, or HF_NO_ALPHA */
-  int32_t padding;          /* a channel that pasting leaves alone, or HF_NO_ALPHA */
-  float chroma_x, chroma_y; /* twice a later plane's sample, plus these, is its position */
+  int32_t alpha;   /* a channel of the only plane, or HF_NO_ALPHA */
+  int32_t padding; /* a channel that pasting leaves alone, or HF_NO_ALPHA */
+  /* A later plane's sample times the step, plus `chroma`, is its position. */
+  int16_t step_x, step_y;
+  float chroma_x, chroma_y;
 } HfCanvas;
 
 typedef struct {
@@ -43,7 +45,6 @@ typedef struct {
   HfColorMap color;
   float matrix[9]; /* from the frame's pixels to the picture's */
   bool perspective;
-  bool mask_is_float;
   HfPlane mask;                     /* data is NULL for none */
   float mask_scale_x, mask_scale_y; /* its size over the picture's */
   /* The soft box is the product of two profiles: one value for each column, then for each row. */
@@ -106,14 +107,14 @@ hf_span (float position, int32_t size)
 
 /* A pixel's channels, with zeros after them. Floats are held between 0 and 255. */
 HF_INLINE void
-hf_load_values (const HfPlane *plane, int channels, bool is_float, int32_t x, int32_t y,
+hf_load_values (const HfPlane *plane, int channels, HfSampleType type, int32_t x, int32_t y,
                 float values[HF_MAX_CHANNELS])
 {
   const uint8_t *row = hf_plane_at (plane, 0, y);
   for (int c = 0; c < HF_MAX_CHANNELS; c++) {
     if (c >= channels)
       values[c] = 0.0f;
-    else if (is_float)
+    else if (type == HF_SAMPLE_FLOAT32)
       values[c] = hf_clamp_float (((const float *) row)[x * channels + c], 0.0f, 255.0f);
     else
       values[c] = (float) row[x * channels + c];
@@ -153,13 +154,13 @@ hf_weight_fractions (const float opacity[4], HfFractions *fractions)
 
 /* Bilinear, with edges replicated and colour weighted by the channel `alpha`. */
 HF_INLINE void
-hf_bilinear_values (const HfPlane *plane, int channels, bool is_float, int alpha, float x, float y,
-                    float values[HF_MAX_CHANNELS])
+hf_bilinear_values (const HfPlane *plane, int channels, HfSampleType type, int alpha, float x,
+                    float y, float values[HF_MAX_CHANNELS])
 {
   HfSpan across = hf_span (x, plane->width), down = hf_span (y, plane->height);
   float taps[4][HF_MAX_CHANNELS];
   for (int i = 0; i < 4; i++)
-    hf_load_values (plane, channels, is_float, i % 2 ? across.high : across.low,
+    hf_load_values (plane, channels, type, i % 2 ? across.high : across.low,
                     i / 2 ? down.high : down.low, taps[i]);
 
   HfFractions fractions = { across.fraction, across.fraction, down.fraction };
@@ -178,28 +179,29 @@ HF_INLINE void
 hf_picture_read (const HfPicture *picture, float x, float y, float values[HF_MAX_CHANNELS])
 {
   const HfPlane *planes = picture->planes;
-  if (picture->is_float)
-    hf_bilinear_values (&planes[0], planes[0].channels, true, picture->alpha, x, y, values);
+  if (planes[0].type == HF_SAMPLE_FLOAT32)
+    hf_bilinear_values (&planes[0], planes[0].channels, HF_SAMPLE_FLOAT32, picture->alpha, x, y,
+                        values);
   else if (planes[0].channels == 4)
-    hf_bilinear_values (&planes[0], 4, false, picture->alpha, x, y, values);
+    hf_bilinear_values (&planes[0], 4, HF_SAMPLE_UINT8, picture->alpha, x, y, values);
   else if (planes[0].channels == 3)
-    hf_bilinear_values (&planes[0], 3, false, HF_NO_ALPHA, x, y, values);
+    hf_bilinear_values (&planes[0], 3, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y, values);
   else
-    hf_bilinear_values (&planes[0], 1, false, HF_NO_ALPHA, x, y, values);
+    hf_bilinear_values (&planes[0], 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y, values);
   if (picture->n_planes == 1)
     return;
 
-  float chroma_x = __builtin_fmaf (x, 0.5f, picture->chroma_x);
-  float chroma_y = __builtin_fmaf (y, 0.5f, picture->chroma_y);
+  float chroma_x = __builtin_fmaf (x, picture->scale_x, picture->chroma_x);
+  float chroma_y = __builtin_fmaf (y, picture->scale_y, picture->chroma_y);
   float chroma[HF_MAX_CHANNELS];
   if (picture->n_planes == 2) {
-    hf_bilinear_values (&planes[1], 2, false, HF_NO_ALPHA, chroma_x, chroma_y, chroma);
+    hf_bilinear_values (&planes[1], 2, HF_SAMPLE_UINT8, HF_NO_ALPHA, chroma_x, chroma_y, chroma);
     values[1] = chroma[0];
     values[2] = chroma[1];
   } else {
-    hf_bilinear_values (&planes[1], 1, false, HF_NO_ALPHA, chroma_x, chroma_y, chroma);
+    hf_bilinear_values (&planes[1], 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, chroma_x, chroma_y, chroma);
     values[1] = chroma[0];
-    hf_bilinear_values (&planes[2], 1, false, HF_NO_ALPHA, chroma_x, chroma_y, chroma);
+    hf_bilinear_values (&planes[2], 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, chroma_x, chroma_y, chroma);
     values[2] = chroma[0];
   }
 }
@@ -241,8 +243,8 @@ HF_INLINE void
 hf_canvas_project (const HfCanvas *canvas, int grid, const float *m, bool perspective, int32_t x,
                    int32_t y, float *u, float *v)
 {
-  float px = grid ? (float) (2 * x) + canvas->chroma_x : (float) x;
-  float py = grid ? (float) (2 * y) + canvas->chroma_y : (float) y;
+  float px = grid ? (float) (canvas->step_x * x) + canvas->chroma_x : (float) x;
+  float py = grid ? (float) (canvas->step_y * y) + canvas->chroma_y : (float) y;
   *u = __builtin_fmaf (m[0], px, __builtin_fmaf (m[1], py, m[2]));
   *v = __builtin_fmaf (m[3], px, __builtin_fmaf (m[4], py, m[5]));
   if (perspective) {
@@ -291,11 +293,11 @@ hf_layer_mask (const HfPasteLayer *layer, float u, float v)
     float x = hf_mask_coordinate (u, layer->mask_scale_x);
     float y = hf_mask_coordinate (v, layer->mask_scale_y);
     float values[HF_MAX_CHANNELS];
-    if (layer->mask_is_float) {
-      hf_bilinear_values (&layer->mask, 1, true, HF_NO_ALPHA, x, y, values);
+    if (layer->mask.type == HF_SAMPLE_FLOAT32) {
+      hf_bilinear_values (&layer->mask, 1, HF_SAMPLE_FLOAT32, HF_NO_ALPHA, x, y, values);
       mask = hf_clamp_float (values[0], 0.0f, 1.0f);
     } else {
-      hf_bilinear_values (&layer->mask, 1, false, HF_NO_ALPHA, x, y, values);
+      hf_bilinear_values (&layer->mask, 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y, values);
       mask = hf_unit (values[0]);
     }
   }

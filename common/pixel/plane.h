@@ -21,13 +21,20 @@ typedef struct {
   int32_t x, y, width, height;
 } HfRect;
 
+typedef enum {
+  HF_SAMPLE_UINT8,
+  /* For layers, from 0 to 255, and their masks, from 0 to 1. Rows begin at multiples of 4 bytes. */
+  HF_SAMPLE_FLOAT32,
+} HfSampleType;
+
 /* Borrows rows of interleaved channels, in host memory for the CPU back end and in device memory
  * for the GPU one. No alignment is assumed, and stride * height is below 2^31. */
 typedef struct {
   uint8_t *data;
   int32_t stride; /* bytes, positive */
   int32_t width, height;
-  int32_t channels;
+  int16_t channels;
+  int16_t type; /* HfSampleType; narrow, since kernels take many planes as arguments */
 } HfPlane;
 
 /* One value for each channel of a plane, in the plane's own order. */
@@ -109,6 +116,7 @@ hf_border_y (HfBorder border, int32_t y, int32_t height)
   return hf_border_x (border == HF_BORDER_WRAP_X ? HF_BORDER_REPLICATE : border, y, height);
 }
 
+/* For a plane of bytes. */
 HF_INLINE uint8_t *
 hf_plane_at (const HfPlane *plane, int32_t x, int32_t y)
 {

@@ -171,8 +171,8 @@ read_floats (Entry *entry, HfExecutor *executor, HfFormat format, HfImage *image
                          "floats must be grey or an order of RGB");
     return FALSE;
   }
+  format.type = HF_SAMPLE_FLOAT32;
   HfPlane plane = hf_format_plane (&format, 0);
-  plane.stride = plane.width * plane.channels * sizeof (float);
   gsize size = (gsize) plane.stride * plane.height, given = gst_buffer_get_size (entry->buffer);
   if (given != size || size > G_MAXINT) {
     g_set_error (
@@ -189,7 +189,6 @@ read_floats (Entry *entry, HfExecutor *executor, HfFormat format, HfImage *image
     return FALSE;
   }
 
-  format.is_float = true;
   plane.data = entry->map.data;
   return hf_executor_read_host (executor, &(HfImage) { format, { plane } }, image, error);
 }

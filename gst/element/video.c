@@ -27,13 +27,43 @@ check_format (GstVideoFormat format, int width, int height, GError **error)
   return TRUE;
 }
 
+HfFormat
+hf_format_from_info (const GstVideoFormatInfo *info, int width, int height)
+{
+  HfFormat format = {
+    .width = width,
+    .height = height,
+    .n_planes = info->n_planes,
+    .n_components = info->n_components,
+    .has_alpha = GST_VIDEO_FORMAT_INFO_HAS_ALPHA (info),
+  };
+  for (int c = 0; c < format.n_components; c++)
+    format.components[c] =
+        (HfComponent) { info->plane[c], info->poffset[c],    info->depth[c],
+                        info->shift[c], 1 << info->w_sub[c], 1 << info->h_sub[c] };
+
+  if (GST_VIDEO_FORMAT_INFO_IS_YUV (info)) {
+    format.model = HF_MODEL_YUV;
+    format.limited_range = format.cosited_x = true;
+    gst_video_color_matrix_get_Kr_Kb (GST_VIDEO_COLOR_MATRIX_BT709, &format.kr, &format.kb);
+  } else if (GST_VIDEO_FORMAT_INFO_IS_GRAY (info)) {
+    format.model = HF_MODEL_GRAY;
+    gst_video_color_matrix_get_Kr_Kb (GST_VIDEO_COLOR_MATRIX_BT601, &format.kr, &format.kb);
+  } else if (info->pixel_stride[0] > format.n_components) {
+    /* GStreamer lists no component for padding, which is a pixel's first byte or its last. */
+    format.components[format.n_components++] = format.components[HF_GREEN];
+    format.components[HF_ALPHA].offset = info->poffset[HF_GREEN] == 1 ? 3 : 0;
+  }
+  return format;
+}
+
 static HfFormat
 format_of (const GstVideoInfo *info)
 {
-  HfFormat format = hf_format_make (GST_VIDEO_INFO_NAME (info), info->width, info->height);
+  HfFormat format = hf_format_from_info (info->finfo, info->width, info->height);
   double kr, kb;
 
-  if (format.layout == HF_LAYOUT_RGB)
+  if (format.model == HF_MODEL_RGB)
     return format;
   if (gst_video_color_matrix_get_Kr_Kb (info->colorimetry.matrix, &kr, &kb)) {
     format.kr = kr;
@@ -41,7 +71,7 @@ format_of (const GstVideoInfo *info)
   }
   if (info->colorimetry.range != GST_VIDEO_COLOR_RANGE_UNKNOWN)
     format.limited_range = info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
-  if (format.layout != HF_LAYOUT_GRAY) {
+  if (format.model == HF_MODEL_YUV) {
     format.cosited_x = info->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED;
     format.cosited_y = info->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED;
   }

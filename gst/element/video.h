@@ -16,6 +16,10 @@ typedef struct {
   HfFormat format;
 } HfVideo;
 
+/* For one of HF_VIDEO_FORMATS. Grey is full-range BT.601, and YUV is limited-range BT.709 with its
+ * chroma cosited across. */
+HfFormat hf_format_from_info (const GstVideoFormatInfo *info, int width, int height);
+
 /* The caps are fixed. Fails for a format, size or interlacing that the elements do not take. */
 gboolean hf_video_from_caps (HfVideo *self, const GstCaps *caps, GError **error);
 /* For a buffer that comes with no caps: GStreamer's default colours for that format and size. */

@@ -34,8 +34,8 @@ place_plane (HfBufferLayout *self, int index, gsize offset, int stride, guint64 
 {
   const HfFormat *format = &self->image.format;
   HfPlane plane = hf_format_plane (format, index);
-  int step = hf_format_siting (format, index).step;
-  guint64 left = x / step * plane.channels, right = left + plane.stride;
+  HfSiting siting = hf_format_siting (format, index);
+  guint64 left = x / siting.step_x * plane.channels, right = left + plane.stride;
 
   if (stride < 0 || (guint64) stride < right || (gint64) stride * plane.height > G_MAXINT32) {
     g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
@@ -45,7 +45,7 @@ place_plane (HfBufferLayout *self, int index, gsize offset, int stride, guint64 
     return FALSE;
   }
 
-  guint64 start = y / step * stride + left;
+  guint64 start = y / siting.step_y * stride + left;
   guint64 extent = (guint64) (plane.height - 1) * stride + plane.stride;
   if (offset > buffer_size || start + extent > buffer_size - offset) {
     g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,

@@ -18,9 +18,9 @@ static bool
 is_usual (const HfPasteLayer *layer)
 {
   const HfPlane *picture = &layer->picture.planes[0];
-  return picture->channels >= HF_COLORS && !layer->picture.is_float && picture->width > 1 &&
-         has_whole_words (picture) && !layer->mask_is_float && layer->mask.width != 1 &&
-         !layer->perspective && layer->rounding == HF_ROUNDING_NEAREST;
+  return picture->channels >= HF_COLORS && picture->type == HF_SAMPLE_UINT8 && picture->width > 1 &&
+         has_whole_words (picture) && layer->mask.type == HF_SAMPLE_UINT8 &&
+         layer->mask.width != 1 && !layer->perspective && layer->rounding == HF_ROUNDING_NEAREST;
 }
 
 bool

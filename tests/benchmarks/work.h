@@ -3,6 +3,7 @@
 
 #include "common/scale.h"
 #include "common/warp.h"
+#include "tests/core/formats.h"
 
 G_BEGIN_DECLS
 

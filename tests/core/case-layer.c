@@ -34,8 +34,8 @@ draw_usual_format (Case *self)
   HfFormat format;
   do
     format = draw_part_format (self);
-  while (format.layout != HF_LAYOUT_RGB || format.width == 1 ||
-         format.width * format.channels % 4 != 0);
+  while (format.model != HF_MODEL_RGB || format.width == 1 ||
+         format.width * format.n_components % 4 != 0);
   return format;
 }
 
@@ -44,7 +44,7 @@ draw_mask (Case *self, bool usual, HfLayer *layer)
 {
   HfFormat size = one_in (self->dice, 2) ? layer->picture.format : draw_part_format (self);
   HfFormat format = hf_format_make ("GRAY8", hf_max (size.width, 1 + usual), size.height);
-  format.is_float = !usual && one_in (self->dice, 3);
+  format.type = !usual && one_in (self->dice, 3) ? HF_SAMPLE_FLOAT32 : HF_SAMPLE_UINT8;
   layer->mask = case_add_picture (self, "mask", &format)->image;
 }
 
@@ -71,7 +71,8 @@ draw_layer (Case *self, const HfFormat *frame, bool usual, HfLayer *layer)
 {
   GRand *dice = self->dice;
   HfFormat format = usual ? draw_usual_format (self) : draw_part_format (self);
-  format.is_float = !usual && hf_format_n_planes (&format) == 1 && one_in (dice, 4);
+  format.type = !usual && hf_format_n_planes (&format) == 1 && one_in (dice, 4) ? HF_SAMPLE_FLOAT32
+                                                                                : HF_SAMPLE_UINT8;
   layer->picture = case_add_picture (self, "layer", &format)->image;
   if (one_in (dice, 2))
     draw_mask (self, usual, layer);

@@ -131,7 +131,7 @@ case_draw_format_sized (Case *self, int width, int height)
   GRand *dice = self->dice;
 
   HfFormat format = hf_format_make (PICK (dice, names), width, height);
-  if (format.layout != HF_LAYOUT_RGB) {
+  if (format.model != HF_MODEL_RGB) {
     const double *shares = PICK (dice, matrices);
     format.kr = shares[0];
     format.kb = shares[1];
@@ -266,7 +266,7 @@ case_add_picture (Case *self, const char *role, const HfFormat *format)
   int alignment = self->alignment > 0 ? self->alignment : PICK (self->dice, alignments);
   Picture *picture =
       picture_new (self->dice, format, alignment, pattern, g_str_equal (role, "mask") ? 1 : 255);
-  if (format->is_float && self->flags & CASE_WILD)
+  if (format->type == HF_SAMPLE_FLOAT32 && self->flags & CASE_WILD)
     spoil_floats (self->dice, &picture->image.planes[0]);
   g_ptr_array_add (self->pictures, picture);
   case_note (self, "%s: ", role);

@@ -1,9 +1,16 @@
+# Tests and benchmarks describe formats as the elements do.
+formats_deps = [common_dep, dependency('gstreamer-video-1.0')]
+formats_dep = declare_dependency(
+  link_with: static_library('hf-test-formats', '../../gst/element/video.c', dependencies: formats_deps),
+  dependencies: formats_deps,
+)
+
 cases_lib = static_library(
   'hf-test-cases',
   files('case-filter.c', 'case-layer.c', 'case-resample.c', 'case.c', 'picture.c', 'target.c'),
-  dependencies: common_dep,
+  dependencies: formats_dep,
 )
-cases_dep = declare_dependency(link_with: cases_lib, dependencies: common_dep)
+cases_dep = declare_dependency(link_with: cases_lib, dependencies: formats_dep)
 
 cpu_parity = executable('cpu-parity', 'cpu-parity.c', dependencies: [cases_dep, tsan_dep])
 test('cpu-parity', cpu_parity, protocol: 'tap', suite: 'core', timeout: 600)

@@ -7,7 +7,7 @@
 static int
 sample_size (const HfFormat *format)
 {
-  return format->is_float ? sizeof (float) : 1;
+  return format->type == HF_SAMPLE_FLOAT32 ? sizeof (float) : 1;
 }
 
 /* GRand takes longer than the filters do. */
@@ -87,8 +87,8 @@ picture_new (GRand *dice, const HfFormat *format, int alignment, Pattern pattern
     *plane = hf_format_plane (format, p);
     lay_out (dice, alignment, plane->width * plane->channels * sample_size (format), plane,
              &self->blocks[p]);
-    if (pattern != PATTERN_NOISE || format->is_float)
-      paint (dice, plane, format->is_float, pattern, white);
+    if (pattern != PATTERN_NOISE || format->type == HF_SAMPLE_FLOAT32)
+      paint (dice, plane, format->type == HF_SAMPLE_FLOAT32, pattern, white);
   }
   return self;
 }
@@ -117,20 +117,20 @@ picture_free (gpointer data)
 static void
 describe_format (const HfFormat *format, GString *text)
 {
-  static const char *const layouts[] = { "", "GRAY8", "NV12", "I420" };
-  g_string_append (text, layouts[format->layout]);
-  if (format->layout == HF_LAYOUT_RGB) {
-    char name[HF_MAX_CHANNELS + 1] = "";
-    for (int c = 0; c < format->channels; c++)
-      name[format->order[c]] = (format->has_alpha ? "RGBA" : "RGBx")[c];
-    g_string_append (text, name);
-  } else {
+  static const char *const letters[] = { "RGBx", "Y", "YUV" };
+  for (int c = 0; c < format->n_components; c++) {
+    const HfComponent *place = &format->components[c];
+    g_string_append_printf (text, "%s%c at %d.%d", c > 0 ? ", " : "",
+                            c == HF_ALPHA && format->has_alpha ? 'A' : letters[format->model][c],
+                            place->plane, place->offset);
+  }
+  if (format->model != HF_MODEL_RGB) {
     g_string_append_printf (text, " (kr %g, %s range, cosited %d,%d)", format->kr,
                             format->limited_range ? "limited" : "full", format->cosited_x,
                             format->cosited_y);
   }
-  g_string_append_printf (text, "%s %dx%d", format->is_float ? " float" : "", format->width,
-                          format->height);
+  g_string_append_printf (text, "%s %dx%d", format->type == HF_SAMPLE_FLOAT32 ? " float" : "",
+                          format->width, format->height);
 }
 
 void

@@ -2,7 +2,7 @@
  * their rows. */
 #pragma once
 
-#include "common/image.h"
+#include "tests/core/formats.h"
 
 typedef enum {
   PATTERN_NOISE,

@@ -1,7 +1,7 @@
 maps_test_lib = static_library('hf-test-maps', 'samples.c', 'fuzz.c', dependencies: common_dep)
 
 foreach name : ['tables', 'calibrations', 'remap', 'mutations']
-  program = executable(name, name + '.c', link_with: maps_test_lib, dependencies: common_dep)
+  program = executable(name, name + '.c', link_with: maps_test_lib, dependencies: formats_dep)
   test('maps-' + name, program, protocol: 'tap', suite: 'maps', timeout: 300)
 endforeach
 

@@ -1,6 +1,7 @@
 /* The remap plan on the CPU back end, against a float64 model that shares nothing with it. */
 #include "common/remap.h"
 #include "common/cpu/cpu.h"
+#include "tests/core/formats.h"
 #include "tests/maps/samples.h"
 
 #include <math.h>

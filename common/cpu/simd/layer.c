@@ -59,9 +59,9 @@ pack_values (const Values *values)
 }
 
 HF_INLINE Values
-load_values (const HfPlane *plane, bool is_float, Ints x, Ints y, int channels)
+load_values (const HfPlane *plane, Ints x, Ints y, int channels)
 {
-  if (!is_float)
+  if (plane->type == HF_SAMPLE_UINT8)
     return unpack_values (gather_pixels (plane, y * plane->stride + x * channels, channels),
                           channels);
 
@@ -102,18 +102,18 @@ weight_by_alpha (const Values taps[4], int alpha, Floats across, Floats down, Va
 }
 
 HF_INLINE Values
-resample_channels (const HfPlane *plane, bool is_float, int alpha, Floats x, Floats y, int channels)
+resample_channels (const HfPlane *plane, int alpha, Floats x, Floats y, int channels)
 {
   Span across = span (x, plane->width), down = span (y, plane->height);
-  Values taps[4] = { load_values (plane, is_float, across.low, down.low, channels) };
+  Values taps[4] = { load_values (plane, across.low, down.low, channels) };
   /* Most layers lie pixel on pixel. */
   if (!any ((Ints) across.fraction | (Ints) down.fraction))
     return taps[0];
 
   UNROLL
   for (int i = 1; i < 4; i++)
-    taps[i] = load_values (plane, is_float, i % 2 ? across.high : across.low,
-                           i / 2 ? down.high : down.low, channels);
+    taps[i] = load_values (plane, i % 2 ? across.high : across.low, i / 2 ? down.high : down.low,
+                           channels);
   Values values = { 0 };
   UNROLL
   for (int c = 0; c < channels; c++)
@@ -126,19 +126,19 @@ resample_channels (const HfPlane *plane, bool is_float, int alpha, Floats x, Flo
 }
 
 static Values
-sample_values (const HfPlane *plane, bool is_float, int alpha, Floats x, Floats y)
+sample_values (const HfPlane *plane, int alpha, Floats x, Floats y)
 {
-  return WITH_CHANNELS (plane->channels, resample_channels, plane, is_float, alpha, x, y);
+  return WITH_CHANNELS (plane->channels, resample_channels, plane, alpha, x, y);
 }
 
 HF_INLINE Values
 picture_sample (const HfPicture *picture, Floats x, Floats y)
 {
-  Values values = sample_values (&picture->planes[0], picture->is_float, picture->alpha, x, y);
+  Values values = sample_values (&picture->planes[0], picture->alpha, x, y);
   for (int p = 1; p < picture->n_planes; p++) {
-    Values chroma = sample_values (&picture->planes[p], false, HF_NO_ALPHA,
-                                   scale_shift (x, 0.5f, picture->chroma_x),
-                                   scale_shift (y, 0.5f, picture->chroma_y));
+    Values chroma = sample_values (&picture->planes[p], HF_NO_ALPHA,
+                                   scale_shift (x, picture->scale_x, picture->chroma_x),
+                                   scale_shift (y, picture->scale_y, picture->chroma_y));
     values.channel[p] = chroma.channel[0];
     values.channel[p + 1] = chroma.channel[1];
   }
@@ -188,8 +188,9 @@ HF_INLINE Floats
 run_project (Run run, const float *m)
 {
   Ints columns = run.x + LANE;
-  Floats x = run.grid ? to_floats (2 * columns) + run.canvas->chroma_x : to_floats (columns);
-  float y = run.grid ? (float) (2 * run.y) + run.canvas->chroma_y : (float) run.y;
+  Floats x = run.grid ? to_floats ((int) run.canvas->step_x * columns) + run.canvas->chroma_x
+                      : to_floats (columns);
+  float y = run.grid ? (float) (run.canvas->step_y * run.y) + run.canvas->chroma_y : (float) run.y;
   return scale_shift (x, m[0], __builtin_fmaf (m[1], y, m[2]));
 }
 
@@ -215,8 +216,8 @@ layer_mask (const HfPasteLayer *layer, Floats u, Floats v)
   if (layer->mask.data) {
     Floats x = scale_shift (u, layer->mask_scale_x, 0.5f * layer->mask_scale_x - 0.5f);
     Floats y = scale_shift (v, layer->mask_scale_y, 0.5f * layer->mask_scale_y - 0.5f);
-    mask = sample_values (&layer->mask, layer->mask_is_float, HF_NO_ALPHA, x, y).channel[0];
-    mask = layer->mask_is_float ? clamp_floats (mask, 0.0f, 1.0f) : unit (mask);
+    mask = sample_values (&layer->mask, HF_NO_ALPHA, x, y).channel[0];
+    mask = layer->mask.type == HF_SAMPLE_FLOAT32 ? clamp_floats (mask, 0.0f, 1.0f) : unit (mask);
   }
   if (layer->feather)
     mask = min_floats (profile_sample (layer->feather, width, u) *

@@ -25,7 +25,7 @@ executable(
   c_args: peer_args,
   # OpenCV may come with a newer C++ library than the compiler's.
   link_args: has_opencv ? '-Wl,--allow-shlib-undefined' : [],
-  dependencies: [common_dep, peer_deps],
+  dependencies: [formats_dep, peer_deps],
 )
 
 executable(

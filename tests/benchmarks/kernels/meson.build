@@ -3,7 +3,7 @@ if vendors.length() > 0
     'bench-kernels',
     files('cases.c', 'kernels.c', 'layers.c', 'npp.c', 'sweep.c', 'timing.c'),
     work_sources,
-    dependencies: hip_dep,
+    dependencies: [hip_dep, formats_dep],
   )
-  executable('list-launches', files('cases.c', 'launches.c', 'layers.c'), work_sources, dependencies: hip_dep)
+  executable('list-launches', files('cases.c', 'launches.c', 'layers.c'), work_sources, dependencies: [hip_dep, formats_dep])
 endif

@@ -32,7 +32,7 @@ blur_sample (const Case *self, Site site, HfRect region, double sigma)
 {
   const HfImage *source = &case_picture (self, 0)->image;
   const HfBlurParams *params = &self->blur;
-  int step = pixels_per_sample (site.plane);
+  const HfComponent *steps = component_in (&source->format, site.plane);
 
   if (params->style == HF_BLUR_FILL)
     return fill_color (&source->format, site.plane, params->border_color);
@@ -43,12 +43,12 @@ blur_sample (const Case *self, Site site, HfRect region, double sigma)
                                params->border_color, params->weight_by_alpha);
   if (params->style == HF_BLUR_PIXELATE) {
     HfRect samples = samples_touched (&source->format, site.plane, region);
-    add_block (&window.across, site.x, sigma, region.x, samples.x, samples.width, step);
-    add_block (&window.down, site.y, sigma, region.y, samples.y, samples.height, step);
+    add_block (&window.across, site.x, sigma, region.x, samples.x, samples.width, steps->step_x);
+    add_block (&window.down, site.y, sigma, region.y, samples.y, samples.height, steps->step_y);
     return window_close (&window, 1);
   }
-  add_gaussian (&window.across, site.x, sigma, params->radius, step);
-  add_gaussian (&window.down, site.y, sigma, params->radius, step);
+  add_gaussian (&window.across, site.x, sigma, params->radius, steps->step_x);
+  add_gaussian (&window.down, site.y, sigma, params->radius, steps->step_y);
   return window_close (&window, 2);
 }
 

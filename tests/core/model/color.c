@@ -8,19 +8,34 @@ typedef struct {
 int
 alpha_channel (const HfFormat *format)
 {
-  return format->layout == HF_LAYOUT_RGB && format->has_alpha ? format->order[3] : -1;
+  return format->has_alpha ? format->components[3].offset : -1;
+}
+
+void
+plane_to_color (const HfFormat *format, int plane, const double *channels, double color[4])
+{
+  for (int c = 0; c < format->n_components; c++)
+    if (format->components[c].plane == plane)
+      color[c] = channels[format->components[c].offset];
+}
+
+void
+color_to_plane (const HfFormat *format, int plane, const double color[4], double *channels)
+{
+  for (int c = 0; c < format->n_components; c++)
+    if (format->components[c].plane == plane)
+      channels[format->components[c].offset] = color[c];
 }
 
 static Rgba
 decode (const HfFormat *format, const double color[4])
 {
-  const int *order = format->order;
-  if (format->layout == HF_LAYOUT_RGB)
-    return (Rgba) { color[order[0]] / 255, color[order[1]] / 255, color[order[2]] / 255,
-                    format->has_alpha ? color[order[3]] / 255 : 1 };
+  if (format->model == HF_MODEL_RGB)
+    return (Rgba) { color[0] / 255, color[1] / 255, color[2] / 255,
+                    format->has_alpha ? color[3] / 255 : 1 };
 
   double luma = format->limited_range ? (color[0] - 16) / 219 : color[0] / 255;
-  if (format->layout == HF_LAYOUT_GRAY)
+  if (format->model == HF_MODEL_GRAY)
     return (Rgba) { luma, luma, luma, 1 };
 
   double swing = format->limited_range ? 224 : 255, kr = format->kr, kb = format->kb;
@@ -32,10 +47,10 @@ decode (const HfFormat *format, const double color[4])
 static void
 encode (const HfFormat *format, Rgba rgba, double color[4])
 {
-  if (format->layout == HF_LAYOUT_RGB) {
+  if (format->model == HF_MODEL_RGB) {
     double values[] = { rgba.red, rgba.green, rgba.blue, rgba.alpha };
-    for (int c = 0; c < format->channels; c++)
-      color[format->order[c]] = 255 * values[c];
+    for (int c = 0; c < format->n_components; c++)
+      color[c] = 255 * values[c];
     return;
   }
 
@@ -52,8 +67,8 @@ convert_color (const HfFormat *from, const HfFormat *to, double color[4])
   encode (to, decode (from, color), color);
   for (int c = 0; c < 4; c++)
     color[c] = CLAMP (color[c], 0, 255);
-  if (to->layout == HF_LAYOUT_RGB && to->channels == 4 && !to->has_alpha)
-    color[to->order[3]] = NAN;
+  if (to->model == HF_MODEL_RGB && to->n_components == 4 && !to->has_alpha)
+    color[3] = NAN;
 }
 
 Promise
@@ -65,7 +80,8 @@ fill_color (const HfFormat *format, int plane, guint32 argb)
   encode (format, rgba, color);
 
   Promise fill = { .opacity = 1 };
-  for (int c = plane; c < 4; c++)
-    fill.value[c - plane] = CLAMP (round (color[c]), 0, 255);
+  for (int c = 0; c < 4; c++)
+    color[c] = CLAMP (round (color[c]), 0, 255);
+  color_to_plane (format, plane, color, fill.value);
   return fill;
 }

@@ -22,13 +22,11 @@ color_at (const HfImage *image, HfPoint at, bool weight_by_alpha, const HfFormat
   double color[4] = { 0 };
   for (int p = 0; p < HF_MAX_PLANES && image->planes[p].data; p++) {
     Promise sample = bilinear (image, p, to_plane (&image->format, p, at), weight_by_alpha);
-    for (int c = 0; c < image->planes[p].channels; c++)
-      color[p + c] = sample.value[c];
+    plane_to_color (&image->format, p, sample.value, color);
     result.opacity = sample.opacity;
   }
   convert_color (&image->format, to, color);
-  for (int c = plane; c < 4; c++)
-    result.value[c - plane] = color[c];
+  color_to_plane (to, plane, color, result.value);
   return result;
 }
 
@@ -75,7 +73,8 @@ mask_at (const HfLayer *layer, HfPoint at)
   if (layer->mask.planes[0].data) {
     HfPoint in_mask = { (at.x + 0.5) * stretched->width / picture->width - 0.5,
                         (at.y + 0.5) * stretched->height / picture->height - 0.5 };
-    mask *= bilinear (&layer->mask, 0, in_mask, false).value[0] / (stretched->is_float ? 1 : 255);
+    mask *= bilinear (&layer->mask, 0, in_mask, false).value[0] /
+            (stretched->type == HF_SAMPLE_FLOAT32 ? 1 : 255);
   }
   if (layer->feather > 0) {
     int n = (int) floor (MIN (picture->width, picture->height) * layer->feather / 2);
@@ -89,10 +88,12 @@ mask_at (const HfLayer *layer, HfPoint at)
 static bool
 may_change (const HfLayer *layer, const HfFormat *frame, Site site)
 {
-  int step = pixels_per_sample (site.plane), x = site.x * step, y = site.y * step;
-  return layer->region.width == 0 || (contains (layer->region, x, y) &&
-                                      contains (layer->region, MIN (x + step, frame->width) - 1,
-                                                MIN (y + step, frame->height) - 1));
+  const HfComponent *steps = component_in (frame, site.plane);
+  int x = site.x * steps->step_x, y = site.y * steps->step_y;
+  return layer->region.width == 0 ||
+         (contains (layer->region, x, y) &&
+          contains (layer->region, MIN (x + steps->step_x, frame->width) - 1,
+                    MIN (y + steps->step_y, frame->height) - 1));
 }
 
 static double

@@ -36,14 +36,14 @@ HfMatrix inverse_of (HfMatrix matrix);
 HfRect samples_touched (const HfFormat *format, int plane, HfRect rect);
 bool contains (HfRect rect, int x, int y);
 
-static inline int
-pixels_per_sample (int plane)
-{
-  return plane > 0 ? 2 : 1;
-}
+/* A component that the plane holds, for its steps. */
+const HfComponent *component_in (const HfFormat *format, int plane);
 
-/* Colour (color.c). A colour is the channels of a format's planes, in a row. */
+/* Colour (color.c). A colour is a format's components, in their order. */
 
+/* Sets the components that one plane holds from its channels, or the other way. */
+void plane_to_color (const HfFormat *format, int plane, const double *channels, double color[4]);
+void color_to_plane (const HfFormat *format, int plane, const double color[4], double *channels);
 int alpha_channel (const HfFormat *format); /* or -1 */
 void convert_color (const HfFormat *from, const HfFormat *to, double color[4]);
 /* The bytes that an ARGB colour has in one plane. */

@@ -47,9 +47,9 @@ add_taps (Taps *taps, const HfScaleParams *params, double position, double ratio
 static bool
 same_colors (const HfFormat *a, const HfFormat *b)
 {
-  if (a->layout != b->layout)
+  if (a->model != b->model)
     return false;
-  if (a->layout == HF_LAYOUT_RGB)
+  if (a->model == HF_MODEL_RGB)
     return true;
   return a->kr == b->kr && a->limited_range == b->limited_range;
 }
@@ -79,22 +79,22 @@ model_scale (const Case *self, Site site)
   double color[4] = { 0 };
   for (int p = 0; p < case_picture (self, 0)->n_planes; p++) {
     HfPoint position = to_plane (in, p, at);
-    double steps = (double) pixels_per_sample (site.plane) / pixels_per_sample (p);
+    const HfComponent *from = component_in (in, p), *to = component_in (out, site.plane);
     Window window = window_open (source, p, (HfRect) { 0 }, params.border, params.border_color,
                                  params.weight_by_alpha);
-    add_taps (&window.across, &params, position.x, steps * in->width / picture.width);
-    add_taps (&window.down, &params, position.y, steps * in->height / picture.height);
+    add_taps (&window.across, &params, position.x,
+              (double) to->step_x / from->step_x * in->width / picture.width);
+    add_taps (&window.down, &params, position.y,
+              (double) to->step_y / from->step_y * in->height / picture.height);
     Promise mean = window_close (&window, 1);
 
-    for (int c = 0; c < source->planes[p].channels; c++)
-      color[p + c] = mean.value[c];
-    if (p == site.plane || !same_colors (in, out))
+    plane_to_color (in, p, mean.value, color);
+    if ((p == 0) == (site.plane == 0) || !same_colors (in, out))
       result.levels = fmax (result.levels, mean.levels);
     result.opacity = mean.opacity;
   }
 
   convert_color (in, out, color);
-  for (int c = site.plane; c < 4; c++)
-    result.value[c - site.plane] = color[c];
+  color_to_plane (out, site.plane, color, result.value);
   return result;
 }

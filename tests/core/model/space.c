@@ -1,27 +1,37 @@
 /* The model's geometry. */
 #include "tests/core/model/model.h"
 
+const HfComponent *
+component_in (const HfFormat *format, int plane)
+{
+  int c = format->n_components - 1;
+  while (c > 0 && format->components[c].plane != plane)
+    c--;
+  return &format->components[c];
+}
+
 static HfPoint
 first_site (const HfFormat *format, int plane)
 {
-  return (HfPoint) { plane > 0 && !format->cosited_x ? 0.5 : 0,
-                     plane > 0 && !format->cosited_y ? 0.5 : 0 };
+  const HfComponent *steps = component_in (format, plane);
+  return (HfPoint) { steps->step_x == 2 && !format->cosited_x ? 0.5 : 0,
+                     steps->step_y == 2 && !format->cosited_y ? 0.5 : 0 };
 }
 
 HfPoint
 to_picture (const HfFormat *format, int plane, HfPoint in_plane)
 {
   HfPoint first = first_site (format, plane);
-  int step = pixels_per_sample (plane);
-  return (HfPoint) { first.x + step * in_plane.x, first.y + step * in_plane.y };
+  int step_x = component_in (format, plane)->step_x, step_y = component_in (format, plane)->step_y;
+  return (HfPoint) { first.x + step_x * in_plane.x, first.y + step_y * in_plane.y };
 }
 
 HfPoint
 to_plane (const HfFormat *format, int plane, HfPoint in_picture)
 {
   HfPoint first = first_site (format, plane);
-  int step = pixels_per_sample (plane);
-  return (HfPoint) { (in_picture.x - first.x) / step, (in_picture.y - first.y) / step };
+  int step_x = component_in (format, plane)->step_x, step_y = component_in (format, plane)->step_y;
+  return (HfPoint) { (in_picture.x - first.x) / step_x, (in_picture.y - first.y) / step_y };
 }
 
 HfPoint
@@ -52,11 +62,11 @@ samples_touched (const HfFormat *format, int plane, HfRect rect)
 {
   int left = MAX (rect.x, 0), right = MIN (rect.x + rect.width, format->width);
   int top = MAX (rect.y, 0), bottom = MIN (rect.y + rect.height, format->height);
-  int step = pixels_per_sample (plane);
+  int step_x = component_in (format, plane)->step_x, step_y = component_in (format, plane)->step_y;
   if (left >= right || top >= bottom)
     return (HfRect) { 0 };
-  return (HfRect) { left / step, top / step, (right - 1) / step - left / step + 1,
-                    (bottom - 1) / step - top / step + 1 };
+  return (HfRect) { left / step_x, top / step_y, (right - 1) / step_x - left / step_x + 1,
+                    (bottom - 1) / step_y - top / step_y + 1 };
 }
 
 bool

@@ -44,7 +44,7 @@ read_sample (const HfImage *image, int plane, int x, int y)
   const uint8_t *row = rows->data + (gsize) y * rows->stride;
   Promise sample = { .opacity = 1 };
   for (int c = 0, i = x * rows->channels; c < rows->channels; c++, i++)
-    sample.value[c] = image->format.is_float ? ((const float *) row)[i] : row[i];
+    sample.value[c] = image->format.type == HF_SAMPLE_FLOAT32 ? ((const float *) row)[i] : row[i];
   return sample;
 }
 
