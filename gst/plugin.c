@@ -4,26 +4,17 @@
 #include "gst/filters/scale-name.h"
 #include "gst/library/metas.h"
 
-/* hipresize is always ours; hipscale is left to GStreamer's hip plugin where that provides it. */
-static gboolean
-register_scale (GstPlugin *plugin)
-{
-  GType type = gst_hf_scale_get_type ();
-
-  if (hf_scale_name_is_free (plugin)) {
-    if (!hf_register_hip_twin (plugin, "scale", type))
-      return FALSE;
-    hf_scale_name_keep_factory ();
-  }
-  return hf_register_hip_twin (plugin, "resize", type) &&
-         hf_register_cpu_twin (plugin, "scale", type);
-}
-
-static gboolean
-register_twins (GstPlugin *plugin, const char *name, GType type)
-{
-  return hf_register_cpu_twin (plugin, name, type) && hf_register_hip_twin (plugin, name, type);
-}
+static const struct {
+  const char *hip, *cpu;
+  GType (*get_type) (void);
+} twins[] = {
+  { "hipresize", "cpuscale", gst_hf_scale_get_type },
+  { "hipblur", "cpublur", gst_hf_blur_get_type },
+  { "hipwarp", "cpuwarp", gst_hf_warp_get_type },
+  { "hipremap", "cpuremap", gst_hf_remap_get_type },
+  { "hipcomposite", "cpucomposite", gst_hf_composite_get_type },
+  { "hipfacecrop", "cpufacecrop", gst_hf_face_crop_get_type },
+};
 
 static gboolean
 plugin_init (GstPlugin *plugin)
@@ -35,12 +26,18 @@ plugin_init (GstPlugin *plugin)
         VERSION, gst_hf_library_version);
     return FALSE;
   }
-  return register_scale (plugin) && register_twins (plugin, "blur", gst_hf_blur_get_type ()) &&
-         register_twins (plugin, "warp", gst_hf_warp_get_type ()) &&
-         register_twins (plugin, "remap", gst_hf_remap_get_type ()) &&
-         register_twins (plugin, "composite", gst_hf_composite_get_type ()) &&
-         register_twins (plugin, "facecrop", gst_hf_face_crop_get_type ()) &&
-         hf_register_single (plugin, "hiplayermux", gst_hf_layer_mux_get_type ());
+
+  /* hipresize is always ours; hipscale is left to GStreamer's hip plugin where that provides it. */
+  if (hf_scale_name_is_free (plugin)) {
+    if (!hf_register_element (plugin, "hipscale", gst_hf_scale_get_type (), TRUE))
+      return FALSE;
+    hf_scale_name_keep_factory ();
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS (twins); i++)
+    if (!hf_register_element (plugin, twins[i].hip, twins[i].get_type (), TRUE) ||
+        !hf_register_element (plugin, twins[i].cpu, twins[i].get_type (), TRUE))
+      return FALSE;
+  return hf_register_element (plugin, "hiplayermux", gst_hf_layer_mux_get_type (), FALSE);
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, hipfilters,

@@ -26,7 +26,6 @@ executor_free (gpointer data)
   HfExecutor *self = data;
 
   g_array_unref (self->uses);
-  hf_selection_free (self->selection);
   g_free (self);
 }
 
@@ -35,8 +34,7 @@ hf_executor_new (GstElement *element)
 {
   HfExecutor *self = g_new0 (HfExecutor, 1);
 
-  self->element = element;
-  self->selection = hf_selection_new (element);
+  self->element = self->selection.element = element;
   self->uses = g_array_new (FALSE, TRUE, sizeof (Use));
   g_object_set_qdata_full (G_OBJECT (element), hf_executor_quark (), self, executor_free);
   return self;
@@ -63,7 +61,9 @@ close_backend (HfExecutor *self)
 static void
 set_device_name (HfExecutor *self, const char *name)
 {
-  g_atomic_pointer_set (&self->device_name, g_intern_string (name));
+  GST_OBJECT_LOCK (self->element);
+  self->settings->device_name = g_quark_from_string (name);
+  GST_OBJECT_UNLOCK (self->element);
   g_object_notify (G_OBJECT (self->element), "device-name");
 }
 
@@ -71,7 +71,7 @@ set_device_name (HfExecutor *self, const char *name)
 static void
 update_backend (HfExecutor *self)
 {
-  GstHfContext *gpu = hf_selection_get_gpu (self->selection);
+  GstHfContext *gpu = self->selection.gpu;
 
   if (self->backend && gpu == self->gpu)
     return;
@@ -93,14 +93,21 @@ update_backend (HfExecutor *self)
   self->passes = hf_passes_new (self->backend);
 }
 
+static HfDeviceSettings
+get_settings (const HfExecutor *self)
+{
+  GST_OBJECT_LOCK (self->element);
+  HfDeviceSettings settings = *self->settings;
+  GST_OBJECT_UNLOCK (self->element);
+  return settings;
+}
+
 gboolean
 hf_executor_start (HfExecutor *self)
 {
-  GST_OBJECT_LOCK (self->element);
-  HfDeviceRequest request = self->request;
-  GST_OBJECT_UNLOCK (self->element);
+  HfDeviceSettings settings = get_settings (self);
 
-  if (self->is_hip && !hf_selection_start (self->selection, &request))
+  if (settings.is_hip && !hf_selection_start (&self->selection, &settings.request))
     return FALSE;
   self->producer = hf_producer_new (self->element);
   update_backend (self);
@@ -112,7 +119,7 @@ hf_executor_stop (HfExecutor *self)
 {
   close_backend (self);
   g_clear_pointer (&self->producer, hf_producer_unref);
-  hf_selection_stop (self->selection);
+  hf_selection_stop (&self->selection);
   hf_warnings_clear (&self->warnings);
 }
 
@@ -136,13 +143,7 @@ follow_output (HfExecutor *self)
     return;
   self->has_new_output = false;
   gst_element_foreach_src_pad (self->element, find_output_memory, &type);
-  hf_selection_follow_output (self->selection, type);
-}
-
-static int
-get_threads (const HfExecutor *self)
-{
-  return g_atomic_int_get (&self->n_threads);
+  hf_selection_follow_output (&self->selection, type);
 }
 
 HfPasses *
@@ -150,17 +151,17 @@ hf_executor_begin (HfExecutor *self, GstBuffer *frame)
 {
   follow_output (self);
   if (frame)
-    hf_selection_follow_frame (self->selection, frame);
+    hf_selection_follow_frame (&self->selection, frame);
   update_backend (self);
   if (!self->gpu)
-    hf_cpu_backend_set_threads (self->backend, get_threads (self));
+    hf_cpu_backend_set_threads (self->backend, get_settings (self).n_threads);
   return self->passes;
 }
 
 gboolean
 hf_executor_reaches (HfExecutor *self, GstBuffer *buffer)
 {
-  return !self->gpu || hf_selection_find_access (self->selection, buffer) != &hf_host_memory;
+  return !self->gpu || hf_selection_find_access (&self->selection, buffer) != &hf_host_memory;
 }
 
 static gboolean
@@ -173,7 +174,7 @@ stage (HfExecutor *self, const HfImage *host, GstMapFlags flags, HfImage *image,
   GST_DEBUG_OBJECT (self->element, "%s of a %dx%d picture, staged from other memory",
                     flags & GST_MAP_READ ? "upload" : "download", host->format.width,
                     host->format.height);
-  return hf_staging_add (self->staging, host, flags, get_threads (self), image, error);
+  return hf_staging_add (self->staging, host, flags, get_settings (self).n_threads, image, error);
 }
 
 /* The source pad's allocation may have mapped the buffer already, to clear it or copy into it. */
@@ -204,7 +205,7 @@ use_buffer (HfExecutor *self, GstBuffer *buffer, const HfVideo *video, GstMapFla
 
   g_array_set_size (self->uses, self->uses->len + 1);
   Use *use = &g_array_index (self->uses, Use, self->uses->len - 1);
-  use->map = (HfFrameMap) { .type = hf_selection_find_access (self->selection, buffer),
+  use->map = (HfFrameMap) { .type = hf_selection_find_access (&self->selection, buffer),
                             .buffer = buffer,
                             .flags = flags,
                             .gpu = self->gpu };

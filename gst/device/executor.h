@@ -15,17 +15,20 @@
 
 G_BEGIN_DECLS
 
+/* The properties of properties.h, under the element's lock. */
+typedef struct {
+  bool is_hip; /* never changes */
+  HfDeviceRequest request;
+  guint n_threads;
+  GQuark device_name;
+} HfDeviceSettings;
+
 /* The fields down to `gpu` may be read. */
 typedef struct {
   GstElement *element;
-  HfSelection *selection;
+  HfSelection selection;
   HfWarnings warnings; /* those posted since it started */
-
-  /* The properties of gst/device/properties.h. */
-  bool is_hip;             /* fixed in instance_init */
-  HfDeviceRequest request; /* under the element's lock */
-  int n_threads;           /* atomic */
-  const char *device_name; /* atomic, and interned; NULL before the first start */
+  HfDeviceSettings *settings;
 
   /* Between starting and stopping. The last three are NULL on the CPU. */
   HfProducer *producer;

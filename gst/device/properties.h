@@ -1,14 +1,13 @@
-/* The properties that say where an element works. Their values are in its executor. */
+/* The properties that say where an element works, which its twins add. A twin's instance is
+ * its parent's, followed by an HfDeviceSettings. */
 #pragma once
 
-#include <gst/gst.h>
+#include "gst/device/executor.h"
 
 G_BEGIN_DECLS
 
-/* device-name and n-threads, for a class that has no other properties of its own. */
-void hf_install_device_properties (GObjectClass *klass);
-/* device-id, vendor and require-gpu, after those; and the instance_init that goes with them. */
-void hf_install_gpu_properties (GObjectClass *klass);
-void hf_init_gpu_properties (GTypeInstance *element, gpointer klass);
+/* For a twin's class_init, and as its instance_init. */
+void hf_device_properties_install (GObjectClass *klass, gboolean is_hip);
+void hf_device_properties_init (GTypeInstance *element, gpointer klass);
 
 G_END_DECLS

@@ -5,38 +5,6 @@
 
 #define GST_CAT_DEFAULT hf_debug
 
-struct HfSelection {
-  GstElement *element;
-  HfDeviceRequest request;
-  GstHfContext *gpu;          /* changed under the element's lock */
-  const HfMemoryType *output; /* NULL for plain caps */
-  bool has_seen_frame;
-
-  /* The other library's context that was looked at last, and its device if it has one for us. */
-  GstObject *seen_context;
-  HfDevice *seen_device;
-};
-
-HfSelection *
-hf_selection_new (GstElement *element)
-{
-  HfSelection *self = g_new0 (HfSelection, 1);
-  self->element = element;
-  return self;
-}
-
-void
-hf_selection_free (HfSelection *self)
-{
-  g_free (self);
-}
-
-GstHfContext *
-hf_selection_get_gpu (const HfSelection *self)
-{
-  return self->gpu;
-}
-
 GstHfContext *
 hf_selection_ref_gpu (HfSelection *self)
 {

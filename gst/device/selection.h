@@ -17,19 +17,24 @@ typedef struct {
   bool require_gpu;
 } HfDeviceRequest;
 
-typedef struct HfSelection HfSelection;
+/* Starts zeroed but for `element`. */
+typedef struct {
+  GstElement *element;
+  HfDeviceRequest request;
+  GstHfContext *gpu;          /* NULL is the CPU; changed under the element's lock */
+  const HfMemoryType *output; /* NULL for plain caps */
+  bool has_seen_frame;
 
-/* Borrows the element. */
-HfSelection *hf_selection_new (GstElement *element);
-void hf_selection_free (HfSelection *self);
+  /* The other library's context that was looked at last, and its device if it has one for us. */
+  GstObject *seen_context;
+  HfDevice *seen_device;
+} HfSelection;
 
 /* Fails after posting an error. It may succeed with no GPU, after a warning. */
 gboolean hf_selection_start (HfSelection *self, const HfDeviceRequest *request);
 void hf_selection_stop (HfSelection *self);
 
-/* Borrowed until the next call that moves; NULL is the CPU. */
-GstHfContext *hf_selection_get_gpu (const HfSelection *self);
-/* A reference, on any thread. */
+/* A reference to `gpu`, on any thread. */
 GstHfContext *hf_selection_ref_gpu (HfSelection *self);
 /* On any thread. */
 gboolean hf_selection_answer_query (HfSelection *self, GstQuery *query);

@@ -1,6 +1,7 @@
 /* GstBaseTransform negotiates caps and does QoS. It can only pass through, work in place or make
  * new buffers for as long as the caps last, while our filters decide that for each frame, so
- * generate_output and an outlet take the place of its allocation and its transform functions. */
+ * generate_output and an HfSrcAllocation take the place of its allocation and its transform
+ * functions. */
 #include "gst/element/base-transform.h"
 
 #include "gst/element/fixate.h"
@@ -24,7 +25,7 @@ typedef struct {
   GMutex plan_lock;
   bool has_plan;
   gpointer settings, next_settings;
-  HfVideo planned_in, planned_out;
+  HfVideo planned_in;
   HfGeometry geometry;
 } GstHfBaseTransformPrivate;
 
@@ -96,7 +97,7 @@ static gboolean
 gst_hf_base_transform_query (GstBaseTransform *transform, GstPadDirection direction,
                              GstQuery *query)
 {
-  return hf_selection_answer_query (private_of (transform)->executor->selection, query) ||
+  return hf_selection_answer_query (&private_of (transform)->executor->selection, query) ||
          PARENT_CLASS->query (transform, direction, query);
 }
 
@@ -189,8 +190,7 @@ update_plan (GstHfBaseTransform *self, GstBuffer *input, GError **error)
   priv->planned_in.format = visible;
   priv->planned_in.info.width = visible.width;
   priv->planned_in.info.height = visible.height;
-  priv->planned_out = priv->out;
-  gboolean ok = klass->plan (self, priv->settings, &priv->planned_in, &priv->planned_out, error);
+  gboolean ok = klass->plan (self, priv->settings, &priv->planned_in, &priv->out, error);
   priv->geometry = hf_geometry_make (HF_MATRIX_IDENTITY, &visible, &priv->out.format);
   if (ok && klass->get_geometry)
     klass->get_geometry (self, priv->settings, &priv->geometry);

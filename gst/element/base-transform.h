@@ -44,7 +44,7 @@ struct _GstHfBaseTransformClass {
   HfField settings;
 
   /* Runs before the first frame, and before any frame whose settings or formats have changed.
-   * The arguments stay valid and unchanged until `unplan`. */
+   * `settings` stays valid and unchanged until `unplan`. */
   gboolean (*plan) (GstHfBaseTransform *self, gconstpointer settings, const HfVideo *in,
                     const HfVideo *out, GError **error);
   /* Frees what `plan` made: before the next one, and on stopping. Optional. */

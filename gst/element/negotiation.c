@@ -24,7 +24,7 @@ transform_caps (GstBaseTransform *self, GstPadDirection direction, GstCaps *caps
   g_autoptr (GstCaps) plain = copy_plain (caps);
   g_autoptr (GstCaps) result = wrapped_class (self)->transform_caps (self, direction, plain, NULL);
 
-  if (hf_executor_of (self)->is_hip)
+  if (hf_executor_of (self)->settings->is_hip)
     result = hf_caps_add_memory_types (result);
   return filter ? gst_caps_intersect_full (filter, result, GST_CAPS_INTERSECT_FIRST)
                 : g_steal_pointer (&result);
@@ -96,7 +96,7 @@ put_first (GstCaps *caps, const HfMemoryType *type)
 static void
 prefer_origin_memory (GstBaseTransform *self, GstQuery *query)
 {
-  g_autoptr (GstHfContext) gpu = hf_selection_ref_gpu (hf_executor_of (self)->selection);
+  g_autoptr (GstHfContext) gpu = hf_selection_ref_gpu (&hf_executor_of (self)->selection);
   GstCaps *filter, *answer;
 
   gst_query_parse_caps (query, &filter);

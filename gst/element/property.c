@@ -17,12 +17,25 @@ is_bool (guint id)
   return id % 2;
 }
 
+guint
+hf_property_id (HfField field)
+{
+  return FIRST_ID + 2 * field.offset + (field.size == sizeof (bool));
+}
+
 void
 hf_property_install (GObjectClass *klass, HfField field, GParamSpec *pspec)
 {
-  pspec->flags |= G_PARAM_CONSTRUCT;
-  g_object_class_install_property (
-      klass, FIRST_ID + 2 * field.offset + (field.size == sizeof (bool)), pspec);
+  if (pspec->flags & G_PARAM_WRITABLE)
+    pspec->flags |= G_PARAM_CONSTRUCT;
+  g_object_class_install_property (klass, hf_property_id (field), pspec);
+}
+
+GType
+hf_enum_type (const char *name, const GEnumValue *values)
+{
+  GType type = g_type_from_name (name);
+  return type ? type : g_enum_register_static (name, values);
 }
 
 static int

@@ -33,9 +33,12 @@ hf_field_within (HfField outer, HfField inner)
 /* The field is a double, int, guint, enum, GQuark (for a string; 0 is NULL) or HfNumbers. A
  * boolean, or an enum of the values 0 and 1, may also be a bool. */
 void hf_property_install (GObjectClass *klass, HfField field, GParamSpec *pspec);
+guint hf_property_id (HfField field);
 void hf_property_set (GObject *object, guint id, const GValue *value, GParamSpec *pspec);
 void hf_property_get (GObject *object, guint id, GValue *value, GParamSpec *pspec);
 
+/* For class_init: registers the type unless another class has. `values` is static. */
+GType hf_enum_type (const char *name, const GEnumValue *values);
 /* For an HfNumbers: a GstValueArray of integers and decimals in any mix. */
 GParamSpec *hf_param_spec_numbers (const char *name, const char *nick, const char *blurb);
 

@@ -10,10 +10,8 @@
 
 G_BEGIN_DECLS
 
-/* `name` lacks the prefix, as in "blur". */
-gboolean hf_register_hip_twin (GstPlugin *plugin, const char *name, GType type);
-gboolean hf_register_cpu_twin (GstPlugin *plugin, const char *name, GType type);
-/* For an abstract type that needs no executor, and so has no twin. `name` is the whole name. */
-gboolean hf_register_single (GstPlugin *plugin, const char *name, GType type);
+/* A twin's `name` begins with "hip" or "cpu", which decides its back end. An element that needs no
+ * executor is no twin. */
+gboolean hf_register_element (GstPlugin *plugin, const char *name, GType parent, gboolean is_twin);
 
 G_END_DECLS

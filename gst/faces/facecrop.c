@@ -264,7 +264,7 @@ gst_hf_face_crop_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
   GstHfFaceCrop *self = GST_HF_FACE_CROP (parent);
 
-  if (hf_selection_answer_query (self->executor->selection, query))
+  if (hf_selection_answer_query (&self->executor->selection, query))
     return TRUE;
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION)
     return pad == self->sink && hf_propose_allocation (self->executor, pad, query);

@@ -1,13 +1,5 @@
 #include "gst/filters/properties.h"
 
-/* Registers the type unless another element's class has. */
-static GType
-shared_enum (const char *name, const GEnumValue *values)
-{
-  GType type = g_type_from_name (name);
-  return type ? type : g_enum_register_static (name, values);
-}
-
 GParamSpec *
 hf_param_spec_border (HfBorder default_value, gboolean renormalize)
 {
@@ -20,8 +12,8 @@ hf_param_spec_border (HfBorder default_value, gboolean renormalize)
     { HF_BORDER_WRAP_X, "Wrap across and replicate down", "wrap-x" },
     { 0 },
   };
-  GType type = renormalize ? shared_enum ("GstHfScaleBorder", values)
-                           : shared_enum ("GstHfBorder", values + 1);
+  GType type = renormalize ? hf_enum_type ("GstHfScaleBorder", values)
+                           : hf_enum_type ("GstHfBorder", values + 1);
   return g_param_spec_enum ("border", "Border", "What is read outside the picture", type,
                             default_value, HF_PARAM_MUTABLE);
 }
@@ -43,11 +35,11 @@ hf_param_spec_alpha_mode (void)
     { 0 },
   };
   return g_param_spec_enum ("alpha-mode", "Alpha mode", "How alpha takes part in filtering",
-                            shared_enum ("GstHfAlphaMode", values), FALSE, HF_PARAM_MUTABLE);
+                            hf_enum_type ("GstHfAlphaMode", values), FALSE, HF_PARAM_MUTABLE);
 }
 
-static GType
-method_get_type (void)
+void
+hf_resample_install_properties (GObjectClass *klass, HfField params)
 {
   static const GEnumValue methods[] = {
     { HF_RESAMPLE_NEAREST, "Nearest neighbour", "nearest-neighbour" },
@@ -57,19 +49,11 @@ method_get_type (void)
     { HF_RESAMPLE_LANCZOS, "Lanczos with three lobes", "lanczos" },
     { 0 },
   };
-  static gsize type;
-  if (g_once_init_enter (&type))
-    g_once_init_leave (&type, g_enum_register_static ("GstHfSampleMethod", methods));
-  return type;
-}
 
-void
-hf_resample_install_properties (GObjectClass *klass, HfField params)
-{
   hf_property_install (klass, hf_field_within (params, HF_FIELD (HfResampleParams, method)),
                        g_param_spec_enum ("method", "Method", "How pixels are interpolated",
-                                          method_get_type (), HF_RESAMPLE_BILINEAR,
-                                          HF_PARAM_MUTABLE));
+                                          hf_enum_type ("GstHfSampleMethod", methods),
+                                          HF_RESAMPLE_BILINEAR, HF_PARAM_MUTABLE));
   hf_property_install (klass, hf_field_within (params, HF_FIELD (HfResampleParams, border)),
                        hf_param_spec_border (HF_BORDER_CONSTANT, FALSE));
   hf_property_install (klass, hf_field_within (params, HF_FIELD (HfResampleParams, border_color)),

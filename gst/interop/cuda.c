@@ -12,24 +12,22 @@ static struct {
   gboolean (*gst_cuda_load_library) (void);
   GstObject *(*gst_cuda_context_new) (guint id);
   gpointer (*gst_cuda_context_get_handle) (GstObject *context);
-  GstContext *(*gst_context_new_cuda_context) (GstObject *context);
   GstBufferPool *(*gst_cuda_buffer_pool_new) (GstObject *context);
   GstMiniObject *(*gst_cuda_memory_get_stream) (GstMemory *memory);
-  GstMiniObject *(*gst_cuda_stream_new) (GstObject *context);
-  gpointer (*gst_cuda_stream_get_handle) (GstMiniObject *stream);
-  void (*gst_buffer_pool_config_set_cuda_stream) (GstStructure *config, GstMiniObject *stream);
 } cuda;
 
+/* Some of the functions are methods as they stand. */
+extern HfMemoryType hf_cuda_memory;
 static const HfSymbol symbols[] = {
   HF_SYMBOL (cuda, gst_cuda_load_library),
   HF_SYMBOL (cuda, gst_cuda_context_new),
   HF_SYMBOL (cuda, gst_cuda_context_get_handle),
-  HF_SYMBOL (cuda, gst_context_new_cuda_context),
+  { "gst_context_new_cuda_context", &hf_cuda_memory.wrap_context, false },
   HF_SYMBOL (cuda, gst_cuda_buffer_pool_new),
   HF_OPTIONAL_SYMBOL (cuda, gst_cuda_memory_get_stream),
-  HF_OPTIONAL_SYMBOL (cuda, gst_cuda_stream_new),
-  HF_OPTIONAL_SYMBOL (cuda, gst_cuda_stream_get_handle),
-  HF_OPTIONAL_SYMBOL (cuda, gst_buffer_pool_config_set_cuda_stream),
+  { "gst_cuda_stream_new", &hf_cuda_memory.ref_stream, true },
+  { "gst_cuda_stream_get_handle", &hf_cuda_memory.get_stream_handle, true },
+  { "gst_buffer_pool_config_set_cuda_stream", &hf_cuda_memory.set_pool_stream, true },
   { 0 },
 };
 
@@ -71,31 +69,7 @@ cuda_create_context (const HfDevice *device)
   return cuda.gst_cuda_context_new (hf_device_get_id (device));
 }
 
-static GstContext *
-cuda_wrap_context (GstObject *context)
-{
-  return cuda.gst_context_new_cuda_context (context);
-}
-
-static GstMiniObject *
-cuda_ref_stream (GstObject *context)
-{
-  return cuda.gst_cuda_stream_new ? cuda.gst_cuda_stream_new (context) : NULL;
-}
-
-static gpointer
-cuda_get_stream_handle (GstMiniObject *stream)
-{
-  return cuda.gst_cuda_stream_get_handle (stream);
-}
-
-static void
-cuda_set_pool_stream (GstStructure *config, GstMiniObject *stream)
-{
-  cuda.gst_buffer_pool_config_set_cuda_stream (config, stream);
-}
-
-const HfMemoryType hf_cuda_memory = {
+HfMemoryType hf_cuda_memory = {
   .caps_feature = "memory:CUDAMemory",
   .library = &library,
   .accepts = cuda_accepts,
@@ -107,8 +81,4 @@ const HfMemoryType hf_cuda_memory = {
   .context_type = "gst.cuda.context",
   .context_field = "gst.cuda.context",
   .create_context = cuda_create_context,
-  .wrap_context = cuda_wrap_context,
-  .ref_stream = cuda_ref_stream,
-  .get_stream_handle = cuda_get_stream_handle,
-  .set_pool_stream = cuda_set_pool_stream,
 };

@@ -14,24 +14,24 @@ static struct {
   HfVendor (*gst_hip_device_get_vendor) (GstObject *device);
   guint (*gst_hip_device_get_device_id) (GstObject *device);
   GstMiniObject *(*gst_hip_device_get_stream) (GstObject *device);
-  GstContext *(*gst_context_new_hip_device) (GstObject *device);
   GstBufferPool *(*gst_hip_buffer_pool_new) (GstObject *device);
   GstMiniObject *(*gst_hip_memory_get_stream) (GstMemory *memory);
   void (*gst_hip_memory_set_event) (GstMemory *memory, GstMiniObject *event);
-  gpointer (*gst_hip_stream_get_handle) (GstMiniObject *stream);
   gboolean (*gst_hip_stream_record_event) (GstMiniObject *stream, GstMiniObject **event);
 } hip;
 
+/* Some of the functions are methods as they stand. */
+extern HfMemoryType hf_hip_memory;
 static const HfSymbol symbols[] = {
   HF_SYMBOL (hip, gst_hip_device_new),
   HF_SYMBOL (hip, gst_hip_device_get_vendor),
   HF_SYMBOL (hip, gst_hip_device_get_device_id),
   HF_SYMBOL (hip, gst_hip_device_get_stream),
-  HF_SYMBOL (hip, gst_context_new_hip_device),
+  { "gst_context_new_hip_device", &hf_hip_memory.wrap_context, false },
   HF_SYMBOL (hip, gst_hip_buffer_pool_new),
   HF_SYMBOL (hip, gst_hip_memory_get_stream),
   HF_SYMBOL (hip, gst_hip_memory_set_event),
-  HF_SYMBOL (hip, gst_hip_stream_get_handle),
+  { "gst_hip_stream_get_handle", &hf_hip_memory.get_stream_handle, false },
   HF_SYMBOL (hip, gst_hip_stream_record_event),
   { 0 },
 };
@@ -91,25 +91,13 @@ hip_create_context (const HfDevice *device)
   return hip.gst_hip_device_new (hf_device_get_vendor (device), hf_device_get_id (device));
 }
 
-static GstContext *
-hip_wrap_context (GstObject *context)
-{
-  return hip.gst_context_new_hip_device (context);
-}
-
 static GstMiniObject *
 hip_ref_stream (GstObject *context)
 {
   return gst_mini_object_ref (hip.gst_hip_device_get_stream (context));
 }
 
-static gpointer
-hip_get_stream_handle (GstMiniObject *stream)
-{
-  return hip.gst_hip_stream_get_handle (stream);
-}
-
-const HfMemoryType hf_hip_memory = {
+HfMemoryType hf_hip_memory = {
   .caps_feature = "memory:HIPMemory",
   .library = &library,
   .accepts = hip_accepts,
@@ -121,7 +109,5 @@ const HfMemoryType hf_hip_memory = {
   .context_type = "gst.hip.device",
   .context_field = "device",
   .create_context = hip_create_context,
-  .wrap_context = hip_wrap_context,
   .ref_stream = hip_ref_stream,
-  .get_stream_handle = hip_get_stream_handle,
 };

@@ -1,12 +1,6 @@
 /* Any memory that can be mapped for the CPU. */
 #include "gst/memory/frame-map.h"
 
-static gboolean
-host_accepts (GstBuffer *buffer)
-{
-  return TRUE;
-}
-
 /* Whether each plane lies in the memory that it begins in, which is all that its meta would map. */
 static gboolean
 planes_are_whole (GstBuffer *buffer, const GstVideoMeta *meta, const HfBufferLayout *layout)
@@ -76,7 +70,6 @@ host_create_pool (GstObject *context, HfProducer *producer)
 }
 
 const HfMemoryType hf_host_memory = {
-  .accepts = host_accepts,
   .acquire = host_acquire,
   .release = host_release,
   .create_pool = host_create_pool,

@@ -23,7 +23,8 @@ const HfMemoryType *
 hf_memory_type_of_buffer (GstBuffer *buffer)
 {
   const HfMemoryType *const *type = hf_memory_types;
-  while (!hf_memory_type_is_installed (*type) || !(*type)->accepts (buffer))
+  while (*type != &hf_host_memory &&
+         !(hf_memory_type_is_installed (*type) && (*type)->accepts (buffer)))
     type++;
   return *type;
 }

@@ -6,9 +6,11 @@
 
 G_BEGIN_DECLS
 
-extern const HfMemoryType hf_host_memory, hf_mirrored_memory, hf_cuda_memory, hf_hip_memory;
+extern const HfMemoryType hf_host_memory, hf_mirrored_memory;
+extern HfMemoryType hf_cuda_memory, hf_hip_memory; /* completed as their libraries load */
 
-/* In the order in which they are tried, up to a NULL. Host memory is the last, and accepts all. */
+/* In the order in which they are tried, up to a NULL. Host memory is the last, and takes the rest.
+ */
 extern const HfMemoryType *const hf_memory_types[];
 
 gboolean hf_memory_type_is_installed (const HfMemoryType *type);

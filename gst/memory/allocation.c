@@ -27,10 +27,10 @@ hf_create_pool (HfExecutor *executor, GstCaps *caps, const HfVideo *video, GErro
     type = &hf_mirrored_memory;
     context = gst_object_ref (GST_OBJECT (gpu));
   } else if (type->context_type &&
-             !(context = hf_selection_find_context (executor->selection, type))) {
+             !(context = hf_selection_find_context (&executor->selection, type))) {
     g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE,
                  "The caps ask for %s, which cannot be made on the %s. Use plain video/x-raw.",
-                 type->caps_feature, executor->device_name);
+                 type->caps_feature, g_quark_to_string (executor->settings->device_name));
     return NULL;
   }
 

@@ -50,8 +50,7 @@ struct HfMemoryType {
   GstObject *(*create_context) (const HfDevice *device);
   GstContext *(*wrap_context) (GstObject *context);
 
-  /* For memory whose every use is ordered by a stream. `ref_stream` gives one for new memory, or
-   * NULL if this version of the library has none. */
+  /* For memory whose every use is ordered by a stream. `ref_stream` gives one for new memory. */
   GstMiniObject *(*ref_stream) (GstObject *context);
   gpointer (*get_stream_handle) (GstMiniObject *stream);
   void (*set_pool_stream) (GstStructure *config, GstMiniObject *stream);

@@ -9,7 +9,7 @@
 struct HfProducer {
   GWeakRef element;
   char *name;
-  int is_mapped; /* atomic: its latest frame whose fate is known went to the host */
+  int is_mapped; /* atomic: the first use of its latest frame that has had one was a map */
 };
 
 typedef struct {

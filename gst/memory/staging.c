@@ -6,7 +6,7 @@ enum {
   ROW_ALIGNMENT = 16,    /* what the kernels load at once */
   STRIP_BYTES = 1 << 20, /* enough to hide the cost of queueing its upload */
   SIZE_STEP = 1 << 16,
-  N_SHELVES = 2, /* one is filled while the GPU reads the other */
+  N_FRAMES = 2, /* one is filled while the GPU reads the other */
 };
 
 /* Room for one picture. */
@@ -19,12 +19,12 @@ typedef struct {
 typedef struct {
   GArray *slots;
   HfEvent *done;
-} Shelf;
+} FrameSlots;
 
 struct HfStaging {
   GstHfContext *gpu;
-  Shelf shelves[N_SHELVES];
-  guint shelf, n_slots_used;
+  FrameSlots frames[N_FRAMES];
+  guint current, n_slots_used;
 };
 
 typedef struct {
@@ -40,8 +40,8 @@ hf_staging_new (GstHfContext *gpu)
 {
   HfStaging *self = g_new0 (HfStaging, 1);
   self->gpu = gpu;
-  for (int i = 0; i < N_SHELVES; i++)
-    self->shelves[i].slots = g_array_new (FALSE, TRUE, sizeof (Slot));
+  for (int i = 0; i < N_FRAMES; i++)
+    self->frames[i].slots = g_array_new (FALSE, TRUE, sizeof (Slot));
   return self;
 }
 
@@ -56,12 +56,12 @@ empty_slot (HfStaging *self, Slot *slot)
 void
 hf_staging_free (HfStaging *self)
 {
-  for (Shelf *shelf = self->shelves; shelf < self->shelves + N_SHELVES; shelf++) {
-    hf_event_wait (shelf->done, NULL);
-    g_clear_pointer (&shelf->done, hf_event_unref);
-    for (guint i = 0; i < shelf->slots->len; i++)
-      empty_slot (self, &g_array_index (shelf->slots, Slot, i));
-    g_array_unref (shelf->slots);
+  for (FrameSlots *frame = self->frames; frame < self->frames + N_FRAMES; frame++) {
+    hf_event_wait (frame->done, NULL);
+    g_clear_pointer (&frame->done, hf_event_unref);
+    for (guint i = 0; i < frame->slots->len; i++)
+      empty_slot (self, &g_array_index (frame->slots, Slot, i));
+    g_array_unref (frame->slots);
   }
   g_free (self);
 }
@@ -69,15 +69,15 @@ hf_staging_free (HfStaging *self)
 static Slot *
 take_slot (HfStaging *self, gsize size, GError **error)
 {
-  Shelf *shelf = &self->shelves[self->shelf];
+  FrameSlots *frame = &self->frames[self->current];
   HfDevice *device = self->gpu->device;
 
-  if (!hf_event_wait (shelf->done, error))
+  if (!hf_event_wait (frame->done, error))
     return NULL;
-  if (shelf->slots->len == self->n_slots_used)
-    g_array_set_size (shelf->slots, self->n_slots_used + 1);
+  if (frame->slots->len == self->n_slots_used)
+    g_array_set_size (frame->slots, self->n_slots_used + 1);
 
-  Slot *slot = &g_array_index (shelf->slots, Slot, self->n_slots_used);
+  Slot *slot = &g_array_index (frame->slots, Slot, self->n_slots_used);
   if (slot->size < size) {
     size = GST_ROUND_UP_N (size, (gsize) SIZE_STEP);
     empty_slot (self, slot);
@@ -179,10 +179,10 @@ hf_staging_is_in_use (const HfStaging *self)
 void
 hf_staging_end_frame (HfStaging *self, HfEvent *done)
 {
-  Shelf *shelf = &self->shelves[self->shelf];
+  FrameSlots *frame = &self->frames[self->current];
 
-  g_clear_pointer (&shelf->done, hf_event_unref);
-  shelf->done = done ? hf_event_ref (done) : NULL;
-  self->shelf = (self->shelf + 1) % N_SHELVES;
+  g_clear_pointer (&frame->done, hf_event_unref);
+  frame->done = done ? hf_event_ref (done) : NULL;
+  self->current = (self->current + 1) % N_FRAMES;
   self->n_slots_used = 0;
 }
