@@ -4,7 +4,7 @@
  *
  * A large table (a map, a frame of scratch) is made rarely and would be dear to keep twice, so it
  * is filled straight from the caller's memory and really freed, and both wait for the stream. */
-#include "hip/private.h"
+#include "hip/stream-private.h"
 
 #include <string.h>
 
@@ -44,16 +44,8 @@ capacity_of (guint size_class)
   return (gsize) 1 << (size_class + SMALLEST_SHIFT);
 }
 
-HfBufferStore *
-hf_buffer_store_new (void)
-{
-  HfBufferStore *self = g_new0 (HfBufferStore, 1);
-  g_mutex_init (&self->lock);
-  return self;
-}
-
-void
-hf_buffer_store_free (HfBufferStore *self, HfDevice *device)
+static void
+store_free (HfBufferStore *self, HfDevice *device)
 {
   for (int i = 0; i < N_CLASSES; i++) {
     GList *link;
@@ -72,6 +64,18 @@ hf_buffer_store_free (HfBufferStore *self, HfDevice *device)
 }
 
 static void
+attach_store (HfStream *stream)
+{
+  if (!g_once_init_enter (&stream->store))
+    return;
+
+  HfBufferStore *store = g_new0 (HfBufferStore, 1);
+  g_mutex_init (&store->lock);
+  stream->free_store = store_free;
+  g_once_init_leave (&stream->store, store);
+}
+
+static void
 put_back (HfBufferStore *store, GQueue *queue, GList *link)
 {
   g_mutex_lock (&store->lock);
@@ -82,14 +86,14 @@ put_back (HfBufferStore *store, GQueue *queue, GList *link)
 static Staging *
 take_staging (HfStream *stream, guint size_class, GError **error)
 {
-  GQueue *queue = &stream->tables->staging[size_class];
+  GQueue *queue = &stream->store->staging[size_class];
 
-  g_mutex_lock (&stream->tables->lock);
+  g_mutex_lock (&stream->store->lock);
   Staging *staging = g_queue_peek_head (queue);
   gboolean idle = staging && hf_event_is_reached (staging->uploaded);
   if (idle)
     g_queue_pop_head_link (queue);
-  g_mutex_unlock (&stream->tables->lock);
+  g_mutex_unlock (&stream->store->lock);
 
   if (idle) {
     g_clear_pointer (&staging->uploaded, hf_event_unref);
@@ -130,7 +134,7 @@ fill (HfDeviceBuffer *self, const void *contents, gsize size, GError **error)
   gboolean queued = staging->uploaded != NULL;
   if (!queued)
     hf_stream_finish (stream, NULL); /* no event says when the block is free */
-  put_back (stream->tables, &stream->tables->staging[self->size_class], &staging->link);
+  put_back (stream->store, &stream->store->staging[self->size_class], &staging->link);
   return queued;
 }
 
@@ -140,9 +144,9 @@ take_table (HfStream *stream, gsize size, GError **error)
   guint size_class = size_class_of (size);
 
   if (size_class < N_CLASSES) {
-    g_mutex_lock (&stream->tables->lock);
-    GList *spare = g_queue_pop_tail_link (&stream->tables->tables[size_class]);
-    g_mutex_unlock (&stream->tables->lock);
+    g_mutex_lock (&stream->store->lock);
+    GList *spare = g_queue_pop_tail_link (&stream->store->tables[size_class]);
+    g_mutex_unlock (&stream->store->lock);
     if (spare)
       return spare->data;
     size = capacity_of (size_class);
@@ -159,8 +163,9 @@ take_table (HfStream *stream, gsize size, GError **error)
 HfDeviceBuffer *
 hf_device_buffer_new (HfStream *stream, const void *contents, gsize size, GError **error)
 {
-  g_return_val_if_fail (stream->tables, NULL);
+  g_return_val_if_fail (!stream->is_borrowed, NULL);
 
+  attach_store (stream);
   g_autoptr (HfDeviceBuffer) self = take_table (stream, size, error);
   if (!self)
     return NULL;
@@ -176,7 +181,7 @@ hf_device_buffer_free (HfDeviceBuffer *self)
   HfStream *stream = g_steal_pointer (&self->stream);
 
   if (self->size_class < N_CLASSES) {
-    put_back (stream->tables, &stream->tables->tables[self->size_class], &self->link);
+    put_back (stream->store, &stream->store->tables[self->size_class], &self->link);
   } else {
     hf_stream_finish (stream, NULL);
     hf_device_free (stream->device, HF_MEMORY_DEVICE, self->address);

@@ -1,4 +1,4 @@
-#include "hip/private.h"
+#include "hip/device-private.h"
 
 #include <string.h>
 
@@ -20,45 +20,12 @@ static const struct {
 static GSList *open_devices;
 G_LOCK_DEFINE_STATIC (open_devices);
 
-gboolean
-hf_scope_enter (HfScope *scope, const HfDevice *device, GError **error)
-{
-  const HfRuntime *runtime = device->runtime;
-
-  if (runtime->vendor == HF_VENDOR_NVIDIA) {
-    if (!HF_RUNTIME_CALL (runtime, error, cuCtxPushCurrent_v2, device->context))
-      return FALSE;
-  } else {
-    if (!HF_RUNTIME_CALL (runtime, error, hipGetDevice, &scope->previous_id))
-      return FALSE;
-    if (scope->previous_id == device->id)
-      return TRUE;
-    if (!HF_RUNTIME_CALL (runtime, error, hipSetDevice, device->id))
-      return FALSE;
-  }
-  scope->device = device;
-  return TRUE;
-}
-
-void
-hf_scope_leave (HfScope *scope)
-{
-  if (!scope->device)
-    return;
-
-  const HfRuntime *runtime = scope->device->runtime;
-  gpointer popped;
-  if (runtime->vendor == HF_VENDOR_NVIDIA)
-    runtime->cuCtxPopCurrent_v2 (&popped);
-  else
-    runtime->hipSetDevice (scope->previous_id);
-}
-
 static void
 device_free (HfDevice *self)
 {
-  hf_device_free_spare_events (self);
-  g_mutex_clear (&self->events_lock);
+  for (HfEventHandle event; (event = g_async_queue_try_pop (self->spare_events));)
+    HF_DEVICE_RELEASE (&self->handle, destroy_event, event);
+  g_async_queue_unref (self->spare_events);
   hf_kernel_cache_free (self->kernels);
   if (self->release)
     self->release (self->owner);
@@ -68,23 +35,24 @@ device_free (HfDevice *self)
 static gboolean
 read_properties (HfDevice *self, GError **error)
 {
-  const HfRuntime *runtime = self->runtime;
+  const HfRuntime *runtime = self->handle.runtime;
   gboolean amd = runtime->vendor == HF_VENDOR_AMD;
   int capability = 0;
 
-  if (!HF_RUNTIME_CALL (runtime, error, get_name, self->name, sizeof self->name - 1, self->id) ||
+  if (!HF_RUNTIME_CALL (runtime, error, get_name, self->handle.name, sizeof self->handle.name - 1,
+                        self->handle.id) ||
       !HF_RUNTIME_CALL (runtime, error, get_attribute, &self->traits.compute_units,
-                        amd ? HF_HIP_COMPUTE_UNITS : HF_CUDA_COMPUTE_UNITS, self->id))
+                        amd ? HF_HIP_COMPUTE_UNITS : HF_CUDA_COMPUTE_UNITS, self->handle.id))
     return FALSE;
   if (!amd && !HF_RUNTIME_CALL (runtime, error, get_attribute, &capability,
-                                HF_CUDA_CAPABILITY_MAJOR, self->id))
+                                HF_CUDA_CAPABILITY_MAJOR, self->handle.id))
     return FALSE;
   self->traits.has_mma = capability >= MMA_CAPABILITY;
 
   /* HIP has no name for a card that libdrm's list lacks. */
-  if (!self->name[0])
-    g_snprintf (self->name, sizeof self->name, "%s GPU %d", vendors[runtime->vendor].name,
-                self->id);
+  if (!self->handle.name[0])
+    g_snprintf (self->handle.name, sizeof self->handle.name, "%s GPU %d",
+                vendors[runtime->vendor].name, self->handle.id);
   return TRUE;
 }
 
@@ -94,9 +62,9 @@ check_hip5_target (const HfDevice *self, GError **error)
 {
   HfHip5Properties properties = { 0 };
 
-  if (!self->runtime->hip5_get_properties)
+  if (!self->handle.runtime->hip5_get_properties)
     return TRUE;
-  self->runtime->hip5_get_properties (&properties, self->id);
+  self->handle.runtime->hip5_get_properties (&properties, self->handle.id);
 
   properties.target[strcspn (properties.target, ":")] = '\0';
   g_auto (GStrv) built = g_strsplit_set (HF_AMD_TARGETS, ", :", -1);
@@ -118,7 +86,8 @@ check_code (HfDevice *self, GError **error)
     g_propagate_error (error, g_steal_pointer (&cause));
   else
     g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE, "%s does not take our code (%s): %s",
-                 self->name, vendors[self->runtime->vendor].supported, cause->message);
+                 self->handle.name, vendors[self->handle.runtime->vendor].supported,
+                 cause->message);
   return FALSE;
 }
 
@@ -137,8 +106,9 @@ find_open (const HfDevice *wanted)
 {
   for (GSList *link = open_devices; link; link = link->next) {
     HfDevice *device = link->data;
-    if (device->runtime == wanted->runtime && device->id == wanted->id &&
-        device->context == wanted->context && try_ref (device))
+    if (device->handle.runtime == wanted->handle.runtime &&
+        device->handle.id == wanted->handle.id &&
+        device->handle.context == wanted->handle.context && try_ref (device))
       return device;
   }
   return NULL;
@@ -151,8 +121,8 @@ share (const HfDevice *wanted, GError **error)
 {
   HfDevice *fresh = g_memdup2 (wanted, sizeof *wanted);
   fresh->references = 1;
-  fresh->kernels = hf_kernel_cache_new (fresh);
-  g_mutex_init (&fresh->events_lock);
+  fresh->kernels = hf_kernel_cache_new (&fresh->handle);
+  fresh->spare_events = g_async_queue_new ();
 
   G_LOCK (open_devices);
   HfDevice *device = find_open (wanted);
@@ -175,10 +145,10 @@ release_primary_context (gpointer id)
 static HfDevice *
 open_numbered (const HfRuntime *runtime, int id, GError **error)
 {
-  HfDevice wanted = { .runtime = runtime, .id = id };
+  HfDevice wanted = { .handle = { runtime, id } };
 
   if (runtime->vendor == HF_VENDOR_NVIDIA) {
-    if (!HF_RUNTIME_CALL (runtime, error, cuDevicePrimaryCtxRetain, &wanted.context, id))
+    if (!HF_RUNTIME_CALL (runtime, error, cuDevicePrimaryCtxRetain, &wanted.handle.context, id))
       return NULL;
     wanted.owner = GINT_TO_POINTER (id);
     wanted.release = release_primary_context;
@@ -247,13 +217,13 @@ HfDevice *
 hf_device_adopt (gpointer cuda_context, gpointer owner, GDestroyNotify release, GError **error)
 {
   HfDevice wanted = {
-    .runtime = start_runtime (HF_VENDOR_NVIDIA, error),
-    .context = cuda_context,
+    .handle = { start_runtime (HF_VENDOR_NVIDIA, error), .context = cuda_context },
     .owner = owner,
     .release = release,
   };
 
-  if (wanted.runtime && HF_DEVICE_CALL (&wanted, error, cuCtxGetDevice, &wanted.id))
+  if (wanted.handle.runtime &&
+      HF_DEVICE_CALL (&wanted.handle, error, cuCtxGetDevice, &wanted.handle.id))
     return share (&wanted, error);
   if (release)
     release (owner);
@@ -282,25 +252,25 @@ hf_device_unref (HfDevice *self)
 HfVendor
 hf_device_get_vendor (const HfDevice *self)
 {
-  return self->runtime->vendor;
+  return self->handle.runtime->vendor;
 }
 
 int
 hf_device_get_id (const HfDevice *self)
 {
-  return self->id;
+  return self->handle.id;
 }
 
 const char *
 hf_device_get_name (const HfDevice *self)
 {
-  return self->name;
+  return self->handle.name;
 }
 
 gpointer
 hf_device_get_context (const HfDevice *self)
 {
-  return self->context;
+  return self->handle.context;
 }
 
 uint8_t *
@@ -310,12 +280,12 @@ hf_device_alloc (HfDevice *self, HfMemoryKind kind, gsize size, GError **error)
 
   size = MAX (size, 1);
   if (kind == HF_MEMORY_DEVICE
-          ? HF_DEVICE_CALL (self, error, alloc_device, &memory, size)
-          : HF_DEVICE_CALL (self, error, alloc_pinned, &memory, size, HF_HOST_PORTABLE))
+          ? HF_DEVICE_CALL (&self->handle, error, alloc_device, &memory, size)
+          : HF_DEVICE_CALL (&self->handle, error, alloc_pinned, &memory, size, HF_HOST_PORTABLE))
     return memory;
 
   g_prefix_error (error, "Cannot get %" G_GSIZE_FORMAT " bytes of %s memory for %s: ", size,
-                  kind == HF_MEMORY_DEVICE ? "device" : "pinned host", self->name);
+                  kind == HF_MEMORY_DEVICE ? "device" : "pinned host", self->handle.name);
   return NULL;
 }
 
@@ -325,7 +295,23 @@ hf_device_free (HfDevice *self, HfMemoryKind kind, uint8_t *memory)
   if (!memory)
     return;
   if (kind == HF_MEMORY_DEVICE)
-    HF_DEVICE_RELEASE (self, free_device, memory);
+    HF_DEVICE_RELEASE (&self->handle, free_device, memory);
   else
-    HF_DEVICE_RELEASE (self, free_pinned, memory);
+    HF_DEVICE_RELEASE (&self->handle, free_pinned, memory);
+}
+
+HfEventHandle
+hf_device_take_event (HfDevice *self, GError **error)
+{
+  HfEventHandle event = g_async_queue_try_pop (self->spare_events);
+
+  if (event || HF_DEVICE_CALL (&self->handle, error, create_event, &event, HF_EVENT_DISABLE_TIMING))
+    return event;
+  return NULL;
+}
+
+void
+hf_device_recycle_event (HfDevice *self, HfEventHandle event)
+{
+  g_async_queue_push_front (self->spare_events, event);
 }

@@ -6,16 +6,11 @@
 #pragma once
 
 #include "common/error.h"
+#include "hip/vendor.h"
 
 #include <stdint.h>
 
 G_BEGIN_DECLS
-
-typedef enum {
-  HF_VENDOR_ANY,
-  HF_VENDOR_AMD,
-  HF_VENDOR_NVIDIA,
-} HfVendor;
 
 typedef struct HfDevice HfDevice;
 

@@ -72,7 +72,16 @@ endforeach
 gmodule_dep = dependency('gmodule-no-export-2.0')
 hip_lib = static_library(
   'hf-hip',
-  files('device-buffer.c', 'device.c', 'event.c', 'module.c', 'ptx.c', 'runtime.c', 'stream.c'),
+  files(
+    'device-buffer.c',
+    'device-call.c',
+    'device.c',
+    'event.c',
+    'kernel-cache.c',
+    'ptx.c',
+    'runtime.c',
+    'stream.c',
+  ),
   launcher_sources,
   module_sources,
   c_args: '-DHF_AMD_TARGETS="@0@"'.format(', '.join(amd_targets)),

@@ -3,7 +3,8 @@
  * serves both. Private to hip/ and its tests; any thread may call. */
 #pragma once
 
-#include "hip/device.h"
+#include "common/error.h"
+#include "hip/vendor.h"
 
 G_BEGIN_DECLS
 
@@ -78,14 +79,14 @@ typedef struct {
         (HfStreamHandle *stream, unsigned flags)) \
   CALL (destroy_stream, hipStreamDestroy, cuStreamDestroy_v2, (HfStreamHandle stream)) \
   CALL (finish_stream, hipStreamSynchronize, cuStreamSynchronize, (HfStreamHandle stream)) \
-  CALL (hold_stream, hipStreamWaitEvent, cuStreamWaitEvent, \
+  CALL (stream_wait, hipStreamWaitEvent, cuStreamWaitEvent, \
         (HfStreamHandle stream, HfEventHandle event, unsigned flags)) \
   CALL (create_event, hipEventCreateWithFlags, cuEventCreate, \
         (HfEventHandle *event, unsigned flags)) \
   CALL (destroy_event, hipEventDestroy, cuEventDestroy_v2, (HfEventHandle event)) \
   CALL (record_event, hipEventRecord, cuEventRecord, (HfEventHandle event, HfStreamHandle stream)) \
   CALL (query_event, hipEventQuery, cuEventQuery, (HfEventHandle event)) \
-  CALL (wait_event, hipEventSynchronize, cuEventSynchronize, (HfEventHandle event)) \
+  CALL (finish_event, hipEventSynchronize, cuEventSynchronize, (HfEventHandle event)) \
   CALL (load_module, hipModuleLoadData, cuModuleLoadData, \
         (HfModuleHandle *module, const void *code)) \
   CALL (unload_module, hipModuleUnload, cuModuleUnload, (HfModuleHandle module)) \

@@ -1,4 +1,4 @@
-#include "hip/private.h"
+#include "hip/stream-private.h"
 
 HfStream *
 hf_stream_wrap (HfDevice *device, gpointer handle)
@@ -8,6 +8,7 @@ hf_stream_wrap (HfDevice *device, gpointer handle)
   HfStream *self = g_atomic_rc_box_new0 (HfStream);
   self->device = hf_device_ref (device);
   self->handle = handle;
+  self->is_borrowed = TRUE;
   self->serial = g_atomic_pointer_add (&next_serial, 1);
   return self;
 }
@@ -17,10 +18,10 @@ hf_stream_new (HfDevice *device, GError **error)
 {
   HfStreamHandle handle = NULL;
 
-  if (!HF_DEVICE_CALL (device, error, create_stream, &handle, HF_STREAM_NON_BLOCKING))
+  if (!HF_DEVICE_CALL (&device->handle, error, create_stream, &handle, HF_STREAM_NON_BLOCKING))
     return NULL;
   HfStream *self = hf_stream_wrap (device, handle);
-  self->tables = hf_buffer_store_new ();
+  self->is_borrowed = FALSE;
   return self;
 }
 
@@ -28,7 +29,7 @@ HfStream *
 hf_stream_adopt (HfDevice *device, gpointer handle, gpointer owner, GDestroyNotify release)
 {
   HfStream *self = hf_stream_wrap (device, handle);
-  self->tables = hf_buffer_store_new ();
+  self->is_borrowed = FALSE;
   self->owner = owner;
   self->release = release;
   return self;
@@ -45,13 +46,14 @@ stream_clear (gpointer data)
 {
   HfStream *self = data;
 
-  if (self->tables) {
+  if (!self->is_borrowed) {
     hf_stream_finish (self, NULL);
-    hf_buffer_store_free (self->tables, self->device);
+    if (self->store)
+      self->free_store (self->store, self->device);
     if (self->release)
       self->release (self->owner);
     else
-      HF_DEVICE_RELEASE (self->device, destroy_stream, self->handle);
+      HF_DEVICE_RELEASE (&self->device->handle, destroy_stream, self->handle);
   }
   hf_device_unref (self->device);
 }
@@ -83,7 +85,7 @@ hf_stream_get_traits (HfStream *self)
 gboolean
 hf_stream_finish (HfStream *self, GError **error)
 {
-  return HF_DEVICE_CALL (self->device, error, finish_stream, self->handle);
+  return HF_DEVICE_CALL (&self->device->handle, error, finish_stream, self->handle);
 }
 
 static gboolean
@@ -93,11 +95,11 @@ copy_run (HfStream *self, const HfTransfer *transfer, gsize size, GError **error
 
   switch (transfer->direction) {
     case HF_UPLOAD:
-      return HF_DEVICE_CALL (self->device, error, upload, dst, src, size, self->handle);
+      return HF_DEVICE_CALL (&self->device->handle, error, upload, dst, src, size, self->handle);
     case HF_DOWNLOAD:
-      return HF_DEVICE_CALL (self->device, error, download, dst, src, size, self->handle);
+      return HF_DEVICE_CALL (&self->device->handle, error, download, dst, src, size, self->handle);
     default:
-      return HF_DEVICE_CALL (self->device, error, copy, dst, src, size, self->handle);
+      return HF_DEVICE_CALL (&self->device->handle, error, copy, dst, src, size, self->handle);
   }
 }
 
@@ -109,9 +111,9 @@ copy_rows_amd (HfStream *self, const HfTransfer *transfer, GError **error)
     [HF_DOWNLOAD] = HF_HIP_DEVICE_TO_HOST,
     [HF_ON_DEVICE] = HF_HIP_DEVICE_TO_DEVICE,
   };
-  return HF_DEVICE_CALL (self->device, error, hipMemcpy2DAsync, transfer->dst, transfer->dst_stride,
-                         transfer->src, transfer->src_stride, transfer->bytes, transfer->rows,
-                         directions[transfer->direction], self->handle);
+  return HF_DEVICE_CALL (&self->device->handle, error, hipMemcpy2DAsync, transfer->dst,
+                         transfer->dst_stride, transfer->src, transfer->src_stride, transfer->bytes,
+                         transfer->rows, directions[transfer->direction], self->handle);
 }
 
 static HfCudaCopyEnd
@@ -131,7 +133,7 @@ copy_rows_nvidia (HfStream *self, const HfTransfer *transfer, GError **error)
     .bytes = transfer->bytes,
     .rows = transfer->rows,
   };
-  return HF_DEVICE_CALL (self->device, error, cuMemcpy2DAsync_v2, &copy, self->handle);
+  return HF_DEVICE_CALL (&self->device->handle, error, cuMemcpy2DAsync_v2, &copy, self->handle);
 }
 
 gboolean
@@ -141,7 +143,7 @@ hf_stream_copy (HfStream *self, const HfTransfer *transfer, GError **error)
 
   if (transfer->rows <= 1 || (transfer->src_stride == bytes && transfer->dst_stride == bytes))
     return copy_run (self, transfer, bytes * MAX (transfer->rows, 1), error);
-  if (self->device->runtime->vendor == HF_VENDOR_AMD)
+  if (self->device->handle.runtime->vendor == HF_VENDOR_AMD)
     return copy_rows_amd (self, transfer, error);
   return copy_rows_nvidia (self, transfer, error);
 }
@@ -155,7 +157,7 @@ hf_stream_launch (HfStream *self, const HfLaunch *launch, const void *args, GErr
     return FALSE;
 
   gpointer arguments[] = { (gpointer) args };
-  if (HF_DEVICE_CALL (self->device, error, launch, kernel, launch->blocks[0],
+  if (HF_DEVICE_CALL (&self->device->handle, error, launch, kernel, launch->blocks[0],
                       MAX (launch->blocks[1], 1), MAX (launch->blocks[2], 1), launch->threads, 1, 1,
                       launch->shared_bytes, self->handle, arguments, NULL))
     return TRUE;

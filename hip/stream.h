@@ -51,12 +51,12 @@ gboolean hf_stream_copy (HfStream *self, const HfTransfer *transfer, GError **er
 /* A point in a stream, which never moves. It may outlive the stream. */
 typedef struct HfEvent HfEvent;
 
-/* Returns a reference to the point after all that is queued so far. Events are recycled, so this
- * allocates nothing once warm; one may be shared by everything that the work touched. */
+/* Returns a reference to the point after all that is queued so far. The runtime's events are
+ * recycled, so this is cheap once warm; one may be shared by everything that the work touched. */
 HfEvent *hf_stream_record (HfStream *self, GError **error);
-/* Holds later work on this stream, but not the caller, until `event` is reached. It costs nothing
- * for NULL, for the stream's own events and for those known to be reached. An event of another
- * HfDevice is waited for on the host. */
+/* Makes later work on this stream, but not the caller, wait until `event` is reached. It costs
+ * nothing for NULL, for the stream's own events and for those known to be reached. An event of
+ * another HfDevice is waited for on the host. */
 gboolean hf_stream_wait (HfStream *self, HfEvent *event, GError **error);
 
 HfEvent *hf_event_ref (HfEvent *self);

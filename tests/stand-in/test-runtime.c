@@ -1,5 +1,5 @@
-/* Devices, streams, events and tables: on the stand-in posing as each vendor, or on a real GPU with
- * HIPFILTERS_REQUIRE_GPU=1. */
+/* Devices, streams, events and device buffers: on the stand-in posing as each vendor, or on a real
+ * GPU with HIPFILTERS_REQUIRE_GPU=1. */
 #include "hip/kernels/copy.h"
 #include "hip/launch.h"
 #include "hip/module.h"
@@ -13,7 +13,7 @@
 
 enum {
   SIZE = 4096,
-  LARGE_TABLE = 5 << 20,
+  LARGE_BUFFER = 5 << 20,
 };
 
 extern const HfModule hf_module_copy, hf_module_probe;
@@ -145,7 +145,7 @@ event_orders_another_stream (Fixture *self)
   copy (self->stream, HF_UPLOAD, self->sent, self->on_device, SIZE);
   HfEvent *uploaded = hf_stream_record (self->stream, NULL);
   g_assert_true (hf_stream_wait (other, uploaded, NULL));
-  hf_event_unref (uploaded); /* so that the next mark records the same event again */
+  hf_event_unref (uploaded); /* so that the next recording takes the same event again */
 
   copy (other, HF_DOWNLOAD, self->on_device, self->received, SIZE);
   g_autoptr (HfEvent) downloaded = hf_stream_record (other, NULL);
@@ -283,17 +283,17 @@ foreign_context_is_held_while_used (Fixture *self)
   stand_in->context_free (context);
 }
 
-/* Each table is freed, and its source overwritten, before any of the work need have run. */
+/* Each buffer is freed, and its source overwritten, before any of the work need have run. */
 static void
-tables_are_reused_in_stream_order (Fixture *self)
+buffers_are_reused_in_stream_order (Fixture *self)
 {
   uint8_t contents[SIZE / 8];
 
   for (gsize offset = 0; offset < SIZE; offset += sizeof contents) {
     memcpy (contents, self->sent + offset, sizeof contents);
-    g_autoptr (HfDeviceBuffer) table =
+    g_autoptr (HfDeviceBuffer) buffer =
         hf_device_buffer_new (self->stream, contents, sizeof contents, NULL);
-    copy (self->stream, HF_DOWNLOAD, hf_device_buffer_get_address (table), self->received + offset,
+    copy (self->stream, HF_DOWNLOAD, hf_device_buffer_get_address (buffer), self->received + offset,
           sizeof contents);
   }
   g_assert_true (hf_stream_finish (self->stream, NULL));
@@ -301,11 +301,11 @@ tables_are_reused_in_stream_order (Fixture *self)
 }
 
 static void
-warm_tables_neither_allocate_nor_wait (Fixture *self)
+warm_buffers_neither_allocate_nor_wait (Fixture *self)
 {
-  tables_are_reused_in_stream_order (self);
+  buffers_are_reused_in_stream_order (self);
   HfStandInCounts before = stand_in->get_counts ();
-  tables_are_reused_in_stream_order (self);
+  buffers_are_reused_in_stream_order (self);
   HfStandInCounts after = stand_in->get_counts ();
 
   g_assert_cmpint (after.objects, ==, before.objects);
@@ -315,16 +315,16 @@ warm_tables_neither_allocate_nor_wait (Fixture *self)
 }
 
 static void
-large_table_outlasts_its_readers (Fixture *self)
+large_buffer_outlasts_its_readers (Fixture *self)
 {
-  uint8_t *contents = g_malloc0 (LARGE_TABLE);
+  uint8_t *contents = g_malloc0 (LARGE_BUFFER);
 
-  memcpy (contents + LARGE_TABLE - SIZE, self->sent, SIZE);
-  HfDeviceBuffer *table = hf_device_buffer_new (self->stream, contents, LARGE_TABLE, NULL);
+  memcpy (contents + LARGE_BUFFER - SIZE, self->sent, SIZE);
+  HfDeviceBuffer *buffer = hf_device_buffer_new (self->stream, contents, LARGE_BUFFER, NULL);
   g_free (contents);
-  copy (self->stream, HF_DOWNLOAD, hf_device_buffer_get_address (table) + LARGE_TABLE - SIZE,
+  copy (self->stream, HF_DOWNLOAD, hf_device_buffer_get_address (buffer) + LARGE_BUFFER - SIZE,
         self->received, SIZE);
-  hf_device_buffer_free (table);
+  hf_device_buffer_free (buffer);
 
   g_assert_true (hf_stream_finish (self->stream, NULL));
   g_assert_cmpmem (self->received, SIZE, self->sent, SIZE);
@@ -338,9 +338,9 @@ open_and_close (gpointer fixture)
   for (int i = 0; i < 200; i++) {
     g_autoptr (HfDevice) device = hf_device_open (self->vendor, i % HF_STAND_IN_DEVICES, NULL);
     g_autoptr (HfStream) stream = hf_stream_new (device, NULL);
-    g_autoptr (HfDeviceBuffer) table = hf_device_buffer_new (self->stream, &i, sizeof i, NULL);
+    g_autoptr (HfDeviceBuffer) buffer = hf_device_buffer_new (self->stream, &i, sizeof i, NULL);
     g_autoptr (HfEvent) event = hf_stream_record (self->stream, NULL);
-    g_assert_true (table && event && hf_stream_wait (stream, event, NULL));
+    g_assert_true (buffer && event && hf_stream_wait (stream, event, NULL));
   }
   return NULL;
 }
@@ -386,9 +386,9 @@ static const Case cases[] = {
   ON_STAND_IN (event_of_another_device_is_waited_for),
   ON_STAND_IN (callers_device_stays_current),
   ON_STAND_IN (foreign_context_is_held_while_used),
-  ANYWHERE (tables_are_reused_in_stream_order),
-  ON_STAND_IN (warm_tables_neither_allocate_nor_wait),
-  ANYWHERE (large_table_outlasts_its_readers),
+  ANYWHERE (buffers_are_reused_in_stream_order),
+  ON_STAND_IN (warm_buffers_neither_allocate_nor_wait),
+  ANYWHERE (large_buffer_outlasts_its_readers),
   ON_STAND_IN (threads_share_devices_and_streams),
 };
 

@@ -2,7 +2,7 @@
  * the device's free memory and at one point takes all of it.
  *
  *   soak [--frames=N] [--restarts=N] [PART...]     parts: frames restarts largest exhaustion */
-#include "hip/private.h"
+#include "hip/device-private.h"
 #include "tests/benchmarks/pipelines/metas.h"
 #include "tests/benchmarks/pipelines/race.h"
 
@@ -41,7 +41,7 @@ print_usage (const char *what, int count)
 
   malloc_trim (0);
   if (!g_file_get_contents ("/proc/self/statm", &statm, NULL, NULL) ||
-      !HF_DEVICE_CALL (device, NULL, get_memory, &available, &total))
+      !HF_DEVICE_CALL (&device->handle, NULL, get_memory, &available, &total))
     g_error ("Cannot read the memory in use");
   gint64 resident_pages = g_ascii_strtoll (strchr (statm, ' '), NULL, 10);
   Usage usage = { resident_pages * getpagesize () / KIB, (total - available) / KIB };

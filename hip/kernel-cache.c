@@ -1,6 +1,5 @@
-/* Loads code into a device's context on first use, and remembers its kernels: on AMD a module at a
- * time, and on NVIDIA a kernel at a time. */
-#include "hip/private.h"
+#include "hip/kernel-cache.h"
+
 #include "hip/ptx.h"
 
 typedef struct {
@@ -12,7 +11,7 @@ typedef struct {
 /* The driver may compile a module for seconds, which must not hold up the launches of others:
  * hence two locks. */
 struct HfKernelCache {
-  HfDevice *device;
+  const HfDeviceHandle *device;
   GMutex kernels_lock;
   GHashTable *kernels; /* a set of Kernel */
   GMutex modules_lock;
@@ -33,7 +32,7 @@ kernel_equal (gconstpointer first, gconstpointer second)
 }
 
 HfKernelCache *
-hf_kernel_cache_new (HfDevice *device)
+hf_kernel_cache_new (const HfDeviceHandle *device)
 {
   HfKernelCache *self = g_new0 (HfKernelCache, 1);
   self->device = device;
@@ -47,13 +46,13 @@ hf_kernel_cache_new (HfDevice *device)
 static void
 unload_module (gpointer key, gpointer handle, gpointer device)
 {
-  HF_DEVICE_RELEASE ((HfDevice *) device, unload_module, handle);
+  HF_DEVICE_RELEASE ((const HfDeviceHandle *) device, unload_module, handle);
 }
 
 void
 hf_kernel_cache_free (HfKernelCache *self)
 {
-  g_hash_table_foreach (self->modules, unload_module, self->device);
+  g_hash_table_foreach (self->modules, unload_module, (gpointer) self->device);
   g_hash_table_unref (self->modules);
   g_mutex_clear (&self->modules_lock);
   g_hash_table_unref (self->kernels);

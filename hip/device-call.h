@@ -1,0 +1,45 @@
+/* Calls of the runtime that need a device to be current. Private to hip/; any thread may call. */
+#pragma once
+
+#include "hip/runtime.h"
+
+G_BEGIN_DECLS
+
+/* A device as its runtime knows it. */
+typedef struct {
+  const HfRuntime *runtime;
+  int id;
+  gpointer context; /* NULL on AMD */
+  char name[256];
+} HfDeviceHandle;
+
+/* The time for which a device is current on the calling thread. */
+typedef struct {
+  const HfDeviceHandle *device; /* NULL when there is nothing to restore */
+  int previous_id;
+} HfScope;
+
+gboolean hf_scope_enter (HfScope *scope, const HfDeviceHandle *device, GError **error);
+void hf_scope_leave (HfScope *scope);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HfScope, hf_scope_leave)
+
+/* Makes a call with `device` current; TRUE if it succeeded. */
+#define HF_DEVICE_CALL(device, error, call, ...)                       \
+  ({                                                                   \
+    g_auto (HfScope) scope = { 0 };                                    \
+    hf_scope_enter (&scope, device, error) &&                          \
+        HF_RUNTIME_CALL ((device)->runtime, error, call, __VA_ARGS__); \
+  })
+
+/* Gives something back to the runtime. That fails only on a lost device, which the calls that do
+ * work report. */
+#define HF_DEVICE_RELEASE(device, call, handle) \
+  G_STMT_START                                  \
+  {                                             \
+    g_auto (HfScope) scope = { 0 };             \
+    hf_scope_enter (&scope, device, NULL);      \
+    (device)->runtime->call (handle);           \
+  }                                             \
+  G_STMT_END
+
+G_END_DECLS
