@@ -8,9 +8,10 @@ enum {
 };
 
 static HfNode *
-node_new (const char *key)
+node_new (const HfNode *parent, const char *key)
 {
   HfNode *self = g_new0 (HfNode, 1);
+  self->parent = parent;
   self->key = g_strdup (key);
   self->children = g_ptr_array_new_with_free_func ((GDestroyNotify) hf_node_free);
   return self;
@@ -47,7 +48,7 @@ hf_document_enter (HfDocument *self, const char *key, GError **error)
     return HF_REFUSE (error, "has more than %d keys", HF_DOCUMENT_MAX_KEYS);
 
   HfNode *parent = self->open[self->depth];
-  HfNode *node = key ? node_new (key) : parent;
+  HfNode *node = key ? node_new (parent, key) : parent;
   if (key)
     g_ptr_array_add (parent->children, node);
   self->open[++self->depth] = node;
@@ -126,7 +127,7 @@ read_into (HfDocument *document, const char *data, gsize size, GError **error)
 HfNode *
 hf_document_read (const char *data, gsize size, GError **error)
 {
-  g_autoptr (HfNode) root = node_new ("");
+  g_autoptr (HfNode) root = node_new (NULL, "");
   HfDocument document = { .open = { root } };
   return read_into (&document, data, size, error) ? g_steal_pointer (&root) : NULL;
 }

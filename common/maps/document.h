@@ -11,13 +11,16 @@ enum {
   HF_NODE_MAX_NUMBERS = 14,
 };
 
-typedef struct {
-  char *key;           /* as the file spells it */
-  GPtrArray *children; /* of HfNode */
-  char *word;          /* the start of the first value that is not a finite number, or NULL */
-  int n_numbers;       /* may be more than are kept */
+typedef struct HfNode HfNode;
+
+struct HfNode {
+  const HfNode *parent; /* NULL for the root */
+  char *key;            /* as the file spells it */
+  GPtrArray *children;  /* of HfNode */
+  char *word;           /* the start of the first value that is not a finite number, or NULL */
+  int n_numbers;        /* may be more than are kept */
   double numbers[HF_NODE_MAX_NUMBERS];
-} HfNode;
+};
 
 /* Returns the root. */
 HfNode *hf_document_read (const char *data, gsize size, GError **error);

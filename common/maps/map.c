@@ -2,7 +2,6 @@
 
 #include "common/file.h"
 #include "common/maps/calibration.h"
-#include "common/maps/document.h"
 #include "common/maps/table.h"
 
 struct HfMap {

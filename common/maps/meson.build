@@ -1,6 +1,9 @@
 maps_sources = files(
+  'calibration-model.c',
+  'calibration-size.c',
   'calibration.c',
   'document.c',
+  'keys.c',
   'lens.c',
   'map.c',
   'npy.c',

@@ -1,0 +1,19 @@
+/* Looking up and checking the keys of a calibration's document. Nodes are borrowed. */
+#pragma once
+
+#include "common/maps/document.h"
+
+/* A list of names for a key, the most telling first. */
+#define HF_NAMES(...) ((const char *const[]) { __VA_ARGS__, NULL })
+
+/* The child with the first of these names that any child has, or NULL. */
+const HfNode *hf_node_find (const HfNode *parent, const char *const *names);
+/* The node with a key's numbers: a matrix is a list, or has them under "data". */
+const HfNode *hf_node_values (const HfNode *node);
+bool hf_are_zero (const double *numbers, int count);
+
+/* Fails if the key comes again with other values. Repeats that agree are harmless, as in a
+ * recording of a ROS topic. */
+gboolean hf_node_check_unique (const HfNode *node, GError **error);
+/* Fails unless the key is unique and holds `count` numbers; 0 is any count. */
+gboolean hf_node_check_numbers (const HfNode *node, int count, GError **error);
