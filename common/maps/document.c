@@ -1,5 +1,6 @@
 #include "common/maps/document.h"
 
+#define DIGITS "0123456789"
 #define BLANKS " \t\n"
 #define SEPARATORS BLANKS ","
 
@@ -22,6 +23,7 @@ hf_node_free (HfNode *self)
 {
   g_ptr_array_unref (self->children);
   g_free (self->word);
+  g_free (self->comma);
   g_free (self->key);
   g_free (self);
 }
@@ -61,6 +63,23 @@ hf_document_leave (HfDocument *self)
   self->depth--;
 }
 
+static void
+look_for_decimal_comma (HfDocument *self, HfNode *node, const char *text, int size)
+{
+  int sign = (int) strspn (text, "+-"), digits = (int) strspn (text + sign, DIGITS);
+  bool has_point = memchr (text, '.', size) != NULL;
+  bool is_fraction = sign == 0 && !has_point && (int) strspn (text, "0") < size;
+  bool has_exponent = digits < size;
+
+  /* Among numbers with points, as in [0.1,0,1e-7], "0,1e-7" is two. */
+  node->has_point |= has_point;
+  if (self->follows_comma && *self->whole && is_fraction && !node->comma &&
+      !(has_exponent && node->has_point))
+    node->comma = g_strdup_printf ("%s,%.*s", self->whole, MIN (size, MAX_WORD_SIZE), text);
+  g_snprintf (self->whole, sizeof self->whole, "%.*s", sign + digits == size ? size : 0, text);
+  self->follows_comma = text[size] == ',' && g_ascii_isdigit (text[size + 1]);
+}
+
 void
 hf_document_add_text (HfDocument *self, const char *text)
 {
@@ -77,6 +96,7 @@ hf_document_add_text (HfDocument *self, const char *text)
     if (node->n_numbers < HF_NODE_MAX_NUMBERS)
       node->numbers[node->n_numbers] = number;
     node->n_numbers++;
+    look_for_decimal_comma (self, node, text, (int) (end - text));
     text = end;
   }
 }

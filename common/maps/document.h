@@ -20,6 +20,8 @@ struct HfNode {
   char *word;           /* the start of the first value that is not a finite number, or NULL */
   int n_numbers;        /* may be more than are kept */
   double numbers[HF_NODE_MAX_NUMBERS];
+  char *comma; /* the first two numbers that may be one with a decimal comma, as "0,28", or NULL */
+  bool has_point; /* a number has a decimal point */
 };
 
 /* Returns the root. */
@@ -36,6 +38,10 @@ typedef struct {
   HfNode *open[HF_DOCUMENT_MAX_DEPTH + 1]; /* from the root down */
   int depth;
   int n_keys;
+  /* The last number, if it was all digits, and whether only a comma lies between it and the next
+   * value. The reader sets the second where the comma is a part of its syntax. */
+  char whole[24];
+  bool follows_comma;
 } HfDocument;
 
 /* Opens a key of the open node or, with NULL, a list or mapping that adds to that node itself. */

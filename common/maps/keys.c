@@ -58,10 +58,16 @@ hf_node_check_numbers (const HfNode *node, int count, GError **error)
   if (values->word)
     return HF_REFUSE (error, "has \"%s\" in %s, where a finite number in plain text belongs",
                       values->word, node->key);
+  double stated = rows && columns ? rows->numbers[0] * columns->numbers[0] : 0;
+  if (values->comma && values->n_numbers > (count ? count : stated))
+    return HF_REFUSE (error,
+                      "has \"%s\" in %s, which may be one number with a decimal comma; write "
+                      "decimal points, and a blank after each comma between numbers",
+                      values->comma, node->key);
   if (count && values->n_numbers != count)
     return HF_REFUSE (error, "has %d numbers in %s, which needs %d", values->n_numbers, node->key,
                       count);
-  if (rows && columns && rows->numbers[0] * columns->numbers[0] != values->n_numbers)
+  if (rows && columns && stated != values->n_numbers)
     return HF_REFUSE (error, "has %d numbers in %s, whose rows and cols say %gx%g",
                       values->n_numbers, node->key, rows->numbers[0], columns->numbers[0]);
   return hf_node_check_unique (node, error);

@@ -15,5 +15,7 @@ bool hf_are_zero (const double *numbers, int count);
 /* Fails if the key comes again with other values. Repeats that agree are harmless, as in a
  * recording of a ROS topic. */
 gboolean hf_node_check_unique (const HfNode *node, GError **error);
-/* Fails unless the key is unique and holds `count` numbers; 0 is any count. */
+/* Fails unless the key is unique and holds `count` numbers; 0 is any count. Only that count,
+ * or the rows and cols of the key, can show that "0,28" is two numbers. Otherwise it is an error.
+ */
 gboolean hf_node_check_numbers (const HfNode *node, int count, GError **error);

@@ -93,10 +93,16 @@ read_entry (HfDocument *document, yaml_parser_t *parser, const yaml_event_t *key
 static gboolean
 read_items (HfDocument *document, yaml_parser_t *parser, bool keyed, GError **error)
 {
-  for (;;) {
+  for (gsize last_end = 0;;) {
     g_auto (yaml_event_t) event = { 0 };
     if (!next_event (parser, &event, error))
       return FALSE;
+
+    /* A single character between two plain items of a list is a comma. */
+    bool is_item = !keyed && event.type == YAML_SCALAR_EVENT &&
+                   event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    document->follows_comma = is_item && last_end && event.start_mark.index == last_end + 1;
+    last_end = is_item ? event.end_mark.index : 0;
 
     switch (event.type) {
       case YAML_STREAM_START_EVENT:

@@ -332,6 +332,8 @@ static const struct {
   { "an empty file", "", "empty" },
   { "half a pair", "P2 1 1 65535 0\n", "location-y" },
   { "four coefficients", FISHEYE, "lens-model" },
+  { "decimal commas", "K: [9, 0, 16, 0, 9, 12, 0, 0, 1]\nD:\n- -0,28\n- 0,07\n- 0\n- 0\n- 0,01\n",
+    "decimal comma" },
   { "another aspect", IDEAL "resolution: [4, 1]\n", "at 4x1, and the frames are 32x24" },
 };
 
