@@ -1,7 +1,21 @@
 /* The size of the pictures that a calibration was made on. */
 #include "common/maps/calibration.h"
 
-#define SIZE_NAMES HF_NAMES ("resolution", "image_size", "camera_resolution")
+#define SIZE_NAMES HF_NAMES ("resolution", "image_size", "camera_resolution", "calib_dimension")
+
+/* Keys that may as well hold the size of a chessboard or a window, or have the height first. */
+#define LOOSE_SIZE_NAMES                                                         \
+  HF_NAMES ("img_size", "frame_size", "image_shape", "img_shape", "frame_shape", \
+            "image_dimensions", "image_resolution", "DIM", "image", "size", "shape")
+
+static const char *const loose_side_names[][2] = {
+  { "img_width", "img_height" },
+  { "frame_width", "frame_height" },
+  { "camera_width", "camera_height" },
+  { "width", "height" },
+  { "w", "h" },
+  { "cols", "rows" },
+};
 
 static gboolean
 set_size (HfLens *lens, double width, double height, GError **error)
@@ -45,14 +59,51 @@ read_size (HfLens *lens, const HfNode *parent, GError **error)
 
   const HfNode *pair = hf_node_find (parent, SIZE_NAMES);
   const HfNode *holder = pair ? pair : parent;
-  width = hf_node_find (holder, HF_NAMES ("width"));
-  height = hf_node_find (holder, HF_NAMES ("height"));
+  width = hf_node_find (holder, HF_NAMES ("width", pair ? "w" : NULL));
+  height = hf_node_find (holder, HF_NAMES ("height", pair ? "h" : NULL));
   if (width && height)
     return read_sides (lens, width, height, error);
 
   return !pair || (hf_node_check_numbers (pair, 2, error) &&
                    set_size (lens, hf_node_values (pair)->numbers[0],
                              hf_node_values (pair)->numbers[1], error));
+}
+
+/* Takes a size that has the camera's centre near its middle, unless an earlier one has it nearer.
+ */
+static void
+consider_size (HfLens *lens, double width, double height)
+{
+  double offset = hf_lens_centre_offset (lens, width, height);
+  if (offset <= HF_LENS_MAX_CENTRE_OFFSET &&
+      (!lens->width || offset < hf_lens_centre_offset (lens, lens->width, lens->height)))
+    set_size (lens, width, height, NULL);
+}
+
+static void
+consider_sides (HfLens *lens, const HfNode *parent)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (loose_side_names); i++) {
+    const HfNode *width = hf_node_find (parent, HF_NAMES (loose_side_names[i][0]));
+    const HfNode *height = hf_node_find (parent, HF_NAMES (loose_side_names[i][1]));
+    if (width && height)
+      consider_size (lens, width->numbers[0], height->numbers[0]);
+  }
+}
+
+static void
+read_loose_size (HfLens *lens, const HfNode *parent)
+{
+  consider_sides (lens, parent);
+  for (const char *const *name = LOOSE_SIZE_NAMES; *name; name++) {
+    const HfNode *pair = hf_node_find (parent, HF_NAMES (*name));
+    if (!pair)
+      continue;
+    const double *sides = hf_node_values (pair)->numbers;
+    consider_size (lens, sides[0], sides[1]);
+    consider_size (lens, sides[1], sides[0]);
+    consider_sides (lens, pair);
+  }
 }
 
 gboolean
@@ -62,5 +113,7 @@ hf_calibration_read_size (HfLens *lens, const HfNode *camera, GError **error)
     if (!read_size (lens, node, error))
       return FALSE;
   }
+  for (const HfNode *node = camera; node && !lens->width; node = node->parent)
+    read_loose_size (lens, node);
   return TRUE;
 }

@@ -19,7 +19,15 @@ typedef struct {
   HfMatrix unrectify;     /* from the output camera's rays to the real one's */
 } HfLens;
 
-/* Fails where a frame of this size has another aspect than the calibration. */
+/* A real camera's centre lies a few hundredths of the picture from its middle. Taking a 720p
+ * calibration for 1080p frames moves it by a sixth. */
+#define HF_LENS_MAX_CENTRE_OFFSET 0.15
+
+/* How far the camera's centre lies from the middle of a picture of this size, as a share of its
+ * side, along the axis where it is further. */
+double hf_lens_centre_offset (const HfLens *self, double width, double height);
+/* Fails where a frame of this size has another aspect than the calibration or, if that has no size,
+ * where the camera's centre cannot be this frame's. */
 gboolean hf_lens_check_size (const HfLens *self, int width, int height, GError **error);
 void hf_lens_fill (const HfLens *self, int width, int height, double zoom, int n_threads,
                    HfPosition *positions);

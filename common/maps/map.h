@@ -40,7 +40,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfMap, hf_map_unref)
 bool hf_map_get_size (const HfMap *self, int *width, int *height);
 
 /* A new reference to an HfPosition for each output pixel, row by row. `zoom` and `n_threads` apply
- * to calibrations only. Fails for a calibration made at another aspect than the frame's. */
+ * to calibrations only. Fails for a calibration that cannot be of such frames. */
 GBytes *hf_map_get_positions (const HfMap *self, int frame_width, int frame_height, double zoom,
                               int n_threads, GError **error);
 

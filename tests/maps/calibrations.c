@@ -171,6 +171,51 @@ test_rescaling (void)
     g_assert_cmpint (ABS (a[i].x - b[i].x) + ABS (a[i].y - b[i].y), <=, 1);
 }
 
+#define LENS_YAML CAMERA_YAML DISTORTION_YAML
+
+static const Spelling sizes[] = {
+  { "gyroflow", "calib_dimension: {w: 640, h: 480}\noutput_dimension: {w: 640, h: 360}\n"
+                "fisheye_params:\n " CAMERA_YAML " " DISTORTION_YAML },
+  { "between-the-root-and-the-camera",
+    "fps: 30\nrig:\n resolution: [640, 480]\n lens:\n  " CAMERA_YAML "  " DISTORTION_YAML },
+  { "w-and-h", LENS_YAML "w: 640.0\nh: 480.0" },
+  { "dim", LENS_YAML "DIM: [640, 480]" },
+  { "numpy-shape", LENS_YAML "img_shape: [480, 640, 3]" },
+  { "under-image", LENS_YAML "image: {width: 640, height: 480}" },
+  { "beside-the-chessboard",
+    LENS_YAML "size: [9, 6]\nw: 9\nh: 6\nframeWidth: 640\nframeHeight: 480" },
+};
+
+static void
+test_size (gconstpointer data)
+{
+  g_autoptr (GBytes) usual = bytes_from_text (PLAIN_YAML);
+  g_autoptr (GBytes) other = bytes_from_text (((const Spelling *) data)->text);
+  g_autoptr (GBytes) expected = load_positions (usual, HF_LENS_AUTO, 1, 32, 24);
+  g_autoptr (GBytes) found = load_positions (other, HF_LENS_AUTO, 1, 32, 24);
+  g_assert_true (g_bytes_equal (found, expected));
+}
+
+static void
+test_centre (void)
+{
+  static const struct {
+    int width, height;
+    bool fits;
+  } frames[] = { { 640, 480, true },   { 640, 300, true },  { 320, 240, false },
+                 { 1280, 720, false }, { 480, 320, false }, { 320, 480, false } };
+  g_autoptr (GBytes) file = bytes_from_text (LENS_YAML);
+  g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .data = file }, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (frames); i++) {
+    g_autoptr (GError) error = NULL;
+    g_autoptr (GBytes) positions =
+        hf_map_get_positions (map, frames[i].width, frames[i].height, 1, 0, &error);
+    g_assert_cmpint (positions != NULL, ==, frames[i].fits);
+    g_assert_true (positions || strstr (error->message, "add the size"));
+  }
+}
+
 static void
 test_other_aspect (void)
 {
@@ -192,7 +237,7 @@ test_behind_the_camera (void)
 {
   g_autoptr (GBytes) file =
       bytes_from_text (ROS_YAML "R: [-1,0,0, 0,1,0, 0,0,-1]\nP: [100,0,50,0,0,100,30,0,0,0,1,0]");
-  g_autoptr (GBytes) bytes = load_positions (file, HF_LENS_AUTO, 1, 1, 1);
+  g_autoptr (GBytes) bytes = load_positions (file, HF_LENS_AUTO, 1, 101, 61);
   g_assert_cmpint (((const HfPosition *) g_bytes_get_data (bytes, NULL))->x, ==, HF_POSITION_NONE);
 }
 
@@ -272,6 +317,8 @@ main (int argc, char **argv)
   ADD_CASES ("/geometry", geometries, test_geometry);
   g_test_add_func ("/geometry/rescaled-to-the-frame", test_rescaling);
   g_test_add_func ("/geometry/nothing-behind-the-camera", test_behind_the_camera);
+  ADD_CASES ("/size", sizes, test_size);
+  g_test_add_func ("/size/if-none-the-centre-must-fit-the-frames", test_centre);
   ADD_CASES ("/refuses", refusals, test_refusal);
   g_test_add_func ("/refuses/another-aspect", test_other_aspect);
   return g_test_run ();

@@ -10,9 +10,9 @@
 
 #define PINHOLE_LENS \
   "D: [-0.26637260910, -0.03858889892, 0.00178319470, -2.81221e-04, 0.23839153081]\n"
-#define PINHOLE                                                                               \
-  "K: [535.91573396, 0, 342.28315473, 0, 535.91573396, 235.57082910, 0, 0, 1]\n" PINHOLE_LENS \
-  "image_width: 640\nimage_height: 480\n"
+#define PINHOLE_CAMERA \
+  "K: [535.91573396, 0, 342.28315473, 0, 535.91573396, 235.57082910, 0, 0, 1]\n"
+#define PINHOLE PINHOLE_CAMERA PINHOLE_LENS "image_width: 640\nimage_height: 480\n"
 #define FISHEYE                                                                  \
   "K: [302.45305983, 0, 496.64001463, 0, 320.74618594, 331.19980984, 0, 0, 1]\n" \
   "D: [-0.0437356016, 0.0216925230, -0.0263888390, 0.0084123127]\n"              \
@@ -257,7 +257,8 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_calibration_follows_the_frame_size)
 {
-  g_autoptr (TempFile) whole = text_file_new (PINHOLE);
+  g_autoptr (TempFile) whole = text_file_new (
+      HF_TEST_CASE ? PINHOLE_CAMERA PINHOLE_LENS "calib_dimension: {w: 640, h: 480}" : PINHOLE);
   g_autoptr (TempFile) halved = text_file_new (
       "K: [267.95786698, 0, 170.891577365, 0, 267.95786698, 117.53541455, 0, 0, 1]\n" PINHOLE_LENS);
   g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, "@remap location=\"%s\"", whole);
@@ -334,6 +335,9 @@ static const struct {
   { "four coefficients", FISHEYE, "lens-model" },
   { "decimal commas", "K: [9, 0, 16, 0, 9, 12, 0, 0, 1]\nD:\n- -0,28\n- 0,07\n- 0\n- 0\n- 0,01\n",
     "decimal comma" },
+  { "no size, and a centre of larger frames",
+    "K: [20, 0, 31.5, 0, 20, 23.5, 0, 0, 1]\n" PINHOLE_LENS,
+    "far from the middle of frames of 32x24" },
   { "another aspect", IDEAL "resolution: [4, 1]\n", "at 4x1, and the frames are 32x24" },
 };
 
@@ -473,7 +477,7 @@ remap_suite (void)
   hf_test_add_twins (tcase, test_a_map_that_is_being_rewritten_is_whole_or_not_taken, 1);
   hf_test_add_twins (tcase, test_only_regular_files_are_read, 2);
   hf_test_add_twins (tcase, test_lenses, G_N_ELEMENTS (lenses));
-  hf_test_add_twins (tcase, test_a_calibration_follows_the_frame_size, 1);
+  hf_test_add_twins (tcase, test_a_calibration_follows_the_frame_size, 2);
   hf_test_add_twins (tcase, test_n_threads_limits_the_work_on_a_map, 1);
   hf_test_add_twins (tcase, test_passthrough, 1);
   hf_test_add_twins (tcase, test_errors, G_N_ELEMENTS (errors));
