@@ -37,31 +37,68 @@ is_given (const HfNode *node)
                     !hf_are_zero (values->numbers, values->n_numbers));
 }
 
+static bool
+is_identity (const HfMatrix *matrix)
+{
+  for (int i = 0; i < 9; i++) {
+    if (matrix->m[i] != (i % 4 == 0))
+      return false;
+  }
+  return true;
+}
+
+static int
+count_columns (const HfNode *projection)
+{
+  return hf_node_values (projection)->n_numbers == 9 ? 3 : 4;
+}
+
+/* Outside ROS a projection_matrix may be the camera matrix times a pose, which has another form. */
+static gboolean
+read_output_camera (HfLens *lens, const HfNode *camera, bool is_ros, GError **error)
+{
+  const HfNode *projection =
+      hf_node_find (camera, HF_NAMES ("projection_matrix", is_ros ? "P" : NULL));
+  const HfNode *new_camera = hf_node_find (camera, HF_NEW_CAMERA_NAMES);
+  HfMatrix matrix, inverse;
+
+  if (is_given (projection)) {
+    if (read_camera (projection, count_columns (projection), &matrix, &inverse,
+                     is_ros ? error : NULL)) {
+      lens->output_to_ray = inverse;
+      return TRUE;
+    }
+    if (is_ros)
+      return FALSE;
+  }
+  return !new_camera || read_camera (new_camera, 3, &matrix, &lens->output_to_ray, error);
+}
+
 /* Outside ROS, R and P are usually the camera's pose, which is no part of undistorting. */
 static gboolean
 read_rectification (HfLens *lens, const HfNode *camera, GError **error)
 {
-  bool names_model = hf_node_find (camera, HF_NAMES ("distortion_model")) != NULL;
   const HfNode *rotation = hf_node_find (camera, HF_NAMES ("rectification_matrix"));
-  const HfNode *projection = hf_node_find (camera, HF_NAMES ("projection_matrix", "P"));
+  bool has_projection = hf_node_find (camera, HF_NAMES ("projection_matrix", "P")) != NULL;
+  bool is_ros = rotation || hf_node_find (camera, HF_NAMES ("distortion_model"));
+  HfMatrix matrix;
 
   lens->unrectify = HF_MATRIX_IDENTITY;
-  if (rotation && !projection)
+  if (rotation && !has_projection)
     return HF_REFUSE (error, "has %s but no projection_matrix; is it cut short?", rotation->key);
-  if (!projection || !(rotation || names_model))
-    return TRUE;
-  if (!rotation)
-    rotation = hf_node_find (camera, HF_NAMES ("R"));
-
-  HfMatrix matrix;
-  int columns = hf_node_values (projection)->n_numbers == 9 ? 3 : 4;
-  if (is_given (projection) &&
-      !read_camera (projection, columns, &matrix, &lens->output_to_ray, error))
+  if (!read_output_camera (lens, camera, is_ros, error))
     return FALSE;
+  if (!rotation && is_ros)
+    rotation = hf_node_find (camera, HF_NAMES ("R"));
   if (!is_given (rotation))
     return TRUE;
   if (!read_matrix (rotation, 3, &matrix, error))
     return FALSE;
+  if (!has_projection && !is_identity (&matrix))
+    return HF_REFUSE (error,
+                      "has %s but no P; add P if it rectifies the picture, or remove it if it is "
+                      "the camera's pose",
+                      rotation->key);
   if (!hf_matrix_invert (matrix, &lens->unrectify))
     return HF_REFUSE (error, "has a singular %s, which must be a rotation", rotation->key);
 
@@ -116,5 +153,7 @@ hf_calibration_read (HfLens *lens, const char *data, gsize size, HfLensModel mod
   *lens = (HfLens) { 0 };
   return read_camera (find_camera_matrix (camera), 3, &lens->camera, &lens->output_to_ray, error) &&
          hf_calibration_read_distortion (lens, camera, model, error) &&
-         read_rectification (lens, camera, error) && hf_calibration_read_size (lens, camera, error);
+         read_rectification (lens, camera, error) &&
+         hf_calibration_read_size (lens, camera, error) &&
+         hf_calibration_check_limits (lens, camera, error);
 }

@@ -1,4 +1,5 @@
 maps_sources = files(
+  'calibration-limits.c',
   'calibration-model.c',
   'calibration-size.c',
   'calibration.c',

@@ -73,6 +73,12 @@ static const Spelling spellings[] = {
   { "other-yaml-constructs", "a: &x [1]\nb: *x\n? [c, d]\n: e\nnote: |\n  K: 1\n" PLAIN_YAML },
   { "pose-is-no-rectification", PLAIN_YAML "R: [0, 1, 0, -1, 0, 0, 0, 0, 1]\n"
                                            "P: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]\n" },
+  { "keys-that-change-nothing",
+    PLAIN_YAML "xi: 0\nskew: 0.0\ninput_vertical_stretch: 1\ndigital_lens: null\n"
+               "camera_model: HERO9\nfisheye: false\np1: 0.0018\nbinning_x: 1\nbinning_y: 0\n"
+               "roi: {x_offset: 0, y_offset: 0, width: 640, height: 480}\n" },
+  { "projection-with-a-pose",
+    PLAIN_YAML "projection_matrix: [1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2, 3]" },
   { "under-a-key", "k: 1\nrig:\n  front:\n    " CAMERA_YAML "    " DISTORTION_YAML },
   { "python-lists-as-json",
     "{\"mtx\":[[535.91573396,0,342.28315473],[0,535.91573396,235.57082910],[0,0,1]],\n"
@@ -140,6 +146,18 @@ static const Geometry geometries[] = {
     { 101, 61, { 20, 80 }, { 80, -20 } } },
   { "commas-with-no-blanks", "K: [100,0,50,0,100,30,0,0,1]\nD: [0.0,0,1e-9,0,0]", HF_LENS_AUTO, 1,
     IDEAL_CORNERS },
+  { "fisheye-by-another-key", FISHEYE_YAML "camera_model: OPENCV_FISHEYE", HF_LENS_AUTO, 1,
+    FISHEYE_CORNERS },
+  { "new-camera-matrix-is-the-output-camera",
+    IDEAL_YAML "newcameramtx: [200,0,0, 0,200,0, 0,0,1]\nroi: [2, 2, 90, 50]",
+    HF_LENS_AUTO,
+    1,
+    { 101, 61, { 50, 30 }, { 100, 60 } } },
+  { "projection-alone-is-the-output-camera",
+    IDEAL_YAML "projection_matrix: [200,0,0,0, 0,200,0,0, 0,0,1,0]",
+    HF_LENS_AUTO,
+    1,
+    { 101, 61, { 50, 30 }, { 100, 60 } } },
   { "size-rounded-by-scaling",
     IDEAL_YAML "resolution: [1920, 1080]",
     HF_LENS_AUTO,
@@ -178,6 +196,7 @@ static const Spelling sizes[] = {
                 "fisheye_params:\n " CAMERA_YAML " " DISTORTION_YAML },
   { "between-the-root-and-the-camera",
     "fps: 30\nrig:\n resolution: [640, 480]\n lens:\n  " CAMERA_YAML "  " DISTORTION_YAML },
+  { "ros-binning", LENS_YAML "width: 640\nheight: 480\nbinning_x: 20\nbinning_y: 20" },
   { "w-and-h", LENS_YAML "w: 640.0\nh: 480.0" },
   { "dim", LENS_YAML "DIM: [640, 480]" },
   { "numpy-shape", LENS_YAML "img_shape: [480, 640, 3]" },
@@ -233,6 +252,13 @@ test_other_aspect (void)
 }
 
 static void
+test_lacked_model (void)
+{
+  g_autoptr (GBytes) file = bytes_from_text (FISHEYE_YAML "camera_model: omni");
+  assert_refused (&(HfMapSource) { .data = file, .lens_model = HF_LENS_PINHOLE }, "data", "omni");
+}
+
+static void
 test_behind_the_camera (void)
 {
   g_autoptr (GBytes) file =
@@ -251,7 +277,7 @@ static const Refusal refusals[] = {
   { "five-for-a-fisheye", PLAIN_YAML "distortion_model: fisheye", "a fisheye has 4", 1 },
   { "six-coefficients", CAMERA_YAML "D: [1, 2, 3, 4, 5, 6]", "has 6 numbers in D", 1 },
   { "many-coefficients", CAMERA_YAML "D: [" CAMERA_LIST ", " CAMERA_LIST "]", "has 18 numbers", 1 },
-  { "unknown-model", PLAIN_YAML "distortion_model: omni", "distortion_model \"omni\"", 1 },
+  { "unknown-model", PLAIN_YAML "distortion_model: mine", "distortion_model \"mine\"", 1 },
   { "no-camera", "fps: 30", "no camera_matrix", 1 },
   { "prose", "Dear reader,\nthis is a letter.", "no camera_matrix", 1 },
   { "no-distortion", CAMERA_YAML, "no distortion_coefficients", 1 },
@@ -285,6 +311,28 @@ static const Refusal refusals[] = {
     "\"-0,28\" in D", 1 },
   { "decimal-commas-in-the-camera", "K: [535,9, 0, 342,3, 0, 535,9, 235,6, 0, 0, 1]",
     "\"535,9\" in K", 1 },
+  { "xi", PLAIN_YAML "xi: 1.2", "has xi, and a calibration with an omnidirectional model", 1 },
+  { "xi-as-a-matrix", PLAIN_YAML "xi: {rows: 1, cols: 1, data: [1.2]}", "has xi", 1 },
+  { "xi-of-a-mirror", PLAIN_YAML "mirror_parameters: {xi: 1.2}", "has xi", 1 },
+  { "xi-above-the-camera", "xi: 1.2\nlens:\n " CAMERA_YAML " " DISTORTION_YAML, "has xi", 1 },
+  { "skew", PLAIN_YAML "skew: 0.4", "has skew", 1 },
+  { "stretch", PLAIN_YAML "input_horizontal_stretch: 1.33", "has input_horizontal_stretch", 1 },
+  { "digital-lens", PLAIN_YAML "digital_lens: gopro_superview", "has digital_lens", 1 },
+  { "lacked-camera-model", PLAIN_YAML "camera_model: ds\ndistortion_model: radtan",
+    "camera_model \"ds\"", 1 },
+  { "lacked-model-type", PLAIN_YAML "model_type: MEI", "model_type \"MEI\"", 1 },
+  { "lacked-model-above-the-camera",
+    "distortion_model: poly5\nlens:\n " CAMERA_YAML " " DISTORTION_YAML, "\"poly5\"", 1 },
+  { "model-as-a-number", PLAIN_YAML "distortion_model: 2", "distortion_model \"2\"", 1 },
+  { "five-for-a-fisheye-by-flag", PLAIN_YAML "is_fisheye: true", "a fisheye has 4", 1 },
+  { "five-for-a-fisheye-by-type", PLAIN_YAML "model_type: KANNALA_BRANDT", "a fisheye has 4", 1 },
+  { "ros-roi", PLAIN_YAML "roi: {x_offset: 160, y_offset: 120, height: 240, width: 320}",
+    "roi of 320x240 at (160, 120)", 1 },
+  { "roi-as-a-list", PLAIN_YAML "roi: [0, 0, 320, 240]", "roi of 320x240 at (0, 0)", 1 },
+  { "uneven-binning", PLAIN_YAML "binning_x: 2\nbinning_y: 0", "binning of 2x1", 1 },
+  { "binning-with-no-size", IDEAL_YAML "binning_x: 2\nbinning_y: 2", "binning of 2x2", 1 },
+  { "stereo-rectification", PLAIN_YAML "R1: [1, 0, 0, 0, 1, 0, 0, 0, 1]", "has R1", 1 },
+  { "ros-r-without-p", ROS_YAML "R: [0,-1,0, 1,0,0, 0,0,1]", "has R but no P", 1 },
   { "yaml-cut", CAMERA_YAML "D: [0.1, 0.2, 0, 0, 0.", "cut short: did not find expected", 1 },
   { "tabs-among-spaces", "K:\n\trows: 3\n  cols: 3", "both tabs and spaces", 1 },
   { "json-cut", "{\"K\": [" CAMERA_LIST "], \"D\": [0, 0, 0, 0, 0]", "cut short", 1 },
@@ -321,5 +369,6 @@ main (int argc, char **argv)
   g_test_add_func ("/size/if-none-the-centre-must-fit-the-frames", test_centre);
   ADD_CASES ("/refuses", refusals, test_refusal);
   g_test_add_func ("/refuses/another-aspect", test_other_aspect);
+  g_test_add_func ("/refuses/a-lacked-model-whatever-the-property", test_lacked_model);
   return g_test_run ();
 }
