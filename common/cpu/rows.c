@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+enum {
+  SHORT_RUN = 32 /* pixels that are quicker to repeat one by one than by calls to memcpy */
+};
+
 typedef struct {
   void *data;
   gsize size;
@@ -43,17 +47,54 @@ hf_cpu_fill (uint8_t *pixels, int count, int channels, HfPixel color)
     memcpy (pixels + done, pixels, MIN (done, size - done));
 }
 
+/* Copies `count` pixels, reading every `step` bytes. */
+HF_INLINE void
+copy_stepping (const uint8_t *from, int step, int count, int channels, uint8_t *to)
+{
+  for (int i = 0; i < count; i++, from += step, to += channels)
+    memcpy (to, from, channels);
+}
+
+static void
+copy_run (const uint8_t *from, int direction, int count, int channels, uint8_t *to)
+{
+  if (direction > 0) {
+    memcpy (to, from, (gsize) count * channels);
+  } else if (direction == 0 && count > SHORT_RUN) {
+    HfPixel color = { 0 };
+    memcpy (color.channel, from, channels);
+    hf_cpu_fill (to, count, channels, color);
+  } else if (channels == 1) {
+    copy_stepping (from, direction, count, 1, to);
+  } else if (channels == 2) {
+    copy_stepping (from, 2 * direction, count, 2, to);
+  } else if (channels == 3) {
+    copy_stepping (from, 3 * direction, count, 3, to);
+  } else {
+    copy_stepping (from, 4 * direction, count, 4, to);
+  }
+}
+
+/* Beyond either edge, a border is runs of columns that rise, fall or stay the same. */
 static void
 extend_margin (const HfFilter *filter, const uint8_t *row, int x, int count, uint8_t *pixels)
 {
-  int channels = filter->channels;
-  g_assert (filter->src_width > 0);
-  for (int i = 0; i < count; i++) {
-    int column = hf_border_x (filter->border, x + i, filter->src_width);
-    const uint8_t *pixel =
-        column == HF_OUTSIDE ? filter->border_color.channel : row + column * channels;
-    for (int c = 0; c < channels; c++)
-      pixels[i * channels + c] = pixel[c];
+  int channels = filter->channels, width = filter->src_width;
+  bool is_flat =
+      filter->border == HF_BORDER_REPLICATE || filter->border == HF_BORDER_CONSTANT || width == 1;
+  g_assert (width > 0);
+
+  for (int done = 0, length; done < count; done += length) {
+    int column = hf_border_x (filter->border, x + done, width), direction = 0;
+    if (!is_flat)
+      direction = filter->border == HF_BORDER_REFLECT
+                      ? hf_border_x (filter->border, x + done + 1, width) - column
+                      : 1;
+    length = MIN (count - done, direction > 0   ? width - column
+                                : direction < 0 ? column + 1
+                                                : count);
+    copy_run (column == HF_OUTSIDE ? filter->border_color.channel : row + column * channels,
+              direction, length, channels, pixels + done * channels);
   }
 }
 
