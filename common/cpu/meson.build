@@ -31,6 +31,8 @@ foreach level, features : cpu_levels
   cpu_libs += static_library(
     'hf-cpu-' + level,
     'simd/convert.c',
+    'simd/filter-premultiplied.c',
+    'simd/filter-ring.c',
     'simd/filter-tables.c',
     'simd/filter-two-tap.c',
     'simd/filter-wide.c',

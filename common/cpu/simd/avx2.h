@@ -95,6 +95,20 @@ pick_words (Ints windows, Ints pattern)
   return shuffle_quads (windows, (Bytes) pattern);
 }
 
+/* Each byte of `pattern` numbers a byte of its own window. */
+HF_INLINE Ints
+pick_in_windows (Ints windows, Ints pattern)
+{
+  return shuffle_quads (windows, (Bytes) pattern);
+}
+
+/* The bytes of the lower half, as words. */
+HF_INLINE Ints
+widen_bytes (Ints v)
+{
+  return (Ints) _mm256_cvtepu8_epi16 (_mm256_castsi256_si128 ((Native) v));
+}
+
 /* Each byte of `pattern` numbers a byte of one window in memory. */
 HF_INLINE Ints
 pick_bytes (const uint8_t *window, Ints pattern)

@@ -88,6 +88,18 @@ pick_words (Ints windows, Ints pattern)
 }
 
 HF_INLINE Ints
+pick_in_windows (Ints windows, Ints pattern)
+{
+  return (Ints) _mm512_permutexvar_epi8 ((Native) pattern, (Native) windows);
+}
+
+HF_INLINE Ints
+widen_bytes (Ints v)
+{
+  return (Ints) _mm512_cvtepu8_epi16 (_mm512_castsi512_si256 ((Native) v));
+}
+
+HF_INLINE Ints
 pick_bytes (const uint8_t *window, Ints pattern)
 {
   return (Ints) _mm512_permutexvar_epi8 ((Native) pattern, (Native) load (window));

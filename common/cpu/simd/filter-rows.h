@@ -1,4 +1,4 @@
-/* The two ends of a narrow filter: where it finds source rows, and how it writes output rows. */
+/* The two ends of a filter: where it finds source rows, and how it writes output rows. */
 #pragma once
 
 #include "common/cpu/simd/filter-tables.h"
@@ -23,11 +23,12 @@ find_stretch (const HfFilter *filter, const Across *across, int begin_group, int
   return stretch;
 }
 
-/* The bytes that a copy of one row of a stretch needs. */
+/* The bytes that a copy of one row of a stretch needs, in whole vectors. */
 HF_INLINE int
 line_size (const HfFilter *filter, const Across *across, Stretch stretch)
 {
-  return (stretch.right - stretch.left) * filter->channels + group_overread (filter, across);
+  int size = (stretch.right - stretch.left) * across->pixel_size + group_overread (filter, across);
+  return hf_ceil_div (size, VECTOR_BYTES) * VECTOR_BYTES;
 }
 
 /* Where the windows count from in row `y` of the extended source. Any copy goes to `line`. */
@@ -49,20 +50,25 @@ pair_rows (Ints upper, Ints lower)
   return join_halves (upper >> HF_BETWEEN_SHIFT, lower << (16 - HF_BETWEEN_SHIFT));
 }
 
-/* Writes sums, which include the half that rounds, from sample `i` of the `n_samples` at `out`.
- * `padded` says that every fourth is to be left out. */
+/* Writes a vector of bytes from sample `i` of the `n_samples` at `out`. `padded` says that every
+ * fourth is to be left out. */
 HF_INLINE void
-store_block (uint8_t *out, int i, int n_samples, bool padded, Ints sums[BLOCK])
+store_bytes (uint8_t *out, int i, int n_samples, bool padded, Ints bytes)
 {
-  UNROLL
-  for (int k = 0; k < BLOCK; k++)
-    sums[k] >>= HF_RESULT_SHIFT;
-
-  Ints bytes = pack_bytes (sums);
   if (padded)
     store_pixels (out + i / 4 * 3, bytes, MIN ((n_samples - i) / 4, LANES), 3);
   else if (i + VECTOR_BYTES <= n_samples)
     store (out + i, bytes);
   else
     store_part (out + i, bytes, n_samples - i);
+}
+
+/* The same from sums of the usual form, which include the half that rounds. */
+HF_INLINE void
+store_block (uint8_t *out, int i, int n_samples, bool padded, Ints sums[BLOCK])
+{
+  UNROLL
+  for (int k = 0; k < BLOCK; k++)
+    sums[k] >>= HF_RESULT_SHIFT;
+  store_bytes (out, i, n_samples, padded, pack_bytes (sums));
 }

@@ -1,4 +1,4 @@
-/* A narrow filter's weights, laid out for filter.c and filter-two-tap.c.
+/* A filter's weights, laid out for filter-ring.h and filter-two-tap.c.
  *
  * Across, the samples of an output row are cut into groups of one vector. A group loads windows of
  * the source row, picks two taps for each lane by its pattern, and multiplies them by a vector of
@@ -10,12 +10,20 @@
 
 #include "common/cpu/simd/simd.h"
 
+enum {
+  /* Across, a wide weight is (high << LOW_DIGIT_BITS) + low, and each pair of taps has a vector of
+   * either digit. */
+  WIDE_DIGITS = 2,
+  LOW_DIGIT_BITS = 8,
+};
+
 typedef struct {
   int32_t windows[WINDOWS]; /* bytes from the start of a source row */
   int32_t table;            /* the index of the pattern in `vectors`; the weights follow it */
 } Group;
 
 typedef struct {
+  int pixel_size; /* bytes in the rows that the windows read: premultiplied samples take two */
   /* Samples to a pixel: the channels, or four for three where pixels must not straddle windows. */
   int pitch;
   /* Lanes that share one sample's taps. Strong reductions need more than one, because their
@@ -39,7 +47,7 @@ typedef struct {
   int32_t *rows; /* of the extended source */
   int max_pairs;
   OutputRow *outputs;
-  int32_t *weights; /* pairs */
+  int32_t *weights; /* one for each pair of rows, or two if they are wide */
 } Down;
 
 typedef struct {
@@ -49,12 +57,22 @@ typedef struct {
 
 /* Taps beyond the filter's own weigh nothing. */
 HF_INLINE int32_t
+weight_at (const HfAxis *axis, int output, int tap)
+{
+  gsize row = axis->uniform ? 0 : MIN (output, axis->size - 1);
+  return tap >= 0 && tap < axis->taps ? axis->weights[row * axis->taps + tap] : 0;
+}
+
+HF_INLINE int32_t
+pack_pair (int32_t first, int32_t second)
+{
+  return (int32_t) ((uint32_t) second << 16 | (uint16_t) first);
+}
+
+HF_INLINE int32_t
 weight_pair (const HfAxis *axis, int output, int tap)
 {
-  const int32_t *weights = axis->weights + (gsize) MIN (output, axis->size - 1) * axis->taps;
-  uint16_t low = tap >= 0 && tap < axis->taps ? weights[tap] : 0;
-  uint16_t high = tap + 1 < axis->taps ? weights[tap + 1] : 0;
-  return (int32_t) ((uint32_t) high << 16 | low);
+  return pack_pair (weight_at (axis, output, tap), weight_at (axis, output, tap + 1));
 }
 
 /* The first source column of a pixel, which may lie past the output's end. */
@@ -79,5 +97,5 @@ group_overread (const HfFilter *filter, const Across *across)
 {
   int last_load =
       2 * across->split * ((across->n_pairs - 1) / across->pairs_per_load * across->pairs_per_load);
-  return hf_max ((last_load + 1 - filter->x.taps) * filter->channels + WINDOW_BYTES, 0);
+  return hf_max ((last_load + 1 - filter->x.taps) * across->pixel_size + WINDOW_BYTES, 0);
 }

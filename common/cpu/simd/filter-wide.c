@@ -1,51 +1,86 @@
-/* Wide separable filters, whose sums take 64 bits. Across, a vector of four sums holds one pixel;
- * down, the samples of a row lie side by side. */
-#include "common/cpu/simd/simd.h"
-#include "common/cpu/strips.h"
+/* The wide form of a filter. Across, a weight is two digits that each fit a word, and each digit
+ * has its own 32-bit sum. The ring holds each row's samples in 32 bits, and the sums down take 64.
+ */
+#include "common/cpu/simd/filter-ring.h"
 
 typedef int64_t Longs __attribute__ ((vector_size (VECTOR_BYTES)));
 typedef float HalfFloats __attribute__ ((vector_size (VECTOR_BYTES / 2)));
 
-/* As hf_weighted_sample, for the whole line. Channels that a pixel lacks are undefined. */
-static void
-widen_line (const HfStrip *strip, __m256i *pixels)
-{
-  int channels = strip->filter->channels, alpha = strip->filter->alpha;
-  __m256i is_color = _mm256_setr_epi64x (0, 1, 2, 3) != alpha;
-  __m256i alpha_gain =
-      _mm256_set1_epi64x (strip->filter->wide ? 1 : 1 << HF_PREMULTIPLIED_ALPHA_SHIFT);
+enum {
+  N_SUMS = WIDE_DIGITS * BATCH_ROWS, /* those of the high digit come first */
+  /* The low digit's sum holds twice this many pairs of premultiplied samples. */
+  PAIRS_PER_CARRY = 128,
+  CACHE_LINE = 64,
+};
 
-  for (int i = 0; i < strip->source_width; i++) {
-    __m256i pixel = _mm256_cvtepu8_epi64 (_mm_loadu_si32 (strip->line + i * channels));
-    if (alpha != HF_NO_ALPHA) {
-      __m256i opacity = _mm256_permutevar8x32_epi32 (pixel, _mm256_set1_epi32 (2 * alpha));
-      pixel = _mm256_mul_epi32 (_mm256_blendv_epi8 (alpha_gain, pixel, is_color), opacity);
+/* So the high digit's sum, with the low one's carry, is the value between the passes. */
+G_STATIC_ASSERT ((int) LOW_DIGIT_BITS == HF_WIDE_BETWEEN_SHIFT);
+
+HF_INLINE void
+carry (Ints sums[N_SUMS])
+{
+  UNROLL
+  for (int r = 0; r < BATCH_ROWS; r++) {
+    sums[r] += sums[BATCH_ROWS + r] >> LOW_DIGIT_BITS;
+    sums[BATCH_ROWS + r] &= (1 << LOW_DIGIT_BITS) - 1;
+  }
+}
+
+HF_INLINE void
+store_rows (const Batch *batch, int i, const Ints sums[N_SUMS], bool premultiplied)
+{
+  int32_t half = 1 << (HF_WIDE_BETWEEN_SHIFT - 1);
+  int32_t bias = premultiplied ? PREMULTIPLIED_BIAS << (HF_WIDE_WEIGHT_BITS - LOW_DIGIT_BITS) : 0;
+  UNROLL
+  for (int r = 0; r < BATCH_ROWS; r++)
+    batch->slots[r / 2][2 * i + r % 2] =
+        sums[r] + ((sums[BATCH_ROWS + r] + half) >> LOW_DIGIT_BITS) + bias;
+}
+
+HF_INLINE void
+filter_groups (const Strip *strip, Batch batch, int begin, int end, int pairs_per_load,
+               int sample_size)
+{
+  const Across across = *strip->across;
+  Taps taps = { pairs_per_load, sample_size, WIDE_DIGITS };
+  int first_group = strip->begin * across.split, fetched = across.groups[begin].windows[0];
+  int reach = 2 * across.n_pairs * across.split * across.pixel_size;
+
+  for (int g = begin; g < end; g++) {
+    Group group = across.groups[g];
+    Ints sums[N_SUMS] = { 0 };
+    for (; sample_size == 1 && fetched < group.windows[0] + reach; fetched += CACHE_LINE)
+      prefetch_batch (&batch, fetched);
+    for (int pair = 0; pair < across.n_pairs; pair += PAIRS_PER_CARRY) {
+      add_pairs (&across, &batch, &group, taps, pair, MIN (pair + PAIRS_PER_CARRY, across.n_pairs),
+                 sums);
+      if (sample_size > 1)
+        carry (sums);
     }
-    pixels[i] = pixel;
+
+    if (across.split > 1)
+      keep_parts (strip, g - first_group, sums, N_SUMS);
+    else
+      store_rows (&batch, g - first_group, sums, sample_size > 1);
   }
 }
 
 static void
-across (const HfStrip *strip, int32_t *between)
+across (const Strip *strip, const Batch *batch, int begin, int end)
 {
-  const HfAxis axis = strip->filter->x;
-  __m256i *line = (__m256i *) strip->spare;
-  int shift = strip->filter->wide ? HF_WIDE_BETWEEN_SHIFT : HF_WEIGHT_BITS;
-  widen_line (strip, line);
+  if (strip->job->filter->alpha != HF_NO_ALPHA)
+    filter_groups (strip, *batch, begin, end, 1, 2);
+  else if (strip->across->pairs_per_load == 1)
+    filter_groups (strip, *batch, begin, end, 1, 1);
+  else
+    filter_groups (strip, *batch, begin, end, 2, 1);
+}
 
-  for (int x = strip->left; x < strip->left + strip->width; x++) {
-    const int32_t *weights = axis.weights + (axis.uniform ? 0 : (gsize) x * axis.taps);
-    const __m256i *pixels = line + axis.first[x] - axis.first[strip->left];
-    __m256i sums = _mm256_set1_epi64x (1 << (shift - 1));
-    UNROLL
-    for (int t = 0; t < axis.taps; t++)
-      sums += _mm256_mul_epi32 (pixels[t], _mm256_set1_epi32 (weights[t]));
-
-    sums = _mm256_permutevar8x32_epi32 (_mm256_srli_epi64 (sums, shift),
-                                        _mm256_setr_epi32 (0, 2, 4, 6, 0, 0, 0, 0));
-    _mm_storeu_si128 ((__m128i_u *) between, _mm256_castsi256_si128 (sums));
-    between += strip->filter->channels;
-  }
+static void
+store_parts (const Strip *strip, const Batch *batch)
+{
+  for (int i = 0; i < strip->end - strip->begin; i++)
+    store_rows (batch, i, strip->parts + i * N_SUMS, strip->job->filter->alpha != HF_NO_ALPHA);
 }
 
 /* As hf_filter_wide_result, from the sums of the even and of the odd samples. */
@@ -67,45 +102,38 @@ wide_results (Longs even, Longs odd, int alpha)
   return choose_equal (LANE % 4, splat (alpha), plain, weighted_result ((Floats) sums, opacity));
 }
 
-/* As hf_premultiplied_result, before it is held between 0 and 255. */
-HF_INLINE Ints
-premultiplied_results (Ints sums, int alpha)
-{
-  Ints alpha_sums = permute (sums, LANE / 4 * 4 + alpha);
-  Floats factors = splat_float (1 << HF_PREMULTIPLIED_ALPHA_SHIFT) / to_floats (alpha_sums);
-  Floats colors = fma_floats (to_floats (sums), factors, splat_float (0.5f));
-  Ints alphas =
-      (sums + (1 << (HF_PREMULTIPLIED_RESULT_SHIFT - 1))) >> HF_PREMULTIPLIED_RESULT_SHIFT;
-  return choose_equal (LANE % 4, splat (alpha), alphas,
-                       to_ints (min_floats (colors, splat_float (255))) & (alpha_sums > 0));
-}
-
 static void
-down (const HfStrip *strip, const int32_t *const *rows, int y, uint8_t *out)
+down (const Strip *strip, int y)
 {
-  int taps = strip->filter->y.taps, alpha = strip->filter->alpha,
-      count = strip->width * strip->filter->channels;
-  const int32_t *weights = strip->filter->y.weights + (gsize) y * taps;
+  const OutputRow *output = &strip->down->outputs[y];
+  const int32_t *weights = strip->down->weights + output->weights;
+  int n_pairs = output->n_pairs;
+  Target target = find_target (strip, y);
 
-  for (int i = 0; i < count; i += LANES) {
-    Longs even = { 0 }, odd = { 0 };
-    for (int t = 0; t < taps; t++) {
-      Native samples = (Native) load (rows[t] + i), weight = (Native) splat (weights[t]);
-      even += (Longs) INTRINSIC (mul_epi32) (samples, weight);
-      odd += (Longs) INTRINSIC (mul_epi32) (INTRINSIC (srli_epi64) (samples, 32), weight);
+  for (int i = 0; i < target.n_samples; i += VECTOR_BYTES) {
+    Longs even[BLOCK] = { 0 }, odd[BLOCK] = { 0 };
+    for (int pair = 0, slot = output->first_pair % strip->n_slots; pair < n_pairs; pair++) {
+      const Ints *vectors = strip->ring + (gsize) slot * strip->slot_size + 2 * i / LANES;
+      slot = next_slot (strip, slot);
+      UNROLL
+      for (int v = 0; v < 2 * BLOCK; v++) {
+        Native samples = (Native) vectors[v], weight = (Native) splat (weights[2 * pair + v % 2]);
+        even[v / 2] += (Longs) INTRINSIC (mul_epi32) (samples, weight);
+        odd[v / 2] += (Longs) INTRINSIC (mul_epi32) (INTRINSIC (srli_epi64) (samples, 32), weight);
+      }
     }
-    Ints results =
-        strip->filter->wide
-            ? wide_results (even, odd, alpha)
-            : premultiplied_results (
-                  choose_equal (LANE % 2, splat (0), (Ints) even, (Ints) (odd << 32)), alpha);
-    results = min_ints (max_ints (results, splat (0)), splat (255));
-    store_pixels (out + i, results, MIN (count - i, LANES), 1);
+
+    Ints results[BLOCK];
+    UNROLL
+    for (int k = 0; k < BLOCK; k++)
+      results[k] = wide_results (even[k], odd[k], strip->job->filter->alpha);
+    store_bytes (target.out, i, target.n_samples, target.padded, pack_bytes (results));
   }
 }
 
 void
 LEVEL (filter_wide) (const HfFilterJob *job, HfRows rows)
 {
-  hf_cpu_filter_strips (job, rows, &(HfStripRoutines) { across, down });
+  static const Form wide = { 2, N_SUMS, across, store_parts, down };
+  LEVEL (filter_ring) (job, rows, &wide);
 }

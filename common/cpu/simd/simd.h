@@ -8,6 +8,7 @@ void LEVEL (prepare_filter) (HfFilter *filter, const HfBackend *backend);
 void LEVEL (filter) (const HfFilterJob *job, HfRows rows);
 bool LEVEL (suits_two_tap) (const HfFilter *filter);
 void LEVEL (filter_two_tap) (const HfFilterJob *job, HfRows rows);
+void LEVEL (filter_premultiplied) (const HfFilterJob *job, HfRows rows);
 void LEVEL (filter_wide) (const HfFilterJob *job, HfRows rows);
 void LEVEL (convert) (const HfConvertJob *job, HfRows rows);
 void LEVEL (sample) (const HfResampleJob *job, HfRows rows);
