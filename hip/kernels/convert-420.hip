@@ -95,6 +95,7 @@ to_rgb (const Hf420Args &args)
     uint32_t between[QUAD], pixels[QUAD];
     for (int i = 0; i < QUAD; i++)
       between[i] = interpolate (args.y, samples[i], row, 0);
+    HF_UNROLL
     for (int i = 0; i < QUAD; i++) {
       uint32_t chroma = interpolate (args.x, between, i, ROUNDING);
       pixels[i] = convert_pixel<0, CHANNELS> (args.conversion,
@@ -199,5 +200,5 @@ from_rgb (const Hf420Args &args)
 
 HF_KERNEL (hf_convert_420_to_rgb_3, Hf420Args, HF_420_THREADS, 8, to_rgb<3>)
 HF_KERNEL (hf_convert_420_to_rgb_4, Hf420Args, HF_420_THREADS, 8, to_rgb<4>)
-HF_KERNEL (hf_convert_420_from_rgb_3, Hf420Args, HF_420_THREADS, 8, from_rgb<3>)
-HF_KERNEL (hf_convert_420_from_rgb_4, Hf420Args, HF_420_THREADS, 8, from_rgb<4>)
+HF_KERNEL (hf_convert_420_from_rgb_3, Hf420Args, HF_420_THREADS, 6, from_rgb<3>)
+HF_KERNEL (hf_convert_420_from_rgb_4, Hf420Args, HF_420_THREADS, 6, from_rgb<4>)

@@ -202,15 +202,15 @@ dot_bytes (uint32_t a, uint32_t b, int32_t sum)
 #endif
 }
 
-/* The low 32 bits of the product of two signed 24-bit numbers, which AMD multiplies four times as
- * fast as whole words. */
+/* The product of two signed 24-bit numbers, which must fit 32 bits. AMD multiplies those four times
+ * as fast as whole words. */
 HF_INLINE int32_t
 multiply_signed_24 (int32_t a, int32_t b)
 {
-#if defined(__AMDGCN__)
-  return (a << 8 >> 8) * (b << 8 >> 8);
-#else
+#if defined(__NVPTX__)
   return a * b;
+#else
+  return ((int32_t) ((uint32_t) a << 8) >> 8) * ((int32_t) ((uint32_t) b << 8) >> 8);
 #endif
 }
 

@@ -119,6 +119,11 @@ load_quads_by_bytes (const HfPlane &plane, int x, int y, PackedQuad<CHANNELS> qu
   }
 }
 
+/* Like Vector, whose loads the compiler may split to merge them with those of another branch. */
+template <int N> struct Unsplit {
+  typedef uint32_t Words __attribute__ ((vector_size (4 * N)));
+};
+
 /* Reads a quad from each of ROWS rows, with all the loads in flight at once. `x` is a multiple of
  * four within the plane, and pixels beyond an edge repeat it. */
 template <int CHANNELS, int ROWS>
@@ -126,17 +131,17 @@ HF_INLINE void
 load_quads (const HfPlane &plane, int x, int y, PackedQuad<CHANNELS> quads[ROWS])
 {
   constexpr int WIDEST = CHANNELS == 3 ? 1 : CHANNELS;
+  typedef typename Unsplit<WIDEST>::Words Widest;
   uint32_t alignment = (uint32_t) (uintptr_t) plane.data | plane.stride;
 
   if (x + QUAD > plane.width || alignment % 4 != 0) {
     load_quads_by_bytes<CHANNELS, ROWS> (plane, x, y, quads);
-  } else if (WIDEST > 1 && alignment % sizeof (Vector<WIDEST>) == 0) {
+  } else if (WIDEST > 1 && alignment % sizeof (Widest) == 0) {
     for (int row = 0; row < ROWS; row++) {
-      Vector<WIDEST> words = *(const Vector<WIDEST> *) clamped_row (plane, y + row, x * CHANNELS);
+      Widest words = *(const Widest *) clamped_row (plane, y + row, x * CHANNELS);
       for (int i = 0; i < WIDEST; i++)
-        quads[row].word[i] = words.word[i];
+        quads[row].word[i] = words[i];
     }
-    start_loads (); /* or the compiler merges these loads with the narrow ones below */
   } else {
     for (int row = 0; row < ROWS; row++)
       quads[row] = *(const PackedQuad<CHANNELS> *) clamped_row (plane, y + row, x * CHANNELS);
