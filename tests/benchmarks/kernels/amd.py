@@ -55,7 +55,7 @@ def compile_commands(build: Path) -> dict[str, list[str]]:
 
 
 def assemble(command: list[str], target: str, build: Path) -> str:
-    kept = [word for word in command if not word.startswith("--offload-arch=")]
+    kept = [word for word in command if word != "-c" and not word.startswith("--offload-arch=")]
     changes = [f"--offload-arch={target}", "-S", "-MF", "/dev/null", "-o", "-"]
     return output_of(kept + changes, build)
 
