@@ -41,4 +41,9 @@ typedef struct {
   int32_t border_samples[HF_MAX_CHANNELS], border_between[HF_MAX_CHANNELS];
   int32_t alpha;
   bool wide;
+} HfGeneralStrip;
+
+/* A block's z is its strip. */
+typedef struct {
+  HfGeneralStrip strips[HF_MAX_PLANES];
 } HfGeneralArgs;

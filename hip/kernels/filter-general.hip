@@ -38,13 +38,13 @@ source_quad (const HfGeneralAxis &axis, int quad)
 /* A pixel's channels as the sums take them. */
 template <int CHANNELS, bool WEIGHTED>
 HF_INLINE void
-take_samples (const HfGeneralArgs &args, const PackedQuad<CHANNELS> &quad, int index,
+take_samples (const HfGeneralStrip &strip, const PackedQuad<CHANNELS> &quad, int index,
               int32_t samples[CHANNELS])
 {
-  int32_t opacity = WEIGHTED ? unpack_pixel (quad, index) >> 8 * args.alpha & 255 : 1;
-  int32_t alpha_gain = args.wide ? 1 : 1 << HF_PREMULTIPLIED_ALPHA_SHIFT;
+  int32_t opacity = WEIGHTED ? unpack_pixel (quad, index) >> 8 * strip.alpha & 255 : 1;
+  int32_t alpha_gain = strip.wide ? 1 : 1 << HF_PREMULTIPLIED_ALPHA_SHIFT;
   for (int c = 0; c < CHANNELS; c++) {
-    bool is_alpha = WEIGHTED && (c == 0 || c == CHANNELS - 1) && c == args.alpha;
+    bool is_alpha = WEIGHTED && (c == 0 || c == CHANNELS - 1) && c == strip.alpha;
     samples[c] = unpack_channel (quad, index, c) * (is_alpha ? alpha_gain : opacity);
   }
 }
@@ -61,35 +61,52 @@ add_product (int64_t &sum, int32_t weight, int32_t sample)
   sum += (int64_t) weight * sample;
 }
 
+template <int CHANNELS, typename Sum, bool WEIGHTED>
+HF_INLINE void
+add_quads (const HfGeneralStrip &strip, const PackedQuad<CHANNELS> quads[QUAD],
+           Vector<QUAD> weights, RowSums<Sum> sums[CHANNELS])
+{
+  HF_UNROLL
+  for (int row = 0; row < QUAD; row++) {
+    for (int i = 0; i < QUAD; i++) {
+      int32_t samples[CHANNELS];
+      take_samples<CHANNELS, WEIGHTED> (strip, quads[row], i, samples);
+      for (int c = 0; c < CHANNELS; c++)
+        add_product (sums[c].row[row], weights.word[i], samples[c]);
+    }
+  }
+}
+
 /* Leaves the thread's sums for one column of four rows in `partial`. */
 template <int CHANNELS, typename Sum, bool WEIGHTED = false>
 HF_INLINE void
-sum_across (const HfGeneralArgs &args, int column, int y, int lane, RowSums<Sum> *partial)
+sum_across (const HfGeneralStrip &strip, int column, int y, int lane, RowSums<Sum> *partial)
 {
-  const HfGeneralAxis &axis = args.x;
+  constexpr int AHEAD = HF_MAX_CHANNELS / CHANNELS; /* quads of each row in flight */
+  const HfGeneralAxis &axis = strip.x;
   Share share = find_share (axis, column, lane);
   Sum border_weight = lane == 0 ? axis.outputs[column].border_weight : 0;
   RowSums<Sum> sums[CHANNELS];
   for (int c = 0; c < CHANNELS; c++)
     for (int row = 0; row < QUAD; row++)
-      sums[c].row[row] = border_weight * args.border_samples[c];
+      sums[c].row[row] = border_weight * strip.border_samples[c];
 
   HF_NO_UNROLL
-  for (int quad = lane; quad < axis.quads;
-       quad += share.lanes, share.weights += axis.size << axis.lane_shift) {
-    Vector<QUAD> weights = *share.weights;
-    PackedQuad<CHANNELS> quads[QUAD];
-    load_quads<CHANNELS, QUAD> (args.src, QUAD * source_quad (axis, share.first_quad + quad), y,
-                                quads);
+  for (int quad = lane; quad < axis.quads;) {
+    Vector<QUAD> weights[AHEAD] = {};
+    PackedQuad<CHANNELS> quads[AHEAD][QUAD] = {};
     HF_UNROLL
-    for (int row = 0; row < QUAD; row++) {
-      for (int i = 0; i < QUAD; i++) {
-        int32_t samples[CHANNELS];
-        take_samples<CHANNELS, WEIGHTED> (args, quads[row], i, samples);
-        for (int c = 0; c < CHANNELS; c++)
-          add_product (sums[c].row[row], weights.word[i], samples[c]);
+    for (int j = 0; j < AHEAD;
+         j++, quad += share.lanes, share.weights += axis.size << axis.lane_shift) {
+      if (j == 0 || quad < axis.quads) {
+        weights[j] = *share.weights;
+        load_quads<CHANNELS, QUAD> (strip.src, QUAD * source_quad (axis, share.first_quad + quad),
+                                    y, quads[j]);
       }
     }
+    HF_UNROLL
+    for (int j = 0; j < AHEAD; j++)
+      add_quads<CHANNELS, Sum, WEIGHTED> (strip, quads[j], weights[j], sums);
   }
   for (int c = 0; c < CHANNELS; c++)
     partial[c] = sums[c];
@@ -98,21 +115,21 @@ sum_across (const HfGeneralArgs &args, int column, int y, int lane, RowSums<Sum>
 /* An item is one column of four rows. Blocks take them in the order of `between`. */
 template <int CHANNELS, typename Sum, bool WEIGHTED = false>
 HF_INLINE void
-filter_items (const HfGeneralArgs &args)
+filter_items (const HfGeneralStrip &strip)
 {
-  int shift = args.x.lane_shift, first_item = block_index ().x * (HF_GENERAL_THREADS >> shift);
-  int items = hf_min (HF_GENERAL_THREADS >> shift, args.quads * args.dst.width - first_item);
+  int shift = strip.x.lane_shift, first_item = block_index ().x * (HF_GENERAL_THREADS >> shift);
+  int items = hf_min (HF_GENERAL_THREADS >> shift, strip.quads * strip.dst.width - first_item);
   RowSums<Sum> *partial = (RowSums<Sum> *) shared_memory (); /* [item][lane][channel] */
 
   if (thread_index () >> shift < items) {
-    uint32_t item = first_item + (thread_index () >> shift), width = args.dst.width;
+    uint32_t item = first_item + (thread_index () >> shift), width = strip.dst.width;
     sum_across<CHANNELS, Sum, WEIGHTED> (
-        args, args.left + item % width, QUAD * (args.first_quad + item / width),
+        strip, strip.left + item % width, QUAD * (strip.first_quad + item / width),
         thread_index () & ((1 << shift) - 1), partial + thread_index () * CHANNELS);
   }
   barrier ();
 
-  for (uint32_t i = thread_index (); i < (uint32_t) items * CHANNELS; i += HF_GENERAL_THREADS) {
+  for (uint32_t i = thread_index (); (int) i < items * CHANNELS; i += HF_GENERAL_THREADS) {
     const RowSums<Sum> *lanes = partial + (i / CHANNELS << shift) * CHANNELS + i % CHANNELS;
     RowSums<Sum> total = {};
     HF_NO_UNROLL
@@ -123,10 +140,10 @@ filter_items (const HfGeneralArgs &args)
     static_assert (HF_WIDE_BETWEEN_SHIFT == HF_BETWEEN_SHIFT, "both forms round alike");
     Vector<QUAD> values;
     for (int row = 0; row < QUAD; row++)
-      values.word[row] = WEIGHTED && !args.wide
+      values.word[row] = WEIGHTED && !strip.wide
                              ? hf_premultiplied_between ((int32_t) total.row[row])
                              : hf_filter_wide_between (total.row[row]);
-    ((Vector<QUAD> *) args.between)[first_item * CHANNELS + i] = values;
+    ((Vector<QUAD> *) strip.between)[first_item * CHANNELS + i] = values;
   }
 }
 
@@ -134,29 +151,30 @@ template <typename Sum>
 HF_INLINE void
 filter_across (const HfGeneralArgs &args)
 {
-  if (args.src.channels == 1)
-    filter_items<1, Sum> (args);
-  else if (args.src.channels == 2)
-    filter_items<2, Sum> (args);
-  else if (args.src.channels == 3)
-    filter_items<3, Sum> (args);
-  else if (args.alpha == HF_NO_ALPHA)
-    filter_items<4, Sum> (args);
+  const HfGeneralStrip &strip = args.strips[block_index ().z];
+  if (strip.src.channels == 1)
+    filter_items<1, Sum> (strip);
+  else if (strip.src.channels == 2)
+    filter_items<2, Sum> (strip);
+  else if (strip.src.channels == 3)
+    filter_items<3, Sum> (strip);
+  else if (strip.alpha == HF_NO_ALPHA)
+    filter_items<4, Sum> (strip);
   else
-    filter_items<4, Sum, true> (args);
+    filter_items<4, Sum, true> (strip);
 }
 
 /* The thread's share of the sum for byte `sample` of output row `y`. */
 HF_INLINE int64_t
-sum_down (const HfGeneralArgs &args, int sample, int y, int lane)
+sum_down (const HfGeneralStrip &strip, int sample, int y, int lane)
 {
   enum {
     AHEAD = 4 /* loads in flight */
   };
-  const HfGeneralAxis &axis = args.y;
+  const HfGeneralAxis &axis = strip.y;
   Share share = find_share (axis, y, lane);
-  const Vector<QUAD> *column = (const Vector<QUAD> *) args.between + sample;
-  int pitch = args.dst.width * args.dst.channels;
+  const Vector<QUAD> *column = (const Vector<QUAD> *) strip.between + sample;
+  int pitch = strip.dst.width * strip.dst.channels;
   int64_t sum = 0;
 
   HF_NO_UNROLL
@@ -167,7 +185,8 @@ sum_down (const HfGeneralArgs &args, int sample, int y, int lane)
          j++, quad += share.lanes, share.weights += axis.size << axis.lane_shift) {
       if (quad < axis.quads) {
         weights[j] = *share.weights;
-        values[j] = column[(source_quad (axis, share.first_quad + quad) - args.first_quad) * pitch];
+        values[j] =
+            column[(source_quad (axis, share.first_quad + quad) - strip.first_quad) * pitch];
       }
     }
     for (int j = 0; j < AHEAD; j++)
@@ -179,10 +198,10 @@ sum_down (const HfGeneralArgs &args, int sample, int y, int lane)
 
 /* Adds up the lanes' sums for one sample, and the rows of the border colour. */
 HF_INLINE int64_t
-total_down (const HfGeneralArgs &args, const int64_t *partial, int channel, int y)
+total_down (const HfGeneralStrip &strip, const int64_t *partial, int channel, int y)
 {
-  int64_t total = (int64_t) args.y.outputs[y].border_weight * args.border_between[channel];
-  for (int i = 0; i < HF_GENERAL_THREADS; i += HF_GENERAL_THREADS >> args.y.lane_shift)
+  int64_t total = (int64_t) strip.y.outputs[y].border_weight * strip.border_between[channel];
+  for (int i = 0; i < HF_GENERAL_THREADS; i += HF_GENERAL_THREADS >> strip.y.lane_shift)
     total += partial[i];
   return total;
 }
@@ -191,35 +210,36 @@ total_down (const HfGeneralArgs &args, const int64_t *partial, int channel, int 
 HF_INLINE void
 filter_down (const HfGeneralArgs &args)
 {
-  int samples = HF_GENERAL_THREADS >> args.y.lane_shift, y = block_index ().y;
+  const HfGeneralStrip &strip = args.strips[block_index ().z];
+  int samples = HF_GENERAL_THREADS >> strip.y.lane_shift, y = block_index ().y;
   int sample = block_index ().x * samples + (thread_index () & (samples - 1));
-  int lane = (thread_index () << args.y.lane_shift) / HF_GENERAL_THREADS;
-  bool is_inside = sample < args.dst.width * args.dst.channels;
+  int lane = (thread_index () << strip.y.lane_shift) / HF_GENERAL_THREADS;
+  bool is_inside = y < strip.dst.height && sample < strip.dst.width * strip.dst.channels;
   int64_t *partial = (int64_t *) shared_memory () + thread_index (); /* [lane][sample] */
 
   if (is_inside)
-    *partial = sum_down (args, sample, y, lane);
+    *partial = sum_down (strip, sample, y, lane);
   barrier ();
   if (!is_inside || lane > 0)
     return;
 
-  int channel = (uint32_t) sample % args.dst.channels;
-  int64_t total = total_down (args, partial, channel, y);
-  uint8_t *out = hf_plane_at (&args.dst, 0, y) + sample;
-  if (args.alpha == HF_NO_ALPHA) {
-    *out = args.wide ? hf_filter_wide_result (&total, 0, HF_NO_ALPHA)
-                     : hf_filter_result ((int32_t) total);
+  int channel = (uint32_t) sample % strip.dst.channels;
+  int64_t total = total_down (strip, partial, channel, y);
+  uint8_t *out = hf_plane_at (&strip.dst, 0, y) + sample;
+  if (strip.alpha == HF_NO_ALPHA) {
+    *out = strip.wide ? hf_filter_wide_result (&total, 0, HF_NO_ALPHA)
+                      : hf_filter_result ((int32_t) total);
     return;
   }
-  int64_t sums[] = { total, total_down (args, partial + args.alpha - channel, args.alpha, y) };
-  if (args.wide)
-    *out = channel == args.alpha ? hf_filter_wide_result (sums, 0, HF_NO_ALPHA)
-                                 : hf_weighted_result (sums[0], sums[1]);
+  int64_t sums[] = { total, total_down (strip, partial + strip.alpha - channel, strip.alpha, y) };
+  if (strip.wide)
+    *out = channel == strip.alpha ? hf_filter_wide_result (sums, 0, HF_NO_ALPHA)
+                                  : hf_weighted_result (sums[0], sums[1]);
   else
-    *out = hf_premultiplied_result ((int32_t) sums[0], (int32_t) sums[1], channel == args.alpha);
+    *out = hf_premultiplied_result ((int32_t) sums[0], (int32_t) sums[1], channel == strip.alpha);
 }
 
-HF_KERNEL (hf_filter_general_across_32, HfGeneralArgs, HF_GENERAL_THREADS, 8,
+HF_KERNEL (hf_filter_general_across_32, HfGeneralArgs, HF_GENERAL_THREADS, 6,
            filter_across<int32_t>)
 HF_KERNEL (hf_filter_general_across_64, HfGeneralArgs, HF_GENERAL_THREADS, 4,
            filter_across<int64_t>)

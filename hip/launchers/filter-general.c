@@ -8,17 +8,18 @@ extern const HfModule hf_module_filter_general;
 
 enum {
   QUAD = HF_GENERAL_QUAD,
-  MIN_QUADS_PER_LANE = 6, /* with fewer, adding up the lanes' sums takes too much of the time */
+  MIN_QUADS_PER_LANE = 4, /* with fewer, adding up the lanes' sums takes too much of the time */
   MAX_BETWEEN_BYTES = 32 << 20, /* a larger output is made in strips */
   /* Positive weights that add up to less fit 24 bits each, and their sums of bytes fit 32. */
   MAX_32_BIT_GAIN = 1 << 23,
 };
 
 typedef struct {
-  HfGeneralArgs args;
+  HfGeneralStrip strip; /* but for the planes, `left` and `between` */
   bool needs_64_bits;
   int strip_width;
-  HfDeviceBuffer *tables[2], *between;
+  HfDeviceBuffer *tables[2];
+  HfDeviceBuffer *between[HF_MAX_PLANES]; /* for each task of a launch that has the filter */
 } Plan;
 
 /* The run of source quads that an output reads. */
@@ -122,29 +123,30 @@ choose_lane_shift (const HfGeneralAxis *axis, int most)
 
 /* A region of a frame needs only some of the source's rows. */
 static void
-choose_rows (HfGeneralArgs *args, const HfGeneralOutput *outputs)
+choose_rows (HfGeneralStrip *strip, const HfGeneralOutput *outputs)
 {
-  int first = args->y.source_quads, end = 0;
-  for (int i = 0; i < args->y.size; i++) {
+  int first = strip->y.source_quads, end = 0;
+  for (int i = 0; i < strip->y.size; i++) {
     first = MIN (first, outputs[i].first_quad);
-    end = MAX (end, outputs[i].first_quad + args->y.quads);
+    end = MAX (end, outputs[i].first_quad + strip->y.quads);
   }
-  args->first_quad = end > args->y.source_quads ? 0 : first;
-  args->quads = MIN (end, args->y.source_quads) - args->first_quad;
+  strip->first_quad = end > strip->y.source_quads ? 0 : first;
+  strip->quads = MIN (end, strip->y.source_quads) - strip->first_quad;
 }
 
 static void
-describe_border (HfGeneralArgs *args, const HfFilter *filter)
+describe_border (HfGeneralStrip *strip, const HfFilter *filter)
 {
   const uint8_t *color = filter->border_color.channel;
   int bits = filter->wide ? HF_WIDE_WEIGHT_BITS : HF_WEIGHT_BITS;
 
   for (int c = 0; c < filter->channels; c++) {
     if (filter->wide || filter->alpha == HF_NO_ALPHA) {
-      args->border_samples[c] = hf_weighted_sample (color, c, filter->alpha);
-      args->border_between[c] = args->border_samples[c] << (bits - HF_BETWEEN_SHIFT);
+      strip->border_samples[c] = hf_weighted_sample (color, c, filter->alpha);
+      strip->border_between[c] = strip->border_samples[c] << (bits - HF_BETWEEN_SHIFT);
     } else {
-      args->border_between[c] = args->border_samples[c] = hf_premultiply (color, c, filter->alpha);
+      strip->border_between[c] = strip->border_samples[c] =
+          hf_premultiply (color, c, filter->alpha);
     }
   }
 }
@@ -155,99 +157,128 @@ plan_free (gpointer data)
   Plan *plan = data;
   for (gsize i = 0; i < G_N_ELEMENTS (plan->tables); i++)
     g_clear_pointer (&plan->tables[i], hf_device_buffer_free);
-  g_clear_pointer (&plan->between, hf_device_buffer_free);
+  for (gsize i = 0; i < G_N_ELEMENTS (plan->between); i++)
+    g_clear_pointer (&plan->between[i], hf_device_buffer_free);
   g_free (plan);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Plan, plan_free)
 
+/* Of `between`. */
+static gsize
+column_bytes (const HfGeneralStrip *strip, int channels)
+{
+  return sizeof (HfGeneralQuad) * strip->quads * channels;
+}
+
 static Plan *
 plan_new (HfStream *stream, const HfFilter *filter, GError **error)
 {
   g_autoptr (Plan) plan = g_new0 (Plan, 1);
-  HfGeneralArgs *args = &plan->args;
+  HfGeneralStrip *strip = &plan->strip;
   HfBorder across = filter->border == HF_BORDER_WRAP_X ? HF_BORDER_WRAP : filter->border;
   HfBorder down = filter->border == HF_BORDER_WRAP_X ? HF_BORDER_REPLICATE : filter->border;
   g_autofree HfGeneralOutput *columns =
-      place_outputs (&args->x, &filter->x, across, filter->src_width);
-  g_autofree HfGeneralOutput *rows = place_outputs (&args->y, &filter->y, down, filter->src_height);
+      place_outputs (&strip->x, &filter->x, across, filter->src_width);
+  g_autofree HfGeneralOutput *rows =
+      place_outputs (&strip->y, &filter->y, down, filter->src_height);
 
-  args->x.lane_shift = choose_lane_shift (&args->x, HF_GENERAL_ACROSS_LANE_SHIFT);
-  args->y.lane_shift = choose_lane_shift (&args->y, HF_GENERAL_DOWN_LANE_SHIFT);
-  choose_rows (args, rows);
-  describe_border (args, filter);
-  args->alpha = filter->alpha;
-  args->wide = filter->wide;
+  strip->x.lane_shift = choose_lane_shift (&strip->x, HF_GENERAL_ACROSS_LANE_SHIFT);
+  strip->y.lane_shift = choose_lane_shift (&strip->y, HF_GENERAL_DOWN_LANE_SHIFT);
+  choose_rows (strip, rows);
+  describe_border (strip, filter);
+  strip->alpha = filter->alpha;
+  strip->wide = filter->wide;
   plan->needs_64_bits =
       filter->wide && (filter->alpha != HF_NO_ALPHA || !fits_32_bits (&filter->x));
 
-  gsize column_bytes = sizeof (HfGeneralQuad) * args->quads * filter->channels;
-  plan->strip_width = MIN (filter->x.size, (int) (MAX_BETWEEN_BYTES / column_bytes));
+  plan->strip_width =
+      MIN (filter->x.size, (int) (MAX_BETWEEN_BYTES / column_bytes (strip, filter->channels)));
   if (!(plan->tables[0] =
-            table_new (stream, &args->x, columns, &filter->x, across, filter->src_width, error)) ||
+            table_new (stream, &strip->x, columns, &filter->x, across, filter->src_width, error)) ||
       !(plan->tables[1] =
-            table_new (stream, &args->y, rows, &filter->y, down, filter->src_height, error)) ||
-      !(plan->between =
-            hf_device_buffer_new (stream, NULL, column_bytes * plan->strip_width, error)))
+            table_new (stream, &strip->y, rows, &filter->y, down, filter->src_height, error)))
     return NULL;
-  args->between = (HfGeneralQuad *) hf_device_buffer_get_address (plan->between);
   return g_steal_pointer (&plan);
 }
 
-static gboolean
-run_strip (HfStream *stream, const Plan *plan, const HfGeneralArgs *args, GError **error)
-{
-  const HfPlane *dst = &args->dst;
-  unsigned sum_bytes = plan->needs_64_bits ? sizeof (int64_t) : sizeof (int32_t);
-  HfLaunch across = {
-    .module = &hf_module_filter_general,
-    .kernel = plan->needs_64_bits ? "hf_filter_general_across_64" : "hf_filter_general_across_32",
-    .blocks = { hf_ceil_div (args->quads * dst->width, HF_GENERAL_THREADS >> args->x.lane_shift), 1,
-                1 },
-    .threads = HF_GENERAL_THREADS,
-    .shared_bytes = HF_GENERAL_THREADS * dst->channels * QUAD * sum_bytes,
-  };
-  HfLaunch down = {
-    .module = &hf_module_filter_general,
-    .kernel = "hf_filter_general_down",
-    .blocks = { hf_ceil_div (dst->width * dst->channels, HF_GENERAL_THREADS >> args->y.lane_shift),
-                dst->height, 1 },
-    .threads = HF_GENERAL_THREADS,
-    .shared_bytes = HF_GENERAL_THREADS * sizeof (int64_t),
-  };
-  return hf_stream_launch (stream, &across, args, error) &&
-         hf_stream_launch (stream, &down, args, error);
-}
-
-static gboolean
-run_one (HfBackend *backend, const HfFilterTask *task, GError **error)
+/* The task's plan, with memory for it to be task number `index` of a launch. */
+static Plan *
+get_plan (HfBackend *backend, const HfFilterTask *task, int index, GError **error)
 {
   HfStream *stream = hf_gpu_get_stream (backend);
   Plan *plan = hf_derived_get (task->derived, backend);
   if (!plan) {
     if (!(plan = plan_new (stream, task->filter, error)))
-      return FALSE;
+      return NULL;
     hf_derived_set (task->derived, backend, plan, plan_free);
   }
+  if (!plan->between[index])
+    plan->between[index] = hf_device_buffer_new (
+        stream, NULL, column_bytes (&plan->strip, task->dst.channels) * plan->strip_width, error);
+  return plan->between[index] ? plan : NULL;
+}
 
-  HfGeneralArgs args = plan->args;
-  args.src = task->src;
-  for (args.left = 0; args.left < task->dst.width; args.left += plan->strip_width) {
-    int width = MIN (plan->strip_width, task->dst.width - args.left);
-    args.dst = hf_plane_crop (&task->dst, (HfRect) { args.left, 0, width, task->dst.height });
-    if (!run_strip (stream, plan, &args, error))
-      return FALSE;
+static gboolean
+run_strips (HfStream *stream, const HfGeneralArgs *args, unsigned n_strips, bool needs_64_bits,
+            GError **error)
+{
+  unsigned sum_bytes = needs_64_bits ? sizeof (int64_t) : sizeof (int32_t);
+  HfLaunch across = {
+    .module = &hf_module_filter_general,
+    .kernel = needs_64_bits ? "hf_filter_general_across_64" : "hf_filter_general_across_32",
+    .blocks = { 1, 1, n_strips },
+    .threads = HF_GENERAL_THREADS,
+  };
+  HfLaunch down = across;
+  down.kernel = "hf_filter_general_down";
+  down.shared_bytes = HF_GENERAL_THREADS * sizeof (int64_t);
+
+  for (const HfGeneralStrip *strip = args->strips; strip < args->strips + n_strips; strip++) {
+    const HfPlane *dst = &strip->dst;
+    across.blocks[0] =
+        hf_max ((int) across.blocks[0],
+                hf_ceil_div (strip->quads * dst->width, HF_GENERAL_THREADS >> strip->x.lane_shift));
+    across.shared_bytes =
+        MAX (across.shared_bytes, HF_GENERAL_THREADS * dst->channels * QUAD * sum_bytes);
+    down.blocks[0] =
+        hf_max ((int) down.blocks[0], hf_ceil_div (dst->width * dst->channels,
+                                                   HF_GENERAL_THREADS >> strip->y.lane_shift));
+    down.blocks[1] = hf_max ((int) down.blocks[1], dst->height);
   }
-  return TRUE;
+  return hf_stream_launch (stream, &across, args, error) &&
+         hf_stream_launch (stream, &down, args, error);
 }
 
 static gboolean
 general_run (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError **error)
 {
-  for (int i = 0; i < n_tasks; i++)
-    if (!run_one (backend, &tasks[i], error))
+  for (int round = 0;; round++) {
+    HfGeneralArgs args = { 0 };
+    unsigned n_strips = 0;
+    bool needs_64_bits = false;
+
+    for (int i = 0; i < n_tasks; i++) {
+      const Plan *plan = get_plan (backend, &tasks[i], i, error);
+      if (!plan)
+        return FALSE;
+      HfRect rect = { round * plan->strip_width, 0, 0, tasks[i].dst.height };
+      if ((rect.width = MIN (plan->strip_width, tasks[i].dst.width - rect.x)) <= 0)
+        continue;
+
+      HfGeneralStrip *strip = &args.strips[n_strips++];
+      *strip = plan->strip;
+      strip->src = tasks[i].src;
+      strip->dst = hf_plane_crop (&tasks[i].dst, rect);
+      strip->left = rect.x;
+      strip->between = (HfGeneralQuad *) hf_device_buffer_get_address (plan->between[i]);
+      needs_64_bits |= plan->needs_64_bits;
+    }
+    if (n_strips == 0)
+      return TRUE;
+    if (!run_strips (hf_gpu_get_stream (backend), &args, n_strips, needs_64_bits, error))
       return FALSE;
-  return TRUE;
+  }
 }
 
 const HfFilterKernel hf_filter_general_kernel = { general_suits, general_run };

@@ -133,6 +133,8 @@ static const Scaling rare_scalings[] = {
   /* The general kernel on two and three channels. */
   { HF_SCALE_LANCZOS, { "NV12", 3000, 12 }, { "NV12", 6, 9 } },
   { HF_SCALE_LANCZOS, { "RGB", 12, 3000 }, { "RGB", 9, 6 } },
+  /* The same in two strips. */
+  { HF_SCALE_AREA, { "RGBA", 12, HF_MAX_SIZE }, { "RGBA", 131, 3 } },
   /* Each of HF_MMA_KERNELS in turn, some with their spans split. */
   { HF_SCALE_BILINEAR, { "GRAY8", 72, 10 }, { "GRAY8", 144, 20 } },
   { HF_SCALE_BILINEAR, { "GRAY8", 288, 40 }, { "GRAY8", 144, 20 } },
