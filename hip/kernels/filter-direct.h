@@ -3,6 +3,14 @@
 #include "common/pixel/convert.h"
 #include "hip/kernels/gather.h"
 
+/* A tile has a column for each thread. Low tiles finish soonest after their loads, and RGB, which
+ * has the most loads for a pixel, gains from the lowest. */
+enum {
+  HF_DIRECT_WIDTH = HF_GATHER_THREADS,
+  HF_DIRECT_HEIGHT = 4,
+  HF_DIRECT_RGB_HEIGHT = 2,
+};
+
 /* One output column or row. Both taps lie in the source. */
 typedef struct __attribute__ ((aligned (8))) {
   int32_t first;

@@ -1,12 +1,14 @@
-/* Filters of at most two taps each way, in the tiles of gather.h. Neighbours share too little to be
- * worth staging, and a reduction never reads the rows that it skips. */
+/* Filters of at most two taps each way. Neighbours share too little to be worth staging, and a
+ * reduction never reads the rows that it skips. */
 #include "hip/kernels/conversion.h"
 #include "hip/kernels/taps.h"
 
 #include "hip/kernels/filter-direct.h"
 
 enum {
-  TAPS = 2
+  TAPS = 2,
+  WIDTH = HF_DIRECT_WIDTH,
+  ROWS = HF_DIRECT_HEIGHT,
 };
 
 /* Pixels of two and four channels are aligned. */
@@ -63,97 +65,120 @@ filter_pixel (const Run<CHANNELS, TAPS> runs[TAPS], uint32_t across, uint32_t do
                        : pick_bytes (low, pick_bytes (sums[2], sums[3], 3, 7, 0, 0), 0, 1, 4, 5);
 }
 
-template <int CHANNELS, bool IN_WORDS = false>
-HF_INLINE void
-filter_column (const HfDirectPlane &plane, Place place, uint32_t pixels[HF_GATHER_ROWS])
+/* A thread's entries of the two tables, each as its first tap and its pair of weights. */
+template <int N> struct ColumnTaps {
+  uint32_t left, across;
+  uint32_t top[N], down[N];
+};
+
+HF_INLINE Place
+place_thread (int block_y, int rows)
 {
-  constexpr int FIRST = 0, WEIGHTS = 1;
-  Vector<2> x = *(const Vector<2> *) &plane.x[place.left + place.x], y[HF_GATHER_ROWS];
-  Run<CHANNELS, TAPS> runs[HF_GATHER_ROWS][TAPS];
-
-  HF_UNROLL
-  for (int i = 0; i < HF_GATHER_ROWS; i++)
-    y[i] = ((const Vector<2> *) &plane.y[place.top + place.y])[i];
-
-  HF_UNROLL
-  for (int i = 0; i < HF_GATHER_ROWS; i++)
-    for (int j = 0; j < TAPS; j++)
-      if constexpr (IN_WORDS)
-        runs[i][j] =
-            load_run_in_words (hf_plane_at (&plane.src, 0, y[i].word[FIRST] + j), x.word[FIRST]);
-      else
-        runs[i][j] =
-            load_run<CHANNELS> (hf_plane_at (&plane.src, x.word[FIRST], y[i].word[FIRST] + j));
-
-  HF_UNROLL
-  for (int i = 0; i < HF_GATHER_ROWS; i++)
-    pixels[i] = filter_pixel (runs[i], x.word[WEIGHTS], y[i].word[WEIGHTS]);
+  return { block_index ().x * WIDTH, block_y * rows, thread_index (), 0, 1 };
 }
 
-template <int CHANNELS>
+template <int N>
+HF_INLINE ColumnTaps<N>
+load_taps (const HfDirectPlane &plane, Place place)
+{
+  Vector<2> x = *(const Vector<2> *) &plane.x[place.left + place.x];
+  ColumnTaps<N> taps = { x.word[0], x.word[1], {}, {} };
+  for (int i = 0; i < N; i += 2) {
+    Vector<4> two = *(const Vector<4> *) &plane.y[place.top + i];
+    for (int j = 0; j < 2; j++) {
+      taps.top[i + j] = two.word[2 * j];
+      taps.down[i + j] = two.word[2 * j + 1];
+    }
+  }
+  return taps;
+}
+
+template <int CHANNELS, bool IN_WORDS = false, int N>
+HF_INLINE void
+filter_column (const HfPlane &src, const ColumnTaps<N> &taps, uint32_t *pixels)
+{
+  Run<CHANNELS, TAPS> runs[N][TAPS];
+
+  HF_UNROLL
+  for (int i = 0; i < N; i++)
+    for (int j = 0; j < TAPS; j++)
+      if constexpr (IN_WORDS)
+        runs[i][j] = load_run_in_words (hf_plane_at (&src, 0, taps.top[i] + j), taps.left);
+      else
+        runs[i][j] = load_run<CHANNELS> (hf_plane_at (&src, taps.left, taps.top[i] + j));
+
+  HF_UNROLL
+  for (int i = 0; i < N; i++)
+    pixels[i] = filter_pixel (runs[i], taps.across, taps.down[i]);
+}
+
+template <int CHANNELS, int N>
 HF_INLINE void
 filter_tile (const HfDirectPlane &plane, Place place)
 {
-  uint32_t pixels[HF_GATHER_ROWS];
-  if (CHANNELS == 3 && words_cover_run (plane.src, plane.x[place.left + place.x].first))
-    filter_column<3, true> (plane, place, pixels);
+  uint32_t pixels[N];
+  ColumnTaps<N> taps = load_taps<N> (plane, place);
+  start_loads ();
+  if (CHANNELS == 3 && words_cover_run (plane.src, taps.left))
+    filter_column<3, true> (plane.src, taps, pixels);
   else
-    filter_column<CHANNELS> (plane, place, pixels);
-  put_pixels<CHANNELS, HF_GATHER_ROWS> (plane.dst, place, place.y, pixels);
-  finish_tile<CHANNELS> (plane.dst, place);
+    filter_column<CHANNELS> (plane.src, taps, pixels);
+  put_pixels<CHANNELS, N, WIDTH> (plane.dst, place, 0, pixels);
+  finish_tile<CHANNELS, WIDTH, N> (plane.dst, place);
 }
 
+template <bool RGB>
 HF_INLINE void
 filter (const HfDirectArgs &args)
 {
-  Block block = block_index ();
-  int index = hf_stack_plane (&args.stack, block.y);
+  constexpr int N = RGB ? HF_DIRECT_RGB_HEIGHT : HF_DIRECT_HEIGHT;
+  int index = hf_stack_plane (&args.stack, block_index ().y);
   const HfDirectPlane &plane = args.planes[index];
-  Place place = find_place (block.x, block.y - args.stack.first_row[index]);
+  Place place = place_thread (block_index ().y - args.stack.first_row[index], N);
 
   if (place.left >= plane.dst.width)
     return;
-  if (plane.dst.channels == 1)
-    filter_tile<1> (plane, place);
+  if (RGB)
+    filter_tile<3, N> (plane, place);
+  else if (plane.dst.channels == 1)
+    filter_tile<1, N> (plane, place);
   else if (plane.dst.channels == 2)
-    filter_tile<2> (plane, place);
-  else if (plane.dst.channels == 3)
-    filter_tile<3> (plane, place);
+    filter_tile<2, N> (plane, place);
   else
-    filter_tile<4> (plane, place);
+    filter_tile<4, N> (plane, place);
 }
 
 /* Gathers a plane's channels, filtered or not, into the words from byte FIRST on. */
 template <int FIRST, int CHANNELS, bool SURELY_FILTERED = false>
 HF_INLINE void
-gather_plane (const HfDirectPlane &plane, Place place, uint32_t inputs[HF_GATHER_ROWS])
+gather_plane (const HfDirectPlane &plane, Place place, uint32_t inputs[ROWS])
 {
   const HfPlane &src = plane.src;
-  uint32_t pixels[HF_GATHER_ROWS];
+  uint32_t pixels[ROWS];
 
   if (SURELY_FILTERED || plane.x) {
-    filter_column<CHANNELS> (plane, place, pixels);
+    filter_column<CHANNELS> (src, load_taps<ROWS> (plane, place), pixels);
   } else {
     int x = hf_min (place.left + place.x, src.width - 1);
     HF_UNROLL
-    for (int i = 0; i < HF_GATHER_ROWS; i++)
-      pixels[i] = load_pixel<CHANNELS> (
-          hf_plane_at (&src, x, hf_min (place.top + place.y + i, src.height - 1)));
+    for (int i = 0; i < ROWS; i++)
+      pixels[i] =
+          load_pixel<CHANNELS> (hf_plane_at (&src, x, hf_min (place.top + i, src.height - 1)));
   }
   HF_UNROLL
-  for (int i = 0; i < HF_GATHER_ROWS; i++)
+  for (int i = 0; i < ROWS; i++)
     inputs[i] = FIRST == 0 ? pixels[i] : append_bytes<FIRST> (inputs[i], pixels[i]);
 }
 
 template <int CHANNELS>
 HF_INLINE void
-convert_tile (const HfDirectRgbArgs &args, Place place, uint32_t pixels[HF_GATHER_ROWS])
+convert_tile (const HfDirectRgbArgs &args, Place place, uint32_t pixels[ROWS])
 {
   HF_UNROLL
-  for (int i = 0; i < HF_GATHER_ROWS; i++)
+  for (int i = 0; i < ROWS; i++)
     pixels[i] = convert_pixel<0, CHANNELS> (args.conversion, pixels[i]);
-  put_pixels<CHANNELS, HF_GATHER_ROWS> (args.dst, place, place.y, pixels);
-  finish_tile<CHANNELS> (args.dst, place);
+  put_pixels<CHANNELS, ROWS, WIDTH> (args.dst, place, 0, pixels);
+  finish_tile<CHANNELS, WIDTH, ROWS> (args.dst, place);
 }
 
 /* Scales NV12 or I420 and converts it, with nothing written in between. The usual case, NV12
@@ -162,8 +187,8 @@ template <bool USUAL>
 HF_INLINE void
 filter_to_rgb (const HfDirectRgbArgs &args)
 {
-  Place place = find_place (block_index ().x, block_index ().y);
-  uint32_t pixels[HF_GATHER_ROWS];
+  Place place = place_thread (block_index ().y, ROWS);
+  uint32_t pixels[ROWS];
 
   gather_plane<0, 1, USUAL> (args.planes[0], place, pixels);
   if (USUAL || args.planes[1].src.channels == 2) {
@@ -178,6 +203,7 @@ filter_to_rgb (const HfDirectRgbArgs &args)
     convert_tile<4> (args, place, pixels);
 }
 
-HF_KERNEL (hf_filter_direct, HfDirectArgs, HF_GATHER_THREADS, 8, filter)
-HF_KERNEL (hf_filter_direct_to_rgb, HfDirectRgbArgs, HF_GATHER_THREADS, 6, filter_to_rgb<false>)
-HF_KERNEL (hf_filter_direct_nv12_to_rgb, HfDirectRgbArgs, HF_GATHER_THREADS, 6, filter_to_rgb<true>)
+HF_KERNEL (hf_filter_direct, HfDirectArgs, WIDTH, 12, filter<false>)
+HF_KERNEL (hf_filter_direct_3, HfDirectArgs, WIDTH, 16, filter<true>)
+HF_KERNEL (hf_filter_direct_to_rgb, HfDirectRgbArgs, WIDTH, 10, filter_to_rgb<false>)
+HF_KERNEL (hf_filter_direct_nv12_to_rgb, HfDirectRgbArgs, WIDTH, 10, filter_to_rgb<true>)

@@ -90,14 +90,13 @@ store_aligned_pixel (uint8_t *address, uint32_t pixel)
 
 /* Writes N pixels down from row `y` of the tile, as far as they lie in the plane. Those of three
  * channels wait in shared memory for finish_tile, which can write them as words. */
-template <int CHANNELS, int N>
+template <int CHANNELS, int N, int WIDTH = HF_GATHER_TILE>
 HF_INLINE void
 put_pixels (const HfPlane &dst, Place place, int y, const uint32_t *pixels)
 {
   if (CHANNELS == 3) {
     for (int i = 0; i < N; i++)
-      store_pixel<3> (shared_memory () + (y + i * place.step) * HF_GATHER_PITCH + place.x * 3,
-                      pixels[i]);
+      store_pixel<3> (shared_memory () + ((y + i * place.step) * WIDTH + place.x) * 3, pixels[i]);
     return;
   }
 
@@ -114,11 +113,11 @@ put_pixels (const HfPlane &dst, Place place, int y, const uint32_t *pixels)
   }
 }
 
-template <typename Unit>
+template <typename Unit, int WIDTH>
 HF_INLINE void
 flush_tile (uint8_t *corner, uint32_t stride, uint32_t row_bytes, uint32_t rows)
 {
-  constexpr uint32_t ACROSS = HF_GATHER_PITCH / sizeof (Unit);
+  constexpr uint32_t ACROSS = WIDTH * 3 / sizeof (Unit);
   HF_NO_UNROLL
   for (uint32_t i = thread_index (); i < rows * ACROSS; i += HF_GATHER_THREADS)
     if (i % ACROSS * sizeof (Unit) < row_bytes)
@@ -126,7 +125,7 @@ flush_tile (uint8_t *corner, uint32_t stride, uint32_t row_bytes, uint32_t rows)
 }
 
 /* All of the block's threads call this. */
-template <int CHANNELS>
+template <int CHANNELS, int WIDTH = HF_GATHER_TILE, int HEIGHT = HF_GATHER_TILE>
 HF_INLINE void
 finish_tile (const HfPlane &dst, Place place)
 {
@@ -134,16 +133,16 @@ finish_tile (const HfPlane &dst, Place place)
     return;
 
   barrier ();
-  int row_bytes = hf_min (dst.width - place.left, HF_GATHER_TILE) * CHANNELS;
-  int rows = hf_min (dst.height - place.top, HF_GATHER_TILE);
+  int row_bytes = hf_min (dst.width - place.left, WIDTH) * CHANNELS;
+  int rows = hf_min (dst.height - place.top, HEIGHT);
   uint8_t *corner = hf_plane_at (&dst, place.left, place.top);
   uint32_t bits = (uint32_t) (uintptr_t) dst.data | dst.stride | row_bytes;
   /* From shared memory, the compiler would copy a struct in halves. */
   typedef uint32_t Widest __attribute__ ((vector_size (16)));
   if (bits % 16 == 0)
-    flush_tile<Widest> (corner, dst.stride, row_bytes, rows);
+    flush_tile<Widest, WIDTH> (corner, dst.stride, row_bytes, rows);
   else if (bits % 4 == 0)
-    flush_tile<uint32_t> (corner, dst.stride, row_bytes, rows);
+    flush_tile<uint32_t, WIDTH> (corner, dst.stride, row_bytes, rows);
   else
-    flush_tile<uint8_t> (corner, dst.stride, row_bytes, rows);
+    flush_tile<uint8_t, WIDTH> (corner, dst.stride, row_bytes, rows);
 }

@@ -43,7 +43,7 @@ reducing_suits (HfBackend *backend, const HfFilterTask *task)
 static int
 padded_size (const HfAxis *axis)
 {
-  return hf_ceil_div (axis->size, HF_GATHER_TILE) * HF_GATHER_TILE;
+  return hf_ceil_div (axis->size, HF_DIRECT_WIDTH) * HF_DIRECT_WIDTH;
 }
 
 static void
@@ -85,18 +85,41 @@ describe (HfBackend *backend, const HfFilterTask *task, HfDirectPlane *plane, GE
   return TRUE;
 }
 
+static void
+add_tiles (HfStack *stack, HfLaunch *launch, int index, const HfPlane *dst, int height)
+{
+  launch->threads = HF_DIRECT_WIDTH;
+  if (dst->channels == 3)
+    launch->shared_bytes = HF_DIRECT_WIDTH * height * 3;
+  hf_stack_add (stack, launch, index, hf_ceil_div (dst->width, HF_DIRECT_WIDTH),
+                hf_ceil_div (dst->height, height));
+}
+
+/* Runs those of the tasks that have three channels, or else the others. */
+static gboolean
+run_kind (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, bool rgb, GError **error)
+{
+  HfLaunch launch = { .module = &hf_module_filter_direct,
+                      .kernel = rgb ? "hf_filter_direct_3" : "hf_filter_direct" };
+  HfDirectArgs args = { 0 };
+  int n_planes = 0;
+
+  for (int i = 0; i < n_tasks; i++) {
+    if ((tasks[i].dst.channels == 3) != rgb)
+      continue;
+    if (!describe (backend, &tasks[i], &args.planes[n_planes], error))
+      return FALSE;
+    add_tiles (&args.stack, &launch, n_planes++, &tasks[i].dst,
+               rgb ? HF_DIRECT_RGB_HEIGHT : HF_DIRECT_HEIGHT);
+  }
+  return n_planes == 0 || hf_stream_launch (hf_gpu_get_stream (backend), &launch, &args, error);
+}
+
 static gboolean
 direct_run (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError **error)
 {
-  HfLaunch launch = { .module = &hf_module_filter_direct, .kernel = "hf_filter_direct" };
-  HfDirectArgs args = { 0 };
-
-  for (int i = 0; i < n_tasks; i++) {
-    if (!describe (backend, &tasks[i], &args.planes[i], error))
-      return FALSE;
-    hf_gather_add (&args.stack, &launch, i, &tasks[i].dst);
-  }
-  return hf_stream_launch (hf_gpu_get_stream (backend), &launch, &args, error);
+  return run_kind (backend, tasks, n_tasks, true, error) &&
+         run_kind (backend, tasks, n_tasks, false, error);
 }
 
 const HfFilterKernel hf_filter_reducing_kernel = { reducing_suits, direct_run };
@@ -125,7 +148,7 @@ to_rgb_run (HfBackend *backend, const HfFusedTask *task, GError **error)
       return FALSE;
   bool scales_nv12 = job->n_src == 2 && tasks[0].filter && tasks[1].filter;
   launch.kernel = scales_nv12 ? "hf_filter_direct_nv12_to_rgb" : "hf_filter_direct_to_rgb";
-  hf_gather_add (&stack, &launch, 0, &args.dst);
+  add_tiles (&stack, &launch, 0, &args.dst, HF_DIRECT_HEIGHT);
   return hf_stream_launch (hf_gpu_get_stream (backend), &launch, &args, error);
 }
 
