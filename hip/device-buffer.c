@@ -1,9 +1,10 @@
-/* The tables of launch.h. Small ones come in powers of two and are kept for reuse, each stream its
- * own: there the stream's order already puts a new table's upload behind the old one's readers.
- * Their contents travel through pinned blocks, which are reused once their upload has run.
+/* The device buffers of launch.h. Small ones come in powers of two, and each stream keeps its own
+ * for reuse: the stream's order puts a new buffer's upload behind the old one's readers. Their
+ * contents travel through pinned blocks, which are reused once their upload has run.
  *
- * A large table (a map, a frame of scratch) is made rarely and would be dear to keep twice, so it
- * is filled straight from the caller's memory and really freed, and both wait for the stream. */
+ * A large buffer, such as a map or a temporary frame, is made rarely, and a pinned copy or a spare
+ * would waste much memory. So it is filled straight from the caller's memory and freed at once.
+ * Both steps wait for the stream. */
 #include "hip/stream-private.h"
 
 #include <string.h>
@@ -21,14 +22,14 @@ typedef struct {
 
 struct HfDeviceBuffer {
   GList link;
-  HfStream *stream; /* not held while the table is spare */
+  HfStream *stream; /* not held while the buffer is spare */
   uint8_t *address;
   guint size_class;
 };
 
 struct HfBufferStore {
   GMutex lock;
-  GQueue tables[N_CLASSES];
+  GQueue spares[N_CLASSES];
   GQueue staging[N_CLASSES]; /* the oldest upload first */
 };
 
@@ -49,9 +50,9 @@ store_free (HfBufferStore *self, HfDevice *device)
 {
   for (int i = 0; i < N_CLASSES; i++) {
     GList *link;
-    while ((link = g_queue_pop_head_link (&self->tables[i]))) {
-      g_autofree HfDeviceBuffer *table = link->data;
-      hf_device_free (device, HF_MEMORY_DEVICE, table->address);
+    while ((link = g_queue_pop_head_link (&self->spares[i]))) {
+      g_autofree HfDeviceBuffer *buffer = link->data;
+      hf_device_free (device, HF_MEMORY_DEVICE, buffer->address);
     }
     while ((link = g_queue_pop_head_link (&self->staging[i]))) {
       g_autofree Staging *staging = link->data;
@@ -139,13 +140,13 @@ fill (HfDeviceBuffer *self, const void *contents, gsize size, GError **error)
 }
 
 static HfDeviceBuffer *
-take_table (HfStream *stream, gsize size, GError **error)
+take_buffer (HfStream *stream, gsize size, GError **error)
 {
   guint size_class = size_class_of (size);
 
   if (size_class < N_CLASSES) {
     g_mutex_lock (&stream->store->lock);
-    GList *spare = g_queue_pop_tail_link (&stream->store->tables[size_class]);
+    GList *spare = g_queue_pop_tail_link (&stream->store->spares[size_class]);
     g_mutex_unlock (&stream->store->lock);
     if (spare)
       return spare->data;
@@ -166,7 +167,7 @@ hf_device_buffer_new (HfStream *stream, const void *contents, gsize size, GError
   g_return_val_if_fail (!stream->is_borrowed, NULL);
 
   attach_store (stream);
-  g_autoptr (HfDeviceBuffer) self = take_table (stream, size, error);
+  g_autoptr (HfDeviceBuffer) self = take_buffer (stream, size, error);
   if (!self)
     return NULL;
   self->stream = hf_stream_ref (stream);
@@ -181,7 +182,7 @@ hf_device_buffer_free (HfDeviceBuffer *self)
   HfStream *stream = g_steal_pointer (&self->stream);
 
   if (self->size_class < N_CLASSES) {
-    put_back (stream->store, &stream->store->tables[self->size_class], &self->link);
+    put_back (stream->store, &stream->store->spares[self->size_class], &self->link);
   } else {
     hf_stream_finish (stream, NULL);
     hf_device_free (stream->device, HF_MEMORY_DEVICE, self->address);

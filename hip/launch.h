@@ -1,4 +1,4 @@
-/* What the launchers ask of a stream: to run kernels, and to hold their tables. */
+/* What the launchers ask of a stream: to run kernels, and to hold their device buffers. */
 #pragma once
 
 #include "common/backend.h"
@@ -35,12 +35,14 @@ const HfGpuTraits *hf_stream_get_traits (HfStream *self);
 gboolean hf_stream_launch (HfStream *self, const HfLaunch *launch, const void *args,
                            GError **error);
 
-/* Device memory that one stream alone uses, aligned to 256 bytes. Nothing here waits for the GPU:
- * a freed table is reused only behind the work that was queued before, so making one for each
- * frame allocates nothing once warm. A table keeps its stream alive. */
+/* Device memory that one stream alone uses, aligned to 256 bytes. A buffer keeps its stream alive.
+ *
+ * Up to 4 MiB, making and freeing one waits for no queued work. A freed buffer is reused behind the
+ * work that was queued before, so making one for each frame allocates nothing once warm. A larger
+ * one waits for the stream when it is made with contents, and again when it is freed. */
 typedef struct HfDeviceBuffer HfDeviceBuffer;
 
-/* `contents` is copied before this returns; NULL leaves the table undefined. */
+/* `contents` is copied before this returns; NULL leaves the buffer undefined. */
 HfDeviceBuffer *hf_device_buffer_new (HfStream *stream, const void *contents, gsize size,
                                       GError **error);
 void hf_device_buffer_free (HfDeviceBuffer *self);

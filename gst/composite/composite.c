@@ -100,7 +100,8 @@ gst_hf_composite_get_mode (GstHfBaseTransform *base, GstBuffer *input)
              : HF_TRANSFORM_PASS;
 }
 
-/* A crop's matrix follows a frame that was scaled after the cut. */
+/* A crop's matrix is for the frame that it was cut from. If that frame has been scaled since, this
+ * scales the matrix to match. */
 static gboolean
 follow_scaling (const GstHfLayer *given, const HfFormat *frame, HfMatrix *matrix, GError **error)
 {
@@ -108,7 +109,7 @@ follow_scaling (const GstHfLayer *given, const HfFormat *frame, HfMatrix *matrix
   if (width == 0 || (width == frame->width && height == frame->height))
     return TRUE;
 
-  /* Scalers round each side to a pixel or two. */
+  /* The aspects may differ a little, since a scaler rounds each side by up to two pixels. */
   if (ABS (frame->width * height - frame->height * width) > 2 * MAX (width, height)) {
     g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
                  "it was cut from a frame of %dx%d, which is now %dx%d; change the frame's shape "

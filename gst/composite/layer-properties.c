@@ -3,7 +3,7 @@
 #include "common/composite.h"
 #include "gst/element/video.h"
 
-/* Keeps a position plus a size within an int. */
+/* The limit on positions and sizes, so that the sum of two fits an int. */
 #define MAX_EXTENT (G_MAXINT / 2)
 
 static GType

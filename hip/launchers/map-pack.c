@@ -1,4 +1,5 @@
-/* Packs a map for the GPU, where reading it would otherwise cost as much as both frames. */
+/* Packs a map for the GPU as an affine function for each tile, and small residuals. At 8 bytes a
+ * pixel, reading the plain map would cost as much as reading and writing the frames. */
 #include "common/cpu/parallel.h"
 #include "common/maps/map.h"
 #include "hip/kernels/resample.h"
@@ -44,7 +45,8 @@ slope (int32_t from, int32_t to, int steps)
   return (uint32_t) llround (((double) to - from) / MAX (steps, 1));
 }
 
-/* Takes the slopes through the patch's middle, and centres what they leave over. */
+/* Fits the tile's affine function: its slopes are those through the patch's middle, and its corner
+ * centres the residuals on 0, so that they need the fewest bytes. */
 static HfMapTile
 fit (Patch patch)
 {
