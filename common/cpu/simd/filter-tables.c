@@ -42,7 +42,8 @@ describe_lane (const HfFilter *filter, const Across *across, int index)
 static bool
 place_windows (const HfFilter *filter, Across *across)
 {
-  int reach = (2 * across->pairs_per_load - 1) * across->pixel_size + sample_size (filter) - 1;
+  int last_tap = 2 * across->split * (across->pairs_per_load - 1) + 1;
+  int reach = last_tap * across->pixel_size + sample_size (filter) - 1;
   across->n_pairs = hf_ceil_div (filter->x.taps, 2 * across->split);
   across->n_groups = hf_ceil_div (filter->x.size * across->pitch, LANES) * across->split;
   g_free (across->groups);
