@@ -178,8 +178,13 @@ gst_hf_face_crop_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 
   Faces faces = { 0 };
   gboolean wanted = hf_crop_pad_is_wanted (self->crops);
-  if (wanted)
-    find_faces (self, &settings, frame, &faces);
+  find_faces (self, &settings, frame, &faces);
+  if (!wanted && faces.count > 0 && gst_pad_is_linked (self->src))
+    hf_warn_once (&self->warnings, GST_ELEMENT (self),
+                  "Faces were left as they were. The branch at the pad crops %s",
+                  gst_pad_is_linked (GST_PAD (self->crops)) ? "has ended" : "is not linked");
+  if (!wanted)
+    faces.count = 0;
   GstFlowReturn flow = process (self, &frame, &faces);
   if (flow != GST_FLOW_OK)
     return flow;

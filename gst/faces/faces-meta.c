@@ -10,7 +10,7 @@ enum {
 struct HfCutHistory {
   GMutex lock;
   guint64 first, next; /* serials */
-  GstClockTime last_frame_pts;
+  GstClockTime last_frame_pts, last_crops_pts;
   GstClockTime pts[HISTORY_LENGTH];
 };
 
@@ -49,21 +49,37 @@ history_enter (HfCutHistory *self, GstBuffer *frame, HfFacesMeta *cut)
 
   cut->serial = self->next++;
   cut->pts = self->pts[cut->serial % HISTORY_LENGTH] = pts;
+  if (cut->n_faces > 0)
+    self->last_crops_pts = pts;
   g_mutex_unlock (&self->lock);
 }
 
-HfCutOrder
-hf_faces_meta_look_up (const HfFacesMeta *self, GstClockTime pts, guint64 since)
+static guint64
+history_oldest (const HfCutHistory *self)
+{
+  return MAX (self->first, self->next - HISTORY_LENGTH);
+}
+
+HfCutMatch
+hf_faces_meta_look_up (const HfFacesMeta *self, GstClockTime pts)
 {
   HfCutHistory *history = self->history;
-  HfCutOrder order = 0;
   g_mutex_lock (&history->lock);
-  for (guint64 serial = MAX (history->first, history->next - HISTORY_LENGTH);
-       serial < history->next; serial++)
-    if (history->pts[serial % HISTORY_LENGTH] == pts && serial != self->serial && serial > since)
-      order |= serial < self->serial ? HF_CUT_BEFORE : HF_CUT_AFTER;
+  HfCutMatch match = { .is_partial = self->serial < history_oldest (history) };
+  for (guint64 serial = history_oldest (history); serial < history->next && !match.after; serial++)
+    if (history->pts[serial % HISTORY_LENGTH] == pts && serial != self->serial)
+      *(serial < self->serial ? &match.before : &match.after) = serial;
   g_mutex_unlock (&history->lock);
-  return order;
+  return match;
+}
+
+GstClockTime
+hf_faces_meta_get_latest_pts (const HfFacesMeta *self)
+{
+  g_mutex_lock (&self->history->lock);
+  GstClockTime pts = self->history->last_crops_pts;
+  g_mutex_unlock (&self->history->lock);
+  return pts;
 }
 
 gboolean

@@ -38,14 +38,15 @@ const HfFacesMeta *hf_faces_meta_attach (const HfFacesMeta *cut, GstBuffer *fram
 /* The latest faces meta on the frame, borrowed from it, or NULL. */
 HfFacesMeta *hf_faces_meta_find (GstBuffer *frame);
 
-typedef enum {
-  HF_CUT_BEFORE = 1 << 0,
-  HF_CUT_AFTER = 1 << 1,
-} HfCutOrder;
+/* Serials of other recent cuts with some timestamp; 0 for none. */
+typedef struct {
+  guint64 before, after; /* the nearest on each side of this cut */
+  gboolean is_partial;   /* the history has lost cuts that came after this one */
+} HfCutMatch;
 
-/* Whether other frames with that timestamp are known to have been cut before and after this one.
- * Cuts up to the serial `since` do not count. */
-HfCutOrder hf_faces_meta_look_up (const HfFacesMeta *self, GstClockTime pts, guint64 since);
+HfCutMatch hf_faces_meta_look_up (const HfFacesMeta *self, GstClockTime pts);
+/* The timestamp of the latest crops from the same element. */
+GstClockTime hf_faces_meta_get_latest_pts (const HfFacesMeta *self);
 /* Whether the cut with that serial came after this one, from the same element. */
 gboolean hf_faces_meta_precedes (const HfFacesMeta *self, guint64 serial);
 

@@ -13,12 +13,6 @@ typedef struct {
   HfPairing pairing;  /* for crops and crop_masks */
 } Input;
 
-typedef enum {
-  CROPS_FINE,
-  CROPS_OVERDUE,
-  CROPS_WITHOUT_META,
-} CropTrouble;
-
 struct HfCollector {
   GstElement *mux;
   HfMuxLock *lock;
@@ -102,14 +96,22 @@ hf_collector_flush (HfCollector *self)
 }
 
 void
+hf_collector_start_stream (HfCollector *self)
+{
+  g_mutex_lock (&self->lock->mutex);
+  for (guint i = 0; i < self->inputs->len; i++)
+    hf_pairing_start_stream (&input_at (self, i)->pairing);
+  g_mutex_unlock (&self->lock->mutex);
+}
+
+void
 hf_collector_stop (HfCollector *self)
 {
   g_mutex_lock (&self->lock->mutex);
   for (guint i = 0; i < self->inputs->len; i++) {
     Input *input = input_at (self, i);
     hf_layer_input_clear (&input->layer);
-    hf_pairing_clear (&input->pairing);
-    *input = (Input) { .pad = input->pad };
+    hf_pairing_stop (&input->pairing);
   }
   g_mutex_unlock (&self->lock->mutex);
   hf_warnings_clear (&self->warnings);
@@ -127,7 +129,7 @@ name_of (const Input *input)
 static void
 post_complaints (HfCollector *self)
 {
-  for (guint i = 0; i < self->complaints->len; i++)
+  for (guint i = 0; i < self->complaints->len && !self->timing->is_clipped; i++)
     hf_warn_once (&self->warnings, self->mux, "%s", (char *) self->complaints->pdata[i]);
   g_ptr_array_set_size (self->complaints, 0);
 }
@@ -278,59 +280,85 @@ pick_layer (HfCollector *self, Input *layers, Input *masks)
     hf_picks_add (self->picks, layers->pad, picture, mask, 0);
 }
 
-/* Where there are masks, a crop without its own has not come back. */
+#define FACES_LEFT "Faces were left as they were. "
+
+static void
+complain_of_loss (HfCollector *self, const Input *input)
+{
+  const HfPairing *pairing = &input->pairing;
+  const char *pad = name_of (input);
+  if (pairing->stray)
+    complain (self,
+              FACES_LEFT "A result on the pad %s is stamped %" GST_TIME_FORMAT
+                         ", as no crop was. Give each result its crop's timestamp",
+              pad, GST_TIME_ARGS (pairing->stray->pts));
+  else if (pairing->wait == HF_WAIT_ENDED)
+    complain (self, FACES_LEFT "The stream on the pad %s ended before the frames did", pad);
+  else if (pairing->wait == HF_WAIT_ANSWERED)
+    complain (self,
+              FACES_LEFT "For the frame at %" GST_TIME_FORMAT
+                         ", the pad %s got %d of %d results. Return one for each crop, in order",
+              GST_TIME_ARGS (self->cut->pts), pad, pairing->n_arrived, self->cut->n_faces);
+  else if (is_live (self))
+    complain (self,
+              FACES_LEFT "Results did not reach the pad %s within the latency. Raise this "
+                         "element's latency property, or make the branch faster",
+              pad);
+  else
+    complain (
+        self,
+        FACES_LEFT
+        "Results did not reach the pad %s within crop-timeout (%g s). They must keep their crops' "
+        "timestamps, and with an appsink in their branch the last sink needs async=false",
+        pad, (double) self->timing->crop_timeout / G_TIME_SPAN_SECOND);
+}
+
+/* Where there is a pad for masks, a crop without its mask is not pasted. */
 static void
 pick_faces (HfCollector *self, Input *crops, Input *masks)
 {
   for (int face = 0; self->cut && face < self->cut->n_faces; face++) {
     HfItem *crop = hf_pairing_get (&crops->pairing, crops->pad, self->cut, face);
     HfItem *mask = masks ? hf_pairing_get (&masks->pairing, masks->pad, self->cut, face) : NULL;
-    if (crop && (mask || !masks))
+    if (!crop)
+      complain_of_loss (self, crops);
+    else if (masks && !mask)
+      complain_of_loss (self, masks);
+    else
       hf_picks_add (self->picks, crops->pad, crop, mask, face);
   }
 }
 
-static CropTrouble
-pick_all (HfCollector *self, GstBuffer *frame)
+static void
+close_pairing (HfCollector *self, Input *input, GstBuffer *frame)
 {
-  CropTrouble trouble = CROPS_FINE;
-  for (guint i = 0; i < self->inputs->len; i++) {
-    Input *input = input_at (self, i);
-    if (input->pad->for_crops && self->cut && hf_pairing_close (&input->pairing, self->cut))
-      trouble = CROPS_OVERDUE;
-    if (input->pad->for_crops && !self->cut &&
-        hf_pairing_skip (input->pad, GST_BUFFER_PTS (frame)) && !hf_buffer_is_gap (frame))
-      trouble = CROPS_WITHOUT_META;
-
-    Input *partner = find_partner (self, input->pad);
-    if (!input->pad->is_mask)
-      (input->pad->for_crops ? pick_faces : pick_layer) (self, input, partner);
-    else if (!partner && input->pad->n_received > 0)
-      complain (self,
-                "The masks on the pad %s are unused. mask_N needs layer_N, and crop_masks "
-                "needs crops",
-                name_of (input));
+  if (self->cut) {
+    hf_pairing_close (&input->pairing, input->pad, self->cut);
+    return;
   }
-  return trouble;
+  hf_pairing_skip (input->pad, GST_BUFFER_PTS (frame));
+  if (!hf_buffer_is_gap (frame))
+    complain (self, "Frames do not say where crops belong, so none is pasted. Frames must come "
+                    "from hipfacecrop's src pad, through elements that keep metas");
 }
 
 static void
-warn_of (HfCollector *self, CropTrouble trouble)
+pick_all (HfCollector *self, GstBuffer *frame)
 {
-  if (trouble == CROPS_WITHOUT_META)
-    hf_warn_once (&self->warnings, self->mux,
-                  "Crops arrive, but frames do not say where they belong. Frames must come "
-                  "from hipfacecrop's src pad, through elements that keep metas");
-  else if (trouble == CROPS_OVERDUE && is_live (self))
-    hf_warn_once (&self->warnings, self->mux,
-                  "Crops did not come back within the latency, so faces were left as they "
-                  "were. Raise this element's latency property");
-  else if (trouble == CROPS_OVERDUE)
-    hf_warn_once (&self->warnings, self->mux,
-                  "Crops did not come back within crop-timeout (%g s), so faces were left as "
-                  "they were. Crops must keep their timestamps, and with an appsink in their "
-                  "branch the last sink needs async=false",
-                  (double) self->timing->crop_timeout / G_TIME_SPAN_SECOND);
+  for (guint i = 0; i < self->inputs->len; i++)
+    if (input_at (self, i)->pad->for_crops)
+      close_pairing (self, input_at (self, i), frame);
+
+  for (guint i = 0; i < self->inputs->len; i++) {
+    Input *input = input_at (self, i), *partner = find_partner (self, input->pad);
+    if (!input->pad->is_mask)
+      (input->pad->for_crops ? pick_faces : pick_layer) (self, input, partner);
+    else if (!partner && input->pad->n_received > 0)
+      complain (
+          self,
+          "The masks on the pad %s are unused. mask_N needs layer_N, and crop_masks needs crops",
+          name_of (input));
+  }
 }
 
 static gboolean
@@ -354,10 +382,10 @@ hf_collector_collect (HfCollector *self, GstBuffer **frame, const HfFrameTiming 
   g_mutex_lock (&lock->mutex);
   lock->lead = is_live (self) ? timing->latency : 0;
   gboolean collected = wait_for_inputs (self), used_meta = cut && takes_crops (self);
-  CropTrouble trouble = collected ? pick_all (self, *frame) : CROPS_FINE;
+  if (collected)
+    pick_all (self, *frame);
   g_mutex_unlock (&lock->mutex);
 
-  warn_of (self, trouble);
   post_complaints (self);
   hf_picks_attach (self->picks, *frame, timing->stream_time, self->mux, &self->warnings);
   if (used_meta)

@@ -12,6 +12,7 @@ typedef struct {
   GstClockTime stream_time; /* for controllers; may be none */
   GstClockTime latency;     /* none unless the pipeline is live */
   GTimeSpan crop_timeout;
+  gboolean is_clipped; /* it lies outside the segment, so sinks drop it, and an appsink its crops */
 } HfFrameTiming;
 
 /* Borrows both; the mux owns the collector. */
@@ -26,8 +27,10 @@ void hf_collector_remove (HfCollector *self, GstHfSidePad *pad);
  * interrupted, and the frame is to be dropped. */
 gboolean hf_collector_collect (HfCollector *self, GstBuffer **frame, const HfFrameTiming *timing);
 
-/* While the output thread stands still: after a flush of the frames, and on stopping. */
+/* While the output thread stands still: after a flush of the frames, at the start of a stream of
+ * them, and on stopping. */
 void hf_collector_flush (HfCollector *self);
+void hf_collector_start_stream (HfCollector *self);
 void hf_collector_stop (HfCollector *self);
 
 G_END_DECLS

@@ -59,6 +59,9 @@ time_frame (GstHfLayerMux *self, GstBuffer *frame)
     .stream_time = gst_segment_to_stream_time (&self->timeline.segment, GST_FORMAT_TIME, pts),
     .latency = gst_aggregator_get_latency (GST_AGGREGATOR (self)),
   };
+  timing.is_clipped =
+      GST_CLOCK_TIME_IS_VALID (pts) && !gst_segment_clip (&self->timeline.segment, GST_FORMAT_TIME,
+                                                          pts, self->timeline.next, NULL, NULL);
   if (GST_CLOCK_TIME_IS_VALID (timing.stream_time))
     gst_object_sync_values (GST_OBJECT (self), timing.stream_time);
   timing.crop_timeout = get_crop_timeout (self);
@@ -202,6 +205,9 @@ gst_hf_layer_mux_sink_event (GstAggregator *aggregator, GstAggregatorPad *pad, G
     case GST_EVENT_FLUSH_STOP:
       flush_output (self, event);
       return TRUE;
+    case GST_EVENT_STREAM_START:
+      hf_collector_start_stream (self->collector);
+      return PARENT_CLASS->sink_event (aggregator, pad, g_steal_pointer (&event));
     case GST_EVENT_CAPS:
       set_caps (self, event);
       return TRUE;

@@ -1,9 +1,12 @@
 #include "gst/mux/pairing.h"
 
+/* Where an item belongs, from the current frame's point of view. */
 typedef enum {
   EARLIER,
   SAME,
   LATER,
+  STALE_OR_LATER,
+  NOWHERE,
 } Order;
 
 static const GstHfCropInfo *
@@ -12,15 +15,15 @@ crop_info_of (const HfItem *item)
   return item->picture.buffer ? gst_hf_crop_meta_find (item->picture.buffer) : NULL;
 }
 
-/* Whether crops with that timestamp may still come from before the last flush. */
 static gboolean
-may_be_stale (const HfPairing *self, const HfFacesMeta *cut, GstClockTime pts)
+may_be_stale (const HfPairing *self, HfCutMatch match)
 {
-  return self->in_doubt && hf_faces_meta_look_up (cut, pts, self->settled) & HF_CUT_BEFORE;
+  return self->doubt != HF_DOUBT_NONE && match.before > self->settled;
 }
 
+/* For STALE_OR_LATER, sets `later` to the serial of the later cut. */
 static Order
-compare (const HfPairing *self, const HfItem *item, const HfFacesMeta *cut)
+compare (const HfPairing *self, const HfItem *item, const HfFacesMeta *cut, guint64 *later)
 {
   const GstHfCropInfo *info = crop_info_of (item);
   if (info && info->serial == cut->serial)
@@ -30,15 +33,18 @@ compare (const HfPairing *self, const HfItem *item, const HfFacesMeta *cut)
   if (item->pts == cut->pts)
     return SAME;
   if (!GST_CLOCK_TIME_IS_VALID (item->pts))
-    return EARLIER;
+    return NOWHERE;
 
-  HfCutOrder order = hf_faces_meta_look_up (cut, item->pts, 0);
-  /* Stale crops come ahead of this frame's own. */
-  if (order == (HF_CUT_BEFORE | HF_CUT_AFTER))
-    return cut->n_faces > 0 && self->n_arrived == 0 && may_be_stale (self, cut, item->pts) ? EARLIER
-                                                                                           : LATER;
-  if (order)
-    return order == HF_CUT_AFTER ? LATER : EARLIER;
+  HfCutMatch match = hf_faces_meta_look_up (cut, item->pts);
+  gboolean needs_more =
+      cut->n_faces > 0 && (self->n_arrived == 0 || self->doubt == HF_DOUBT_RESTART);
+  *later = match.after;
+  if (match.after)
+    return needs_more && may_be_stale (self, match) ? STALE_OR_LATER : LATER;
+  if (match.before)
+    return EARLIER;
+  if (item->picture.buffer && !match.is_partial)
+    return NOWHERE;
   if (item->pts > cut->pts)
     return LATER;
 
@@ -47,22 +53,26 @@ compare (const HfPairing *self, const HfItem *item, const HfFacesMeta *cut)
   return spanning_gap ? LATER : EARLIER;
 }
 
+/* For when time has gone back, which shows that all results so far were stale. */
 static void
-drop_arrived (HfPairing *self)
+drop_results (HfPairing *self)
 {
   while (self->n_arrived > 0)
     hf_item_unref (self->arrived[--self->n_arrived]);
+  g_queue_clear_full (&self->deferred, (GDestroyNotify) hf_item_unref);
+  self->deferred_serial = 0;
 }
 
 void
 hf_pairing_clear (HfPairing *self)
 {
-  drop_arrived (self);
+  drop_results (self);
+  g_clear_pointer (&self->stray, hf_item_unref);
   self->n_gaps = 0;
   self->serial = 0;
 }
 
-/* Takes the item. Of more crops than faces, the first are from before a flush. */
+/* Takes the item. Of more results than faces, the first are stale. */
 static void
 add (HfPairing *self, HfItem *item, int n_faces)
 {
@@ -78,12 +88,50 @@ add (HfPairing *self, HfItem *item, int n_faces)
   self->arrived[self->n_arrived++] = item;
 }
 
-/* Whether what has arrived could be the tail of the same frame's crops from before a flush. */
+/* Deals with the pad's oldest item, which there must be. */
+static void
+take_next (HfPairing *self, GstHfSidePad *pad, const HfFacesMeta *cut)
+{
+  guint64 serial = cut->serial;
+  Order order = compare (self, g_queue_peek_head (&pad->queue), cut, &serial);
+  /* A stray that follows a full set is left to explain the next frame's loss. */
+  gboolean is_done = self->doubt == HF_DOUBT_NONE && self->n_arrived == MAX (cut->n_faces, 1);
+  if (order == LATER || (order == NOWHERE && is_done)) {
+    self->wait = HF_WAIT_ANSWERED;
+    return;
+  }
+
+  HfItem *item = hf_side_pad_pop (pad);
+  gboolean is_result = item->picture.buffer != NULL;
+  if (order == SAME || order == STALE_OR_LATER) {
+    if (serial < self->deferred_serial)
+      drop_results (self);
+    if (is_result)
+      self->last_pts = item->pts;
+  }
+
+  if (order == SAME) {
+    add (self, item, cut->n_faces);
+  } else if (order == STALE_OR_LATER) {
+    g_queue_push_tail (&self->deferred, item);
+    self->deferred_serial = serial;
+  } else if (order == NOWHERE && is_result) {
+    g_clear_pointer (&self->stray, hf_item_unref);
+    self->stray = item;
+  } else {
+    if (is_result && !crop_info_of (item))
+      drop_results (self);
+    hf_item_unref (item);
+  }
+}
+
+/* Whether some of what has arrived could be stale, in a way that matters: see the header. */
 static gboolean
 is_ambiguous (const HfPairing *self, const HfFacesMeta *cut)
 {
-  return self->n_arrived > 1 && !crop_info_of (self->arrived[0]) &&
-         may_be_stale (self, cut, cut->pts);
+  int harmless = self->doubt == HF_DOUBT_RESTART ? 0 : 1;
+  return self->n_arrived > harmless && !crop_info_of (self->arrived[0]) &&
+         may_be_stale (self, hf_faces_meta_look_up (cut, cut->pts));
 }
 
 gint64
@@ -95,7 +143,7 @@ hf_pairing_advance (HfPairing *self, GstHfSidePad *pad, const HfFacesMeta *cut, 
     hf_pairing_clear (self);
     self->serial = cut->serial;
     self->n_flushes = pad->n_flushes;
-    self->closed = FALSE;
+    self->wait = HF_WAIT_OPEN;
     /* Frames queued behind a dead branch have done their waiting together. */
     self->heard_at = self->silent ? cut->cut_at : g_get_monotonic_time ();
   }
@@ -105,46 +153,44 @@ hf_pairing_advance (HfPairing *self, GstHfSidePad *pad, const HfFacesMeta *cut, 
     self->silent = FALSE;
   }
 
-  const HfItem *next;
-  while (!self->closed && (next = g_queue_peek_head (&pad->queue))) {
-    Order order = compare (self, next, cut);
-    if (order == SAME) {
-      add (self, hf_side_pad_pop (pad), cut->n_faces);
-    } else if (order == EARLIER) {
-      /* Time has gone back, so what came before is from before a flush. */
-      if (next->picture.buffer && !crop_info_of (next))
-        drop_arrived (self);
-      hf_item_unref (hf_side_pad_pop (pad));
-    } else {
-      self->closed = TRUE;
-    }
-  }
+  while (self->wait == HF_WAIT_OPEN && pad->queue.length > 0)
+    take_next (self, pad, cut);
 
   gboolean complete = self->n_arrived + self->n_gaps >= cut->n_faces;
-  self->closed |= pad->ended || (complete && !is_ambiguous (self, cut));
-  if (self->closed)
+  if (self->wait == HF_WAIT_OPEN && complete && !is_ambiguous (self, cut))
+    self->wait = HF_WAIT_ANSWERED;
+  if (self->wait == HF_WAIT_OPEN && pad->ended)
+    self->wait = HF_WAIT_ENDED;
+  if (self->wait != HF_WAIT_OPEN)
     return 0;
+
+  gboolean caught_up = complete && self->doubt == HF_DOUBT_RESTART &&
+                       self->last_pts == hf_faces_meta_get_latest_pts (cut);
   /* A gap from identity stands for one dropped crop, and one from an application for all. */
-  return self->heard_at + (self->n_gaps > 0 ? MIN (HF_GRACE, timeout) : timeout);
+  return self->heard_at + (self->n_gaps > 0 || caught_up ? MIN (HF_GRACE, timeout) : timeout);
 }
 
 gboolean
 hf_pairing_is_quiet (const HfPairing *self)
 {
-  return !self->closed && self->n_gaps == 0 && g_get_monotonic_time () - self->heard_at >= HF_GRACE;
+  return self->wait == HF_WAIT_OPEN && self->n_gaps == 0 &&
+         g_get_monotonic_time () - self->heard_at >= HF_GRACE;
 }
 
-gboolean
-hf_pairing_close (HfPairing *self, const HfFacesMeta *cut)
+void
+hf_pairing_close (HfPairing *self, GstHfSidePad *pad, const HfFacesMeta *cut)
 {
-  gboolean ran_out = !self->closed && self->n_gaps == 0 && self->n_arrived < cut->n_faces;
-  self->closed = TRUE;
-  self->silent |= ran_out;
-  if (cut->n_faces > 0 && self->n_arrived == cut->n_faces)
+  if (self->wait == HF_WAIT_OPEN) {
+    gboolean overdue = self->n_gaps == 0 && self->n_arrived < cut->n_faces;
+    self->wait = overdue ? HF_WAIT_OVERDUE : HF_WAIT_ANSWERED;
+    self->silent |= overdue;
+  }
+  if (self->n_arrived > 0)
+    self->doubt = HF_DOUBT_NONE;
+  if (self->n_arrived > 0 && self->n_arrived == cut->n_faces)
     self->settled = cut->serial;
-  if (cut->n_faces > 0)
-    self->in_doubt = FALSE;
-  return ran_out;
+  while (self->deferred.length > 0)
+    g_queue_push_head (&pad->queue, g_queue_pop_tail (&self->deferred));
 }
 
 HfItem *
@@ -164,16 +210,12 @@ hf_pairing_get (const HfPairing *self, GstHfSidePad *pad, const HfFacesMeta *cut
   return in_order ? self->arrived[face] : NULL;
 }
 
-gboolean
+void
 hf_pairing_skip (GstHfSidePad *pad, GstClockTime pts)
 {
-  gboolean any_crop = FALSE;
   const HfItem *next;
-  while ((next = g_queue_peek_head (&pad->queue)) && next->pts <= pts) {
-    any_crop |= next->picture.buffer != NULL;
+  while ((next = g_queue_peek_head (&pad->queue)) && next->pts <= pts)
     hf_item_unref (hf_side_pad_pop (pad));
-  }
-  return any_crop;
 }
 
 void
@@ -181,6 +223,22 @@ hf_pairing_flush (HfPairing *self, GstHfSidePad *pad)
 {
   hf_pairing_clear (self);
   hf_side_pad_drop_all (pad);
-  self->in_doubt = self->n_flushes == pad->n_flushes;
   self->silent = FALSE;
+  if (self->n_flushes == pad->n_flushes)
+    self->doubt = MAX (self->doubt, HF_DOUBT_SEEK);
+}
+
+void
+hf_pairing_start_stream (HfPairing *self)
+{
+  if (self->doubt == HF_DOUBT_SEEK)
+    self->doubt = HF_DOUBT_RESTART;
+}
+
+void
+hf_pairing_stop (HfPairing *self)
+{
+  hf_pairing_clear (self);
+  self->silent = FALSE;
+  self->doubt = HF_DOUBT_RESTART;
 }

@@ -90,6 +90,8 @@ GST_START_TEST (test_every_returned_face_is_pasted)
 {
   g_autoptr (HfFaceRig) rig = run_rig (HF_TEST_TWIN, sound_branches[HF_TEST_CASE], N_FRAMES);
   expect_all (rig);
+  fail_unless_equals_int (hf_face_rig_take_warnings (rig, "got 2 of 3 results"),
+                          rig->setup.drops != NULL);
 }
 GST_END_TEST
 
@@ -120,6 +122,7 @@ GST_START_TEST (test_too_few_anonymous_crops_are_not_pasted)
     fail_unless_equals_int (result.frame, frame);
     fail_unless_equals_int (result.pasted, hf_face_rig_returned (rig, frame) == 7 ? 7 : 0);
   }
+  fail_unless_equals_int (hf_test_pipe_take_warnings (rig->pipe, "got 2 of 3 results"), 1);
 }
 GST_END_TEST
 
@@ -131,6 +134,7 @@ GST_START_TEST (test_crops_dropped_for_gaps_lose_no_frame)
   g_autoptr (HfFaceRig) rig = run_rig (HF_TEST_TWIN, setup, 60);
   for (int frame = 0; frame < 60; frame++)
     fail_unless_equals_int (hf_face_rig_pop (rig).frame, frame);
+  fail_unless_equals_int (hf_test_pipe_take_warnings (rig->pipe, "of 3 results"), 1);
 }
 GST_END_TEST
 
@@ -146,6 +150,8 @@ GST_START_TEST (test_frames_outlast_their_branch)
     HfFaceResult result = hf_face_rig_pop (rig);
     fail_unless (result.frame == frame && result.pasted == 0);
   }
+  fail_unless_equals_int (hf_face_rig_take_warnings (rig, "crops has ended"), 1);
+  fail_unless (hf_face_rig_take_warnings (rig, "Faces were left as they were") > 0);
 }
 GST_END_TEST
 
@@ -179,7 +185,7 @@ GST_START_TEST (test_crops_that_come_too_late_land_nowhere)
   g_autoptr (HfFaceRig) rig = run_rig (HF_TEST_TWIN, setup, N_FRAMES);
   for (int frame = 0; frame < N_FRAMES; frame++)
     fail_unless_equals_int (hf_face_rig_pop (rig).frame, frame);
-  hf_test_pipe_take_warnings (rig->pipe, "crop-timeout");
+  fail_unless (hf_face_rig_take_warnings (rig, "Faces were left as they were") > 0);
 }
 GST_END_TEST
 

@@ -37,7 +37,7 @@ detect (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
   g_atomic_int_compare_and_exchange (&self->first_frame, -1, number_of (frame));
   guint8 bytes[SIDE * SIDE];
   for (int i = 0; i < SIDE * SIDE; i++)
-    bytes[i] = byte_at (number_of (frame), i);
+    bytes[i] = byte_at (number_of (frame) + self->video, i);
 
   GstVideoInfo layout;
   gst_video_info_set_format (&layout, GST_VIDEO_FORMAT_GRAY8, SIDE, SIDE);
@@ -116,7 +116,8 @@ judge (GstPad *pad, GstPadProbeInfo *info, gpointer user_data)
     if (bytes[i] & INVERTED)
       result.pasted |= G_GUINT64_CONSTANT (1) << cell_at (i);
   for (int i = 0; i < SIDE * SIDE; i++)
-    if (bytes[i] != (byte_at (result.frame, i) ^ (result.pasted >> cell_at (i) & 1 ? 0xff : 0)))
+    if (bytes[i] !=
+        (byte_at (result.frame + self->video, i) ^ (result.pasted >> cell_at (i) & 1 ? 0xff : 0)))
       ck_abort_msg ("cell %d of frame %d holds another face", cell_at (i), result.frame);
   g_async_queue_push (self->results, g_memdup2 (&result, sizeof result));
   return GST_PAD_PROBE_OK;
@@ -149,17 +150,18 @@ hf_face_rig_new (HfTestTwin twin, const HfFaceSetup *setup)
       "fakesink name=end sync=false async=%d",
       or_else (setup->source, ""), SIDE, SIDE, CELL, or_else (setup->frames, "queue"),
       or_else (setup->before_model, "queue"), or_else (setup->after_model, "identity"),
-      setup->through_app ? "appsink name=out sync=false appsrc name=in format=time !" : "",
+      setup->through_app ? "appsink name=out sync=false max-buffers=2 appsrc name=in format=time !"
+                         : "",
       or_else (setup->mux, ""), !setup->through_app);
   g_string_replace (line, "@", twin == HF_TEST_HIP ? "hip" : "cpu", 0);
 
   HfFaceRig *self = g_new (HfFaceRig, 1);
-  *self = (HfFaceRig) { hf_test_pipeline_new (twin, "%s", line->str), *setup, -1,
+  *self = (HfFaceRig) { hf_test_pipeline_new (twin, "%s", line->str), *setup, -1, 0,
                         g_async_queue_new_full (g_free) };
   add_probe (self, "f", GST_PAD_PROBE_TYPE_BUFFER, detect);
   add_probe (self, "model", GST_PAD_PROBE_TYPE_BUFFER, run_model);
   add_probe (self, "end", GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_FLUSH, judge);
-  if (setup->through_app)
+  if (setup->through_app && !setup->by_hand)
     gst_app_sink_set_callbacks (GST_APP_SINK (hf_test_pipe_get (self->pipe, "out")),
                                 &(GstAppSinkCallbacks) { .new_sample = return_crop },
                                 hf_test_pipe_get (self->pipe, "in"), NULL);
@@ -179,6 +181,22 @@ hf_face_rig_pop (HfFaceRig *self)
 {
   g_autofree HfFaceResult *result = g_async_queue_pop (self->results);
   return *result;
+}
+
+GstSample *
+hf_face_rig_pull_result (HfFaceRig *self)
+{
+  GstSample *result =
+      gst_app_sink_pull_sample (GST_APP_SINK (hf_test_pipe_get (self->pipe, "out")));
+  fail_unless (result != NULL, "the crops have ended");
+  return result;
+}
+
+void
+hf_face_rig_push_result (HfFaceRig *self, GstSample *result)
+{
+  gst_app_src_push_sample (GST_APP_SRC (hf_test_pipe_get (self->pipe, "in")), result);
+  gst_sample_unref (result);
 }
 
 guint64

@@ -16,6 +16,7 @@ typedef struct {
   const char *before_model, *after_model;
   const char *mux;       /* properties */
   gboolean through_app;  /* crops leave by an appsink and return by an appsrc */
+  gboolean by_hand;      /* and the test carries them from one to the other */
   gboolean strips_metas; /* the model makes new buffers, with timestamps alone */
   int (*n_faces) (int frame);
   gboolean (*drops) (int frame, int face); /* without a word; optional */
@@ -30,6 +31,7 @@ typedef struct {
   HfTestPipe *pipe; /* with elements named f, m and composite */
   HfFaceSetup setup;
   int first_frame;      /* -1 until there is one; a live source starts at the time that it finds */
+  int video;            /* added to the number that a frame shows; set it while stopped */
   GAsyncQueue *results; /* since the last flush */
 } HfFaceRig;
 
@@ -41,6 +43,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfFaceRig, hf_face_rig_free)
 
 /* Waits for the next frame that comes out. */
 HfFaceResult hf_face_rig_pop (HfFaceRig *self);
+/* With `by_hand`: wait for the model's next result, and hand one, which is taken, to the mux. */
+GstSample *hf_face_rig_pull_result (HfFaceRig *self);
+void hf_face_rig_push_result (HfFaceRig *self, GstSample *result);
 /* The faces of a frame that the model gives back. */
 guint64 hf_face_rig_returned (const HfFaceRig *self, int frame);
 /* Fails unless the next frames are those from `first` to `last`, in either direction, with all that

@@ -183,6 +183,7 @@ GST_START_TEST (test_a_size_set_after_the_branch_has_ended_holds_after_a_seek)
   gst_sample_unref (hf_test_pipe_process (pipe, frame));
   g_autoptr (GstSample) crop = pull_crop (pipe);
   g_autoptr (GstSample) expected = hf_test_uniform_new ("RGB", 11, 11, 33);
+  fail_unless_equals_int (hf_test_pipe_take_warnings (pipe, "crops has ended"), 1);
   hf_test_assert_frames_equal (crop, expected, "the crop");
 }
 GST_END_TEST
@@ -279,6 +280,17 @@ static const struct {
     NULL,
     8,
     { 51, 51, 92, 92, 51, 51, 92, 92 } },
+  { "video/x-raw,format=GRAY8 ! tee name=t ! " WHITEN " ! m.crops  "
+    "t. ! identity drop-probability=1 ! m.crop_masks",
+    "identity",
+    "the pad crop_masks got 0 of 2",
+    8,
+    { 51, 51, 51, 51, 51, 51, 51, 51 } },
+  { WHITEN " ! m.crops videotestsrc num-buffers=0 ! m.crop_masks",
+    "identity",
+    "crop_masks ended before the frames",
+    8,
+    { 51, 51, 51, 51, 51, 51, 51, 51 } },
   { WHITEN " ! m.crops", "@scale ! video/x-raw,width=4,height=4", NULL, 4, { 51, 255, 51, 255 } },
   { WHITEN " ! m.crops",
     "videocrop right=4",
@@ -314,6 +326,16 @@ GST_START_TEST (test_crops_need_no_frames_and_outlive_the_element)
   g_autoptr (GstSample) crop = hf_test_pipe_process (pipe, frame);
   hf_test_pipe_free (pipe);
   hf_test_assert_frames_equal (crop, frame, "the crop");
+}
+GST_END_TEST
+
+GST_START_TEST (test_faces_with_no_branch_to_take_them_are_reported)
+{
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, "@facecrop");
+  g_autoptr (GstSample) frame = hf_test_uniform_new ("RGB", 4, 4, 33);
+  add_box (frame, 0, 0, 4, 4);
+  gst_sample_unref (hf_test_pipe_process (pipe, frame));
+  fail_unless_equals_int (hf_test_pipe_take_warnings (pipe, "crops is not linked"), 1);
 }
 GST_END_TEST
 
@@ -378,6 +400,7 @@ facecrop_suite (void)
   hf_test_add_twins (tcase, test_overlapping_faces_go_back_unchanged, 1);
   hf_test_add_twins (tcase, test_masks_and_scaled_frames_meet_their_crops, G_N_ELEMENTS (returns));
   hf_test_add_twins (tcase, test_crops_need_no_frames_and_outlive_the_element, 1);
+  hf_test_add_twins (tcase, test_faces_with_no_branch_to_take_them_are_reported, 1);
   hf_test_add_gpu (tcase, test_the_twins_give_the_same_bytes, G_N_ELEMENTS (hf_test_formats));
   return suite;
 }

@@ -20,6 +20,7 @@ foreach name, suites : {
   'device-frame': [],
   'facecrop': [],
   'face-branch': ['threads'],
+  'face-results': ['threads'],
   'layermux': ['threads'],
   'layer-endurance': ['threads'],
 }
