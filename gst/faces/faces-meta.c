@@ -12,6 +12,7 @@ struct HfCutHistory {
   guint64 first, next; /* serials */
   GstClockTime last_frame_pts, last_crops_pts;
   GstClockTime pts[HISTORY_LENGTH];
+  int n_frames[HISTORY_LENGTH]; /* buffers that carry the cut's meta */
 };
 
 HfCutHistory *
@@ -23,6 +24,12 @@ hf_cut_history_new (void)
   self->first = self->next = (guint64) (g_atomic_int_add (&n_histories, 1) + 1) << SERIAL_BITS;
   self->last_frame_pts = GST_CLOCK_TIME_NONE;
   return self;
+}
+
+HfCutHistory *
+hf_cut_history_ref (HfCutHistory *self)
+{
+  return g_atomic_rc_box_acquire (self);
 }
 
 static void
@@ -49,6 +56,7 @@ history_enter (HfCutHistory *self, GstBuffer *frame, HfFacesMeta *cut)
 
   cut->serial = self->next++;
   cut->pts = self->pts[cut->serial % HISTORY_LENGTH] = pts;
+  self->n_frames[cut->serial % HISTORY_LENGTH] = 1;
   if (cut->n_faces > 0)
     self->last_crops_pts = pts;
   g_mutex_unlock (&self->lock);
@@ -58,6 +66,30 @@ static guint64
 history_oldest (const HfCutHistory *self)
 {
   return MAX (self->first, self->next - HISTORY_LENGTH);
+}
+
+/* A meta that is not yet entered has the serial 0, and is counted when it is. */
+static void
+history_count_frame (HfCutHistory *self, guint64 serial, int change)
+{
+  g_mutex_lock (&self->lock);
+  if (serial >= history_oldest (self))
+    self->n_frames[serial % HISTORY_LENGTH] += change;
+  g_mutex_unlock (&self->lock);
+}
+
+gboolean
+hf_cut_history_frame_is_gone (HfCutHistory *self, GstClockTime pts)
+{
+  int n_cuts = 0, n_frames = 0;
+  g_mutex_lock (&self->lock);
+  for (guint64 serial = history_oldest (self); serial < self->next; serial++)
+    if (self->pts[serial % HISTORY_LENGTH] == pts) {
+      n_cuts++;
+      n_frames += self->n_frames[serial % HISTORY_LENGTH];
+    }
+  g_mutex_unlock (&self->lock);
+  return n_cuts > 0 && n_frames == 0;
 }
 
 HfCutMatch
@@ -105,7 +137,7 @@ faces_meta_init (GstMeta *meta, gpointer params, GstBuffer *buffer)
   copy.meta = *meta;
   copy.matrices = g_memdup2 (copy.matrices, copy.n_faces * sizeof (HfMatrix));
   *self = copy;
-  g_atomic_rc_box_acquire (self->history);
+  history_count_frame (hf_cut_history_ref (self->history), self->serial, 1);
   return TRUE;
 }
 
@@ -113,6 +145,7 @@ static void
 faces_meta_free (GstMeta *meta, GstBuffer *buffer)
 {
   HfFacesMeta *self = (HfFacesMeta *) meta;
+  history_count_frame (self->history, self->serial, -1);
   hf_cut_history_unref (self->history);
   g_free (self->matrices);
 }

@@ -17,7 +17,10 @@ G_BEGIN_DECLS
 typedef struct HfCutHistory HfCutHistory;
 
 HfCutHistory *hf_cut_history_new (void);
+HfCutHistory *hf_cut_history_ref (HfCutHistory *self);
 void hf_cut_history_unref (HfCutHistory *self);
+/* Whether crops with that timestamp were cut, and no buffer of their frame exists any more. */
+gboolean hf_cut_history_frame_is_gone (HfCutHistory *self, GstClockTime pts);
 
 /* The faces meta has no tags, so that stock filters copy it. It never changes. */
 typedef struct {

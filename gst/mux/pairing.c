@@ -143,6 +143,7 @@ hf_pairing_advance (HfPairing *self, GstHfSidePad *pad, const HfFacesMeta *cut, 
     hf_pairing_clear (self);
     self->serial = cut->serial;
     self->n_flushes = pad->n_flushes;
+    hf_side_pad_set_history (pad, cut->history);
     self->wait = HF_WAIT_OPEN;
     /* Frames queued behind a dead branch have done their waiting together. */
     self->heard_at = self->silent ? cut->cut_at : g_get_monotonic_time ();

@@ -8,6 +8,8 @@ enum {
   /* What a source's pool must spare: the queue, the current picture and hipcomposite's last. */
   HELD_BUFFERS = LAYER_QUEUE_LENGTH + 2,
   MAX_QUEUE_LENGTH = 4 * HF_MAX_CROPS,
+  /* How often a full queue looks for dropped frames, of which nothing tells it. */
+  POLL_INTERVAL = 10 * G_TIME_SPAN_MILLISECOND,
 };
 
 typedef GstHfSidePad GstHfCropsPad, GstHfLayerPad;
@@ -51,6 +53,13 @@ hf_side_pad_drop_all (GstHfSidePad *self)
   hf_mux_lock_wake (self->lock);
 }
 
+void
+hf_side_pad_set_history (GstHfSidePad *self, HfCutHistory *history)
+{
+  g_clear_pointer (&self->history, hf_cut_history_unref);
+  self->history = hf_cut_history_ref (history);
+}
+
 static gboolean
 is_full (GstHfSidePad *self)
 {
@@ -62,18 +71,43 @@ is_full (GstHfSidePad *self)
   return ABS (newest->time.start - oldest->time.start) >= (GstClockTimeDiff) self->lock->lead;
 }
 
+/* True if it dropped any. */
+static gboolean
+drop_crops_of_dropped_frames (GstHfSidePad *self)
+{
+  guint length = self->queue.length;
+  GstClockTime pts = GST_CLOCK_TIME_NONE;
+  gboolean gone = FALSE;
+  for (guint i = 0; i < length && self->history; i++) {
+    HfItem *item = g_queue_pop_head (&self->queue);
+    if (item->pts != pts)
+      gone = hf_cut_history_frame_is_gone (self->history, item->pts);
+    pts = item->pts;
+    if (gone)
+      hf_item_unref (item);
+    else
+      g_queue_push_tail (&self->queue, item);
+  }
+  return self->queue.length < length;
+}
+
 /* Crops whose frames were dropped on the way would fill the queue and block hipfacecrop, and with
- * it the frame that would clear them. So when no frames come, the oldest crops make room. */
+ * it the frame that would clear them. So while the mux has no frame, those crops make room; and if
+ * none is known to be one and no frame comes in time, the oldest do. */
 static GstFlowReturn
 wait_for_room (GstHfSidePad *self)
 {
   HfMuxLock *lock = self->lock;
   while (!self->flushing && lock->flow == GST_FLOW_OK && is_full (self)) {
-    gint64 until = self->for_crops ? lock->starved_at : HF_FOR_EVER;
-    if (g_get_monotonic_time () >= until)
+    gint64 now = g_get_monotonic_time ();
+    if (!self->for_crops || lock->starved_at == HF_FOR_EVER)
+      hf_mux_lock_wait (lock, HF_FOR_EVER);
+    else if (drop_crops_of_dropped_frames (self))
+      continue;
+    else if (now >= lock->starved_at)
       hf_item_unref (hf_side_pad_pop (self));
     else
-      hf_mux_lock_wait (lock, until);
+      hf_mux_lock_wait (lock, MIN (lock->starved_at, now + POLL_INTERVAL));
   }
   return self->flushing ? GST_FLOW_FLUSHING : lock->flow;
 }
@@ -289,6 +323,7 @@ side_pad_finalize (GObject *object)
   GstHfSidePad *self = (GstHfSidePad *) object;
   g_queue_clear_full (&self->queue, (GDestroyNotify) hf_item_unref);
   g_clear_pointer (&self->sole, hf_item_unref);
+  g_clear_pointer (&self->history, hf_cut_history_unref);
   g_clear_pointer (&self->lock, hf_mux_lock_unref);
   gst_clear_caps (&self->caps);
   G_OBJECT_CLASS (gst_hf_side_pad_parent_class)->finalize (object);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "gst/composite/layer-properties.h"
+#include "gst/faces/faces-meta.h"
 #include "gst/mux/lock.h"
 #include "gst/mux/timeline.h"
 
@@ -44,6 +45,7 @@ typedef struct {
   guint64 n_received; /* since the last flush */
   guint n_flushes;    /* counts up whenever what was received becomes void */
   gboolean flushing, ended, released;
+  HfCutHistory *history; /* of the latest frame, for crops; may be NULL */
 
   /* Under the object's lock: the properties of those pads whose type has them. */
   HfPlacement placement;
@@ -69,5 +71,7 @@ void hf_side_pad_release (GstHfSidePad *self);
 /* The oldest item, which there must be, now the caller's. */
 HfItem *hf_side_pad_pop (GstHfSidePad *self);
 void hf_side_pad_drop_all (GstHfSidePad *self);
+/* Takes a reference. */
+void hf_side_pad_set_history (GstHfSidePad *self, HfCutHistory *history);
 
 G_END_DECLS

@@ -4,6 +4,7 @@
 #include "tests/stand-in/stand-in.h"
 
 #define SHORT_QUEUE "queue max-size-buffers=1"
+#define THIN_TO(rate) "videorate drop-only=true ! video/x-raw,framerate=" rate
 
 enum {
   N_FRAMES = 12
@@ -203,13 +204,28 @@ GST_START_TEST (test_a_pause_uses_up_no_timeout)
 }
 GST_END_TEST
 
+static int
+twelve (int frame)
+{
+  return 12;
+}
+
+/* With twelve faces, more crops lie between two frames than the mux queues. */
+static const HfFaceSetup thinnings[] = {
+  { .n_faces = none_to_all, .frames = "queue ! " THIN_TO ("5/1"), .strips_metas = TRUE },
+  { .n_faces = twelve,
+    .frames = THIN_TO ("1/1"),
+    .before_model = "identity",
+    .strips_metas = TRUE },
+  { .n_faces = twelve, .frames = SHORT_QUEUE " ! " THIN_TO ("1/1"), .before_model = SHORT_QUEUE },
+};
+
 GST_START_TEST (test_frames_dropped_on_the_way_block_nothing)
 {
-  HfFaceSetup setup = { .n_faces = none_to_all,
-                        .frames = "queue ! videorate drop-only=true ! video/x-raw,framerate=5/1",
-                        .strips_metas = TRUE };
-  g_autoptr (HfFaceRig) rig = run_rig (HF_TEST_TWIN, setup, 30);
-  fail_unless (g_async_queue_length (rig->results) >= 5);
+  HfFaceSetup setup = thinnings[HF_TEST_CASE];
+  setup.mux = "crop-timeout=3600000000000";
+  g_autoptr (HfFaceRig) rig = run_rig (HF_TEST_TWIN, setup, 60);
+  fail_unless (g_async_queue_length (rig->results) >= 3);
   while (g_async_queue_length (rig->results) > 0) {
     HfFaceResult result = hf_face_rig_pop (rig);
     fail_unless (result.pasted == hf_face_rig_returned (rig, result.frame));
@@ -322,7 +338,7 @@ face_branch_suite (void)
                      G_N_ELEMENTS (dead_branches));
   hf_test_add_twins (tcase, test_crops_that_come_too_late_land_nowhere, 1);
   tcase_add_test (tcase, test_a_pause_uses_up_no_timeout);
-  hf_test_add_twins (tcase, test_frames_dropped_on_the_way_block_nothing, 1);
+  hf_test_add_twins (tcase, test_frames_dropped_on_the_way_block_nothing, G_N_ELEMENTS (thinnings));
   tcase_add_test (tcase, test_the_stream_ends_though_no_frame_reaches_the_mux);
   hf_test_add_twins (tcase, test_seeks_keep_faces_on_their_frames, 4);
   hf_test_add_twins (tcase, test_a_seek_after_the_end_plays_again, 2);
