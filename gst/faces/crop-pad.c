@@ -5,12 +5,134 @@
 struct _GstHfCropPad {
   GstPad parent;
 
-  GMutex lock; /* held while pushing anything that is serialized */
+  GMutex push_lock;     /* held while emptying the backlog, so that its order is kept */
+  GstClockTime latency; /* for the frames' thread */
+
+  /* Under the object's lock. */
+  GQueue backlog;      /* buffers and serialized events, not yet pushed */
+  gint64 busy_since;   /* when the backlog was last empty, on the monotonic clock */
+  gboolean has_helper; /* a thread of GStreamer's pool is emptying it, or is about to */
+  GstFlowReturn flow;  /* the first failure that hf_crop_pad_push has not returned */
   GstClockTime last_pts;
-  gboolean is_closing; /* atomic: a thread is on its way to push a closing gap */
 };
 
 G_DEFINE_TYPE (GstHfCropPad, gst_hf_crop_pad, GST_TYPE_PAD)
+
+/* Takes the buffer or event. Needs the object's lock. */
+static void
+append (GstHfCropPad *self, gpointer item)
+{
+  if (self->backlog.length == 0)
+    self->busy_since = g_get_monotonic_time ();
+  g_queue_push_tail (&self->backlog, item);
+}
+
+static void
+push_event (GstPad *pad, GstEvent *event)
+{
+  gboolean is_caps = GST_EVENT_TYPE (event) == GST_EVENT_CAPS;
+  /* A pad at EOS drops the caps, which it will need if a seek restarts it. */
+  if (!gst_pad_push_event (pad, event) && is_caps)
+    gst_pad_mark_reconfigure (pad);
+}
+
+static GstFlowReturn
+push_crop (GstPad *pad, GstBuffer *crop)
+{
+  GstFlowReturn flow = gst_pad_push (pad, crop);
+  /* An element that returns EOS expects upstream to send the EOS event. */
+  if (flow == GST_FLOW_EOS)
+    gst_pad_push_event (pad, gst_event_new_eos ());
+  return flow;
+}
+
+/* Returns once the backlog is empty, and so may block for as long as the branch does. */
+static void
+drain (GstHfCropPad *self, gboolean is_helper)
+{
+  g_mutex_lock (&self->push_lock);
+  GST_OBJECT_LOCK (self);
+  for (gpointer item; (item = g_queue_pop_head (&self->backlog));) {
+    GstFlowReturn flow = GST_FLOW_OK;
+    gboolean has_failed = self->flow != GST_FLOW_OK;
+    GST_OBJECT_UNLOCK (self);
+    if (GST_IS_EVENT (item))
+      push_event (GST_PAD (self), item);
+    else if (has_failed)
+      gst_buffer_unref (item);
+    else
+      flow = push_crop (GST_PAD (self), item);
+    GST_OBJECT_LOCK (self);
+    if (flow != GST_FLOW_OK)
+      self->flow = flow;
+  }
+  if (is_helper)
+    self->has_helper = FALSE;
+  GST_OBJECT_UNLOCK (self);
+  g_mutex_unlock (&self->push_lock);
+}
+
+static void
+drain_as_helper (GstElement *element, gpointer pad)
+{
+  drain (pad, TRUE);
+}
+
+static void
+drain_soon (GstHfCropPad *self)
+{
+  GST_OBJECT_LOCK (self);
+  gboolean had_helper = self->has_helper;
+  self->has_helper = TRUE;
+  GST_OBJECT_UNLOCK (self);
+  if (!had_helper)
+    gst_element_call_async (GST_PAD_PARENT (self), drain_as_helper, self, NULL);
+}
+
+static void
+send_backlog (GstHfCropPad *self)
+{
+  if (GST_CLOCK_TIME_IS_VALID (self->latency))
+    drain_soon (self);
+  else
+    drain (self, FALSE);
+}
+
+static GstFlowReturn
+take_flow (GstHfCropPad *self)
+{
+  GST_OBJECT_LOCK (self);
+  GstFlowReturn flow = self->flow;
+  self->flow = GST_FLOW_OK;
+  GST_OBJECT_UNLOCK (self);
+  return flow;
+}
+
+void
+hf_crop_pad_set_latency (GstHfCropPad *self, GstClockTime latency)
+{
+  self->latency = latency;
+}
+
+gboolean
+hf_crop_pad_is_behind (GstHfCropPad *self)
+{
+  GST_OBJECT_LOCK (self);
+  GTimeSpan busy = self->backlog.length > 0 ? g_get_monotonic_time () - self->busy_since : 0;
+  GST_OBJECT_UNLOCK (self);
+  return GST_CLOCK_TIME_IS_VALID (self->latency) &&
+         (GstClockTime) busy * GST_USECOND > self->latency;
+}
+
+void
+hf_crop_pad_reset (GstHfCropPad *self)
+{
+  GST_OBJECT_LOCK (self);
+  self->last_pts = GST_CLOCK_TIME_NONE;
+  GST_OBJECT_UNLOCK (self);
+  drain (self, FALSE);
+  take_flow (self);
+}
 
 static GstEvent *
 stream_start_new (GstPad *pad, GstEvent *original)
@@ -44,18 +166,22 @@ hf_crop_pad_follow (GstHfCropPad *self, GstEvent *event)
     return;
   }
 
-  g_mutex_lock (&self->lock);
-  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP ||
-      GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START)
-    self->last_pts = GST_CLOCK_TIME_NONE;
-
-  if (GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START)
-    gst_pad_push_event (pad, stream_start_new (pad, event));
-  else if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT)
-    gst_pad_push_event (pad, segment_new (event));
-  else
+  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP) {
+    hf_crop_pad_reset (self);
     gst_pad_push_event (pad, gst_event_ref (event));
-  g_mutex_unlock (&self->lock);
+    return;
+  }
+
+  gboolean is_start = GST_EVENT_TYPE (event) == GST_EVENT_STREAM_START;
+  GstEvent *own = is_start                                      ? stream_start_new (pad, event)
+                  : GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT ? segment_new (event)
+                                                                : gst_event_ref (event);
+  GST_OBJECT_LOCK (self);
+  if (is_start)
+    self->last_pts = GST_CLOCK_TIME_NONE;
+  append (self, own);
+  GST_OBJECT_UNLOCK (self);
+  send_backlog (self);
 }
 
 static GstCaps *
@@ -109,11 +235,10 @@ hf_crop_pad_negotiate (GstHfCropPad *self, const HfVideo *frames, int size, HfVi
   if (!hf_video_from_caps (crops, caps, error))
     return FALSE;
   if (!current || !gst_caps_is_equal (current, caps)) {
-    g_mutex_lock (&self->lock);
-    /* A pad at EOS drops the caps, which it will need if a seek restarts it. */
-    if (!gst_pad_push_event (pad, gst_event_new_caps (caps)))
-      gst_pad_mark_reconfigure (pad);
-    g_mutex_unlock (&self->lock);
+    GST_OBJECT_LOCK (self);
+    append (self, gst_event_new_caps (caps));
+    GST_OBJECT_UNLOCK (self);
+    drain (self, FALSE); /* the pool is made for the pad's current caps */
   }
   return TRUE;
 }
@@ -131,51 +256,36 @@ GstFlowReturn
 hf_crop_pad_push (GstHfCropPad *self, GstBuffer **crops, int n_crops, GstClockTime pts,
                   GstClockTime duration)
 {
-  GstPad *pad = GST_PAD (self);
-  GstFlowReturn flow = GST_FLOW_OK;
-
-  g_mutex_lock (&self->lock);
+  GST_OBJECT_LOCK (self);
   self->last_pts = pts;
   if (n_crops == 0)
-    gst_pad_push_event (pad, gst_event_new_gap (pts, duration));
+    append (self, gst_event_new_gap (pts, duration));
   for (int i = 0; i < n_crops; i++) {
     GST_BUFFER_PTS (crops[i]) = pts;
     GST_BUFFER_DURATION (crops[i]) = duration;
-    if (flow == GST_FLOW_OK)
-      flow = gst_pad_push (pad, crops[i]);
-    else
-      gst_buffer_unref (crops[i]);
+    append (self, crops[i]);
   }
-  /* An element that returns EOS expects upstream to send the EOS event. */
-  if (flow == GST_FLOW_EOS)
-    gst_pad_push_event (pad, gst_event_new_eos ());
-  g_mutex_unlock (&self->lock);
-  return flow;
+  GST_OBJECT_UNLOCK (self);
+  send_backlog (self);
+  return take_flow (self);
 }
 
-static void
-push_closing_gap (GstElement *element, gpointer pad)
-{
-  GstHfCropPad *self = pad;
-  g_mutex_lock (&self->lock);
-  g_atomic_int_set (&self->is_closing, FALSE);
-  if (GST_CLOCK_TIME_IS_VALID (self->last_pts))
-    gst_pad_push_event (pad, gst_event_new_gap (self->last_pts, 0));
-  g_mutex_unlock (&self->lock);
-}
-
-/* On a thread of its own, because the frames' thread may be held up by the very caller. */
+/* The gap is pushed by the helper, because the caller may be what blocks the frames' thread. */
 void
 hf_crop_pad_close_frame (GstHfCropPad *self)
 {
-  if (g_atomic_int_compare_and_exchange (&self->is_closing, FALSE, TRUE))
-    gst_element_call_async (GST_PAD_PARENT (self), push_closing_gap, self, NULL);
+  GST_OBJECT_LOCK (self);
+  if (GST_CLOCK_TIME_IS_VALID (self->last_pts) &&
+      !GST_IS_EVENT (g_queue_peek_tail (&self->backlog)))
+    append (self, gst_event_new_gap (self->last_pts, 0));
+  GST_OBJECT_UNLOCK (self);
+  drain_soon (self);
 }
 
 static void
 gst_hf_crop_pad_finalize (GObject *object)
 {
-  g_mutex_clear (&GST_HF_CROP_PAD (object)->lock);
+  g_mutex_clear (&GST_HF_CROP_PAD (object)->push_lock);
   G_OBJECT_CLASS (gst_hf_crop_pad_parent_class)->finalize (object);
 }
 
@@ -188,6 +298,6 @@ gst_hf_crop_pad_class_init (GstHfCropPadClass *klass)
 static void
 gst_hf_crop_pad_init (GstHfCropPad *self)
 {
-  g_mutex_init (&self->lock);
-  self->last_pts = GST_CLOCK_TIME_NONE;
+  g_mutex_init (&self->push_lock);
+  self->last_pts = self->latency = GST_CLOCK_TIME_NONE;
 }

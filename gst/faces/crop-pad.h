@@ -19,7 +19,17 @@ gboolean hf_crop_pad_negotiate (GstHfCropPad *self, const HfVideo *frames, int s
 /* False while nothing is linked, and from when the branch has ended until it is restarted. */
 gboolean hf_crop_pad_is_wanted (GstHfCropPad *self);
 
-/* Takes one frame's crops and pushes them, or a gap for none. */
+/* With a latency, another thread does the pushing, so that a full branch cannot hold up live
+ * frames. With none, as at first, each call pushes before it returns. */
+void hf_crop_pad_set_latency (GstHfCropPad *self, GstClockTime latency);
+/* Whether crops have been waiting to be pushed for longer than the latency, so that more would be
+ * too late to paste. */
+gboolean hf_crop_pad_is_behind (GstHfCropPad *self);
+/* Lets go of whatever is still to be pushed. The pad must be flushing or inactive. */
+void hf_crop_pad_reset (GstHfCropPad *self);
+
+/* Takes one frame's crops and pushes them, or a gap for none. With a latency, a failure may be
+ * returned by a later call. */
 GstFlowReturn hf_crop_pad_push (GstHfCropPad *self, GstBuffer **crops, int n_crops,
                                 GstClockTime pts, GstClockTime duration);
 

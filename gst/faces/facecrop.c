@@ -118,45 +118,59 @@ cut_faces (GstHfFaceCrop *self, HfPasses *passes, GstBuffer *frame, Faces *faces
   return hf_passes_run (passes, error) ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
-/* Readies the frame for downstream, and fills in the crops; on failure there are none. */
+/* Readies the frame for downstream, and fills in the crops of `faces`, which may be NULL. On
+ * failure there are no crops. */
 static GstFlowReturn
 process (GstHfFaceCrop *self, GstBuffer **frame, Faces *faces)
 {
   g_autoptr (GError) error = NULL;
+  int n_crops = faces ? faces->count : 0;
   HfPasses *passes = hf_executor_begin (self->executor, *frame);
   GstFlowReturn flow = hf_src_allocation_adopt (self->frame_allocation, frame, &self->frame_video,
                                                 GST_MAP_READ, &error);
-  if (flow == GST_FLOW_OK && faces->count > 0)
+  if (flow == GST_FLOW_OK && n_crops > 0)
     flow = cut_faces (self, passes, *frame, faces, &error);
   if (!hf_executor_finish (self->executor, &error) || error) {
     hf_post_error (GST_ELEMENT (self), error);
     flow = GST_FLOW_ERROR;
   }
 
-  for (int i = 0; i < faces->count && flow != GST_FLOW_OK; i++)
+  for (int i = 0; i < n_crops && flow != GST_FLOW_OK; i++)
     gst_clear_buffer (&faces->crops[i]);
   return flow;
 }
 
-/* Records the cut on the writable frame and on each crop, and pushes the crops. */
-static GstFlowReturn
-push_crops (GstHfFaceCrop *self, GstBuffer *frame, Faces *faces)
+static const HfFacesMeta *
+attach_faces_meta (GstHfFaceCrop *self, GstBuffer *frame, Faces *faces, int size)
 {
-  const HfFacesMeta *cut =
-      hf_faces_meta_attach (&(HfFacesMeta) { .history = self->history,
-                                             .frame_width = self->frame_video.format.width,
-                                             .frame_height = self->frame_video.format.height,
-                                             .crop_size = self->crop_video.format.width,
-                                             .n_faces = faces->count,
-                                             .matrices = faces->matrices },
-                            frame);
-  for (int i = 0; i < faces->count; i++) {
+  return hf_faces_meta_attach (&(HfFacesMeta) { .history = self->history,
+                                                .frame_width = self->frame_video.format.width,
+                                                .frame_height = self->frame_video.format.height,
+                                                .crop_size = size,
+                                                .n_faces = faces->count,
+                                                .matrices = faces->matrices },
+                               frame);
+}
+
+static GstFlowReturn
+push_crops (GstHfFaceCrop *self, const HfFacesMeta *cut, GstBuffer **crops, GstClockTime duration)
+{
+  for (int i = 0; i < cut->n_faces; i++) {
     GstHfCropInfo info = { .serial = cut->serial, .index = i };
-    memcpy (info.matrix, faces->matrices[i].m, sizeof info.matrix);
-    gst_hf_crop_meta_attach (&info, faces->crops[i]);
+    memcpy (info.matrix, cut->matrices[i].m, sizeof info.matrix);
+    gst_hf_crop_meta_attach (&info, crops[i]);
   }
-  return hf_crop_pad_push (self->crops, faces->crops, faces->count, cut->pts,
-                           GST_BUFFER_DURATION (frame));
+  return hf_crop_pad_push (self->crops, crops, cut->n_faces, cut->pts, duration);
+}
+
+static void
+give_up_faces (GstHfFaceCrop *self, Faces *faces)
+{
+  if (faces->count > 0 && gst_pad_is_linked (self->src))
+    hf_warn_once (&self->warnings, GST_ELEMENT (self),
+                  "Faces were left as they were. The branch at the pad crops %s",
+                  gst_pad_is_linked (GST_PAD (self->crops)) ? "has ended" : "is not linked");
+  faces->count = 0;
 }
 
 static GstFlowReturn
@@ -167,31 +181,34 @@ gst_hf_face_crop_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   if (!gst_pad_has_current_caps (pad))
     return GST_FLOW_NOT_NEGOTIATED;
 
+  /* A branch that is behind gets no crops. The meta still lists the faces, so the mux warns. */
+  hf_crop_pad_set_latency (self->crops, hf_cut_history_get_latency (self->history));
+  gboolean behind = hf_crop_pad_is_behind (self->crops);
+
   hf_run_controllers (parent, &self->segment, frame);
   Settings settings = get_settings (self);
   int size = settings.alignment.size;
   if (gst_pad_check_reconfigure (self->src))
     hf_src_allocation_reset (self->frame_allocation);
-  if ((gst_pad_check_reconfigure (GST_PAD (self->crops)) || size != self->crop_video.info.width) &&
+  if (!behind &&
+      (gst_pad_check_reconfigure (GST_PAD (self->crops)) || size != self->crop_video.info.width) &&
       !negotiate_crops (self, size))
     return GST_FLOW_NOT_NEGOTIATED;
 
   Faces faces = { 0 };
   gboolean wanted = hf_crop_pad_is_wanted (self->crops);
   find_faces (self, &settings, frame, &faces);
-  if (!wanted && faces.count > 0 && gst_pad_is_linked (self->src))
-    hf_warn_once (&self->warnings, GST_ELEMENT (self),
-                  "Faces were left as they were. The branch at the pad crops %s",
-                  gst_pad_is_linked (GST_PAD (self->crops)) ? "has ended" : "is not linked");
   if (!wanted)
-    faces.count = 0;
-  GstFlowReturn flow = process (self, &frame, &faces);
+    give_up_faces (self, &faces);
+  GstFlowReturn flow = process (self, &frame, behind ? NULL : &faces);
   if (flow != GST_FLOW_OK)
     return flow;
 
   /* Crops go first, so that they are under way when hiplayermux begins to wait for them. */
   frame = gst_buffer_make_writable (frame);
-  GstFlowReturn crops_flow = push_crops (self, frame, &faces);
+  const HfFacesMeta *cut = attach_faces_meta (self, frame, &faces, size);
+  GstFlowReturn crops_flow =
+      behind ? GST_FLOW_OK : push_crops (self, cut, faces.crops, GST_BUFFER_DURATION (frame));
   if (crops_flow <= GST_FLOW_NOT_NEGOTIATED)
     return crops_flow;
   flow = gst_pad_push (self->src, g_steal_pointer (&frame));
@@ -211,7 +228,10 @@ set_caps (GstHfFaceCrop *self, GstEvent *event)
     return FALSE;
   }
   hf_src_allocation_reset (self->frame_allocation);
-  return negotiate_crops (self, get_settings (self).alignment.size);
+  if (!hf_crop_pad_is_behind (self->crops))
+    return negotiate_crops (self, get_settings (self).alignment.size);
+  gst_pad_mark_reconfigure (GST_PAD (self->crops));
+  return TRUE;
 }
 
 static gboolean
@@ -292,6 +312,9 @@ gst_hf_face_crop_change_state (GstElement *element, GstStateChange transition)
   if (transition == GST_STATE_CHANGE_PLAYING_TO_PAUSED)
     hf_crop_pad_close_frame (self->crops);
   if (transition == GST_STATE_CHANGE_PAUSED_TO_READY) {
+    hf_crop_pad_reset (self->crops);
+    hf_crop_pad_set_latency (self->crops, GST_CLOCK_TIME_NONE);
+    hf_cut_history_set_latency (self->history, GST_CLOCK_TIME_NONE);
     hf_src_allocation_reset (self->frame_allocation);
     hf_src_allocation_reset (self->crop_allocation);
     hf_warnings_clear (&self->warnings);

@@ -11,6 +11,7 @@ struct HfCutHistory {
   GMutex lock;
   guint64 first, next; /* serials */
   GstClockTime last_frame_pts, last_crops_pts;
+  GstClockTime latency;
   GstClockTime pts[HISTORY_LENGTH];
   int n_frames[HISTORY_LENGTH]; /* buffers that carry the cut's meta */
 };
@@ -22,7 +23,7 @@ hf_cut_history_new (void)
   HfCutHistory *self = g_atomic_rc_box_new0 (HfCutHistory);
   g_mutex_init (&self->lock);
   self->first = self->next = (guint64) (g_atomic_int_add (&n_histories, 1) + 1) << SERIAL_BITS;
-  self->last_frame_pts = GST_CLOCK_TIME_NONE;
+  self->last_frame_pts = self->latency = GST_CLOCK_TIME_NONE;
   return self;
 }
 
@@ -42,6 +43,23 @@ void
 hf_cut_history_unref (HfCutHistory *self)
 {
   g_atomic_rc_box_release_full (self, history_clear);
+}
+
+void
+hf_cut_history_set_latency (HfCutHistory *self, GstClockTime latency)
+{
+  g_mutex_lock (&self->lock);
+  self->latency = latency;
+  g_mutex_unlock (&self->lock);
+}
+
+GstClockTime
+hf_cut_history_get_latency (HfCutHistory *self)
+{
+  g_mutex_lock (&self->lock);
+  GstClockTime latency = self->latency;
+  g_mutex_unlock (&self->lock);
+  return latency;
 }
 
 static void

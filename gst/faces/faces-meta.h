@@ -19,6 +19,9 @@ typedef struct HfCutHistory HfCutHistory;
 HfCutHistory *hf_cut_history_new (void);
 HfCutHistory *hf_cut_history_ref (HfCutHistory *self);
 void hf_cut_history_unref (HfCutHistory *self);
+/* How long a live hiplayermux waits for crops; none until one says so. */
+void hf_cut_history_set_latency (HfCutHistory *self, GstClockTime latency);
+GstClockTime hf_cut_history_get_latency (HfCutHistory *self);
 /* Whether crops with that timestamp were cut, and no buffer of their frame exists any more. */
 gboolean hf_cut_history_frame_is_gone (HfCutHistory *self, GstClockTime pts);
 

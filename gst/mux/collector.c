@@ -381,7 +381,10 @@ hf_collector_collect (HfCollector *self, GstBuffer **frame, const HfFrameTiming 
 
   g_mutex_lock (&lock->mutex);
   lock->lead = is_live (self) ? timing->latency : 0;
-  gboolean collected = wait_for_inputs (self), used_meta = cut && takes_crops (self);
+  gboolean used_meta = cut && takes_crops (self);
+  if (used_meta)
+    hf_cut_history_set_latency (cut->history, timing->latency);
+  gboolean collected = wait_for_inputs (self);
   if (collected)
     pick_all (self, *frame);
   g_mutex_unlock (&lock->mutex);

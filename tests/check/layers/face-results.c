@@ -122,6 +122,29 @@ GST_START_TEST (test_results_from_before_a_restart_are_not_pasted)
 }
 GST_END_TEST
 
+/* The branch fills up after a few frames. Then the model starts, and faces are pasted again. */
+GST_START_TEST (test_a_full_branch_holds_no_live_frame_back)
+{
+  g_autoptr (HfFaceRig) rig =
+      play_by_hand (HF_TEST_TWIN, (HfFaceSetup) { .source = "is-live=true",
+                                                  .before_model = "queue max-size-buffers=8",
+                                                  .mux = "latency=400000000",
+                                                  .n_faces = one,
+                                                  .strips_metas = HF_TEST_CASE });
+  int start = hf_face_rig_pop (rig).frame;
+  for (int i = 1; i < 30; i++)
+    fail_unless_equals_int (hf_face_rig_pop (rig).frame, start + i);
+  fail_unless_equals_int (hf_test_pipe_take_warnings (rig->pipe, "within the latency"), 1);
+
+  g_object_set (hf_test_pipe_get (rig->pipe, "m"), "latency", 60 * GST_SECOND, NULL);
+  return_results (rig, 40);
+  while (hf_face_rig_pop (rig).pasted == 0)
+    continue;
+  gst_element_set_state (rig->pipe->bin, GST_STATE_NULL);
+  hf_face_rig_take_warnings (rig, "got 0 of 1 results"); /* for frames that were not cut */
+}
+GST_END_TEST
+
 static Suite *
 face_results_suite (void)
 {
@@ -132,6 +155,7 @@ face_results_suite (void)
                      G_N_ELEMENTS (wrong_stamps));
   hf_test_add_twins (tcase, test_results_from_before_a_restart_are_not_pasted,
                      G_N_ELEMENTS (restarts));
+  hf_test_add_twins (tcase, test_a_full_branch_holds_no_live_frame_back, 2);
   return suite;
 }
 
