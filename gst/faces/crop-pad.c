@@ -185,23 +185,32 @@ hf_crop_pad_follow (GstHfCropPad *self, GstEvent *event)
 }
 
 static GstCaps *
-offer_new (const GstVideoInfo *frames, int size)
+offer_new (GstPad *pad, const GstVideoInfo *frames, int size)
 {
-  GstCaps *caps = hf_video_caps_new (HF_VIDEO_FORMATS);
+  GstCaps *caps = gst_caps_make_writable (gst_pad_get_pad_template_caps (pad));
   gst_caps_set_simple (caps, "width", G_TYPE_INT, size, "height", G_TYPE_INT, size, "framerate",
                        GST_TYPE_FRACTION, frames->fps_n, frames->fps_d, "pixel-aspect-ratio",
                        GST_TYPE_FRACTION, 1, 1, NULL);
   return caps;
 }
 
-/* RGB wherever that is allowed; YUV crops of YUV frames keep the frames' colours. */
+/* Takes `caps`, and gives those of them that fit the text, or all if none does. */
+static GstCaps *
+prefer (GstCaps *caps, const char *text)
+{
+  g_autoptr (GstCaps) preferred = gst_caps_from_string (text);
+  if (gst_caps_can_intersect (caps, preferred))
+    gst_caps_take (&caps, gst_caps_intersect_full (caps, preferred, GST_CAPS_INTERSECT_FIRST));
+  return caps;
+}
+
+/* Plain caps and RGB wherever they are allowed; YUV crops of YUV frames keep the frames' colours.
+ */
 static GstCaps *
 choose (const GstCaps *allowed, const GstVideoInfo *frames)
 {
-  g_autoptr (GstCaps) rgb = gst_caps_from_string ("video/x-raw,format=RGB");
-  GstCaps *caps = gst_caps_can_intersect (allowed, rgb)
-                      ? gst_caps_intersect ((GstCaps *) allowed, rgb)
-                      : gst_caps_copy (allowed);
+  GstCaps *caps = prefer (gst_caps_copy (allowed), "video/x-raw");
+  caps = prefer (caps, "video/x-raw(ANY),format=RGB");
   caps = gst_caps_make_writable (gst_caps_fixate (caps));
 
   GstStructure *structure = gst_caps_get_structure (caps, 0);
@@ -220,7 +229,7 @@ hf_crop_pad_negotiate (GstHfCropPad *self, const HfVideo *frames, int size, HfVi
                        GError **error)
 {
   GstPad *pad = GST_PAD (self);
-  g_autoptr (GstCaps) offer = offer_new (&frames->info, size);
+  g_autoptr (GstCaps) offer = offer_new (pad, &frames->info, size);
   g_autoptr (GstCaps) allowed = gst_pad_peer_query_caps (pad, offer);
   if (gst_caps_is_empty (allowed)) {
     g_set_error (error, GST_CORE_ERROR, GST_CORE_ERROR_NEGOTIATION,

@@ -232,6 +232,17 @@ GST_START_TEST (test_the_cpu_cannot_make_device_memory)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_crops_come_out_in_the_memory_that_their_branch_asks_for)
+{
+  g_autoptr (HfTestPipe) pipe = device_pipe_new ("hipfacecrop name=f size=32  f.crops");
+  g_autoptr (GstSample) in = with_region (hf_test_noise_new (0, "NV12", WIDTH, HEIGHT));
+  g_autoptr (GstSample) crop = hf_test_pipe_process (pipe, in);
+
+  fail_unless (!is_plain (crop) && device_of (crop));
+  hf_test_assert_as_on_cpu (crop, in, "@facecrop name=f size=32  f.crops");
+}
+GST_END_TEST;
+
 static Suite *
 stock_memory_suite (void)
 {
@@ -256,6 +267,7 @@ stock_memory_suite (void)
   hf_test_add_gpu (tcase, test_upstream_may_refill_a_frame_as_soon_as_it_is_pushed, 2);
   hf_test_add_stand_in (tcase, test_an_element_bound_to_another_gpu_goes_through_the_host, 1);
   hf_test_add_stand_in (tcase, test_the_cpu_cannot_make_device_memory, 1);
+  hf_test_add_gpu (tcase, test_crops_come_out_in_the_memory_that_their_branch_asks_for, 1);
   return suite;
 }
 
