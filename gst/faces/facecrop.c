@@ -126,8 +126,10 @@ process (GstHfFaceCrop *self, GstBuffer **frame, Faces *faces)
   g_autoptr (GError) error = NULL;
   int n_crops = faces ? faces->count : 0;
   HfPasses *passes = hf_executor_begin (self->executor, *frame);
+  gboolean uploads =
+      n_crops > 0 && hf_src_allocation_should_upload (self->frame_allocation, *frame);
   GstFlowReturn flow = hf_src_allocation_adopt (self->frame_allocation, frame, &self->frame_video,
-                                                GST_MAP_READ, &error);
+                                                uploads ? GST_MAP_READWRITE : GST_MAP_READ, &error);
   if (flow == GST_FLOW_OK && n_crops > 0)
     flow = cut_faces (self, passes, *frame, faces, &error);
   if (!hf_executor_finish (self->executor, &error) || error) {

@@ -18,6 +18,7 @@ struct HfSrcAllocation {
   const HfMemoryType *memory;
   bool takes_video_meta, takes_crop_meta;
   GstBufferPool *offered_pool;
+  GType proposed_pool_type; /* 0 until hf_src_allocation_should_upload asks */
 
   GstBufferPool *pool;
   bool is_own_pool;
@@ -49,6 +50,7 @@ hf_src_allocation_reset (HfSrcAllocation *self)
   drop_pool (self);
   gst_clear_object (&self->offered_pool);
   gst_clear_caps (&self->caps);
+  self->proposed_pool_type = 0;
   self->executor->has_new_output = true;
 }
 
@@ -186,6 +188,28 @@ hf_src_allocation_acquire (HfSrcAllocation *self, GstBuffer **buffer, GError **e
     return abandon_frame (self);
   *buffer = g_steal_pointer (&fresh);
   return GST_FLOW_OK;
+}
+
+static GType
+ask_for_pool_type (HfSrcAllocation *self)
+{
+  g_autoptr (GstQuery) query = gst_query_new_allocation (self->caps, TRUE);
+  g_autoptr (GstBufferPool) pool = NULL;
+  if (gst_pad_peer_query (self->pad, query) && gst_query_get_n_allocation_pools (query) > 0)
+    gst_query_parse_nth_allocation_pool (query, 0, &pool, NULL, NULL, NULL);
+  return pool ? G_OBJECT_TYPE (pool) : G_TYPE_NONE;
+}
+
+gboolean
+hf_src_allocation_should_upload (HfSrcAllocation *self, GstBuffer *buffer)
+{
+  if (hf_executor_reaches (self->executor, buffer) || ask_downstream (self, NULL) != GST_FLOW_OK ||
+      (!self->pool && !start_pool (self, NULL)))
+    return FALSE;
+  if (!self->proposed_pool_type)
+    self->proposed_pool_type = ask_for_pool_type (self);
+  /* Only our elements on a GPU propose the type of pool that we use there. */
+  return self->proposed_pool_type == G_OBJECT_TYPE (self->pool);
 }
 
 /* Why the buffer must be copied, or NULL. */

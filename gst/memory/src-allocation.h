@@ -28,4 +28,8 @@ GstFlowReturn hf_src_allocation_acquire (HfSrcAllocation *self, GstBuffer **buff
 GstFlowReturn hf_src_allocation_adopt (HfSrcAllocation *self, GstBuffer **buffer,
                                        const HfVideo *video, GstMapFlags flags, GError **error);
 
+/* Whether the buffer is out of the GPU's reach, and the next element to touch it works on a GPU
+ * too. An element that reads it then saves an upload by adopting it with GST_MAP_READWRITE. */
+gboolean hf_src_allocation_should_upload (HfSrcAllocation *self, GstBuffer *buffer);
+
 G_END_DECLS

@@ -1,5 +1,6 @@
 /* Single frames through hipfacecrop: where faces are cut, and how they are put back. */
 #include "tests/check/layers/pictures.h"
+#include "tests/stand-in/stand-in.h"
 
 #include <gst/app/app.h>
 #include <math.h>
@@ -339,6 +340,27 @@ GST_START_TEST (test_faces_with_no_branch_to_take_them_are_reported)
 }
 GST_END_TEST
 
+/* The frame stays on the GPU for hipcomposite, and on the host for any other element. */
+GST_START_TEST (test_a_host_frame_is_uploaded_once)
+{
+  g_autoptr (GRand) rand = hf_test_rand_new (0);
+  g_autoptr (GstSample) frame = hf_test_frame_new_random (rand, "RGB", 320, 240);
+  add_box (frame, 8, 8, 16, 16);
+  g_autoptr (HfTestPipe) pipe = __i__ == 0
+                                    ? round_trip_new (HF_TEST_HIP, "size=24", "m.crops", "identity")
+                                    : hf_test_pipe_new (HF_TEST_HIP, CUTTER, "size=24", "identity");
+
+  HfStandInCounts before = hf_stand_in_get ()->get_counts ();
+  g_autoptr (GstSample) result = hf_test_pipe_process (pipe, frame);
+  HfStandInCounts after = hf_stand_in_get ()->get_counts ();
+  fail_unless_equals_int ((after.upload_bytes - before.upload_bytes) / (320 * 240 * 3), 1);
+  hf_test_assert_frames_equal (result, frame, "the frame");
+  fail_unless_equals_int (gst_buffer_peek_memory (gst_sample_get_buffer (result), 0) ==
+                              gst_buffer_peek_memory (gst_sample_get_buffer (frame), 0),
+                          __i__ == 1);
+}
+GST_END_TEST
+
 static GstSample *
 random_faces (GRand *rand, const char *format)
 {
@@ -402,6 +424,8 @@ facecrop_suite (void)
   hf_test_add_twins (tcase, test_crops_need_no_frames_and_outlive_the_element, 1);
   hf_test_add_twins (tcase, test_faces_with_no_branch_to_take_them_are_reported, 1);
   hf_test_add_gpu (tcase, test_the_twins_give_the_same_bytes, G_N_ELEMENTS (hf_test_formats));
+  if (hf_test_has_gpu () && !hf_test_has_real_gpu ())
+    tcase_add_loop_test (tcase, test_a_host_frame_is_uploaded_once, 0, 2);
   return suite;
 }
 
