@@ -7,6 +7,7 @@
 #include "gst/element/fixate.h"
 #include "gst/element/message.h"
 #include "gst/element/metas.h"
+#include "gst/element/refusal.h"
 #include "gst/memory/allocation.h"
 #include "gst/memory/layout.h"
 #include "gst/memory/src-allocation.h"
@@ -368,6 +369,7 @@ gst_hf_base_transform_init (GstHfBaseTransform *self)
   priv->executor = hf_executor_new (GST_ELEMENT (self));
   priv->allocation = hf_src_allocation_new (priv->executor, GST_BASE_TRANSFORM_SRC_PAD (self));
   g_mutex_init (&priv->plan_lock);
+  hf_pad_explain_refusals (transform->sinkpad);
 
   /* With no transform function the parent keeps out of allocation, but would pass through. */
   gst_base_transform_set_passthrough (transform, FALSE);

@@ -69,7 +69,17 @@ conversion_loss (const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
   const bool losses[] = {
     GST_VIDEO_FORMAT_INFO_IS_GRAY (to) && !GST_VIDEO_FORMAT_INFO_IS_GRAY (from),
     GST_VIDEO_FORMAT_INFO_HAS_ALPHA (from) && !GST_VIDEO_FORMAT_INFO_HAS_ALPHA (to),
+    to->depth[0] < from->depth[0],
+    to->depth[0]<MIN (from->depth[0], 12),
+                 to->depth[0]<MIN (from->depth[0], 10), to->w_sub[1]> from->w_sub[1], to->h_sub[1]>
+        from->h_sub[1],
     GST_VIDEO_FORMAT_INFO_IS_YUV (from) != GST_VIDEO_FORMAT_INFO_IS_YUV (to),
+    /* The rest lose nothing, but cost time. */
+    to->depth[0] != from->depth[0],
+    to->w_sub[1] != from->w_sub[1],
+    to->h_sub[1] != from->h_sub[1],
+    GST_VIDEO_FORMAT_INFO_HAS_ALPHA (to) && GST_VIDEO_FORMAT_INFO_IS_YUV (to) &&
+        !GST_VIDEO_FORMAT_INFO_HAS_ALPHA (from),
     from != to,
   };
   int loss = 0;
@@ -211,6 +221,27 @@ prefer (const GstStructure *from, GstStructure *to, const char *field, const cha
     gst_structure_set (to, field, G_TYPE_STRING, wanted, NULL);
 }
 
+/* What `to` would imply at the input's size, so that outputs of all sizes agree. RGB that was video
+ * gets the matrix that goes with its primaries. */
+static GstVideoInfo
+imply_colors (const GstVideoInfo *in, const GstStructure *to)
+{
+  g_autoptr (GstStructure) same_size = gst_structure_copy (to);
+  set_size (same_size, (Size) { in->width, in->height });
+  GstVideoInfo info = read_info (same_size, false);
+
+  if (!GST_VIDEO_INFO_IS_YUV (&info))
+    return info;
+  if (in->colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_BT2020)
+    info.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT2020;
+  else if (in->colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_SMPTE170M ||
+           in->colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_BT470BG)
+    info.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT601;
+  else if (in->colorimetry.transfer == GST_VIDEO_TRANSFER_BT709)
+    info.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT709;
+  return info;
+}
+
 void
 hf_fixate_colors (const GstStructure *from, GstStructure *to)
 {
@@ -219,22 +250,21 @@ hf_fixate_colors (const GstStructure *from, GstStructure *to)
                     GST_VIDEO_INFO_IS_RGB (&in) == GST_VIDEO_INFO_IS_RGB (&out);
 
   /* A conversion changes matrix and range, but neither primaries nor transfer function. */
+  GstVideoInfo converted = same_model ? in : imply_colors (&in, to);
   GstVideoColorimetry colors = in.colorimetry;
-  if (!same_model) {
-    colors.matrix = out.colorimetry.matrix;
-    colors.range = out.colorimetry.range;
-  }
+  colors.matrix = converted.colorimetry.matrix;
+  colors.range = converted.colorimetry.range;
   /* The caps' own words, since GstVideoInfo replaces a colorimetry that lacks a matrix. */
   const char *stated = same_model ? gst_structure_get_string (from, "colorimetry") : NULL;
   g_autofree char *wanted =
-      colors.matrix != out.colorimetry.matrix ? complete_colorimetry (from) : NULL;
+      same_model && colors.matrix != out.colorimetry.matrix ? complete_colorimetry (from) : NULL;
   if (!wanted)
     wanted = stated ? g_strdup (stated) : gst_video_colorimetry_to_string (&colors);
   g_autofree char *implied = gst_video_colorimetry_to_string (&out.colorimetry);
   prefer (from, to, "colorimetry", wanted, implied);
 
-  if (same_model && GST_VIDEO_INFO_IS_YUV (&in)) {
-    g_autofree char *site = gst_video_chroma_site_to_string (in.chroma_site);
+  if (GST_VIDEO_INFO_IS_YUV (&out)) {
+    g_autofree char *site = gst_video_chroma_site_to_string (converted.chroma_site);
     g_autofree char *implied_site = gst_video_chroma_site_to_string (out.chroma_site);
     prefer (from, to, "chroma-site", site, implied_site);
   }

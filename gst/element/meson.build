@@ -7,6 +7,7 @@ plugin_sources += files(
   'negotiation.c',
   'numbers.c',
   'property.c',
+  'refusal.c',
   'regions.c',
   'twins.c',
   'video.c',

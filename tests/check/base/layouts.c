@@ -234,8 +234,8 @@ GST_END_TEST;
 GST_START_TEST (test_caps_that_we_lack_fail_negotiation)
 {
   static const char *const lacking[] = {
-    "video/x-raw,format=RGB,width=8,height=8,interlace-mode=interleaved",
-    "video/x-raw,format=YUY2,width=8,height=8",
+    "video/x-raw,format=RGB,width=8,height=8,interlace-mode=alternate",
+    "video/x-raw,format=RGB16,width=8,height=8",
     "video/x-raw,format=RGB,width=16385,height=8",
     "video/x-raw(memory:GLMemory),format=RGBA,width=8,height=8",
   };
@@ -245,6 +245,7 @@ GST_START_TEST (test_caps_that_we_lack_fail_negotiation)
 
   fail_unless_equals_int (hf_test_pipe_give (pipe, gst_sample_new (buffer, caps, NULL, NULL)),
                           GST_FLOW_NOT_NEGOTIATED);
+  fail_unless_equals_int (hf_test_pipe_take_errors (pipe, "does not take"), 1);
 }
 GST_END_TEST;
 

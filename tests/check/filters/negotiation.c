@@ -132,6 +132,12 @@ static const struct {
     "colorimetry=bt709" },
   { "RGB keeps primaries and transfer", "scale", "format=NV12,colorimetry=bt709" SD, "format=RGB",
     "colorimetry=1:1:5:1" },
+  { "RGB that was HD video is BT.709 at any size", "scale", "format=RGB,colorimetry=1:1:5:1" HD,
+    "format=I420,width=640,height=360", "colorimetry=bt709,chroma-site=mpeg2" },
+  { "and RGB that was SD video BT.601", "scale", "format=RGB,colorimetry=1:1:16:4" HD,
+    "format=I420" HD, "colorimetry=bt601" },
+  { "other RGB takes the matrix of its own size", "scale", "format=RGB" HD, "format=NV12" SD,
+    "colorimetry=2:3:7:1" },
   { "a width follows the height", "scale", "format=RGB" HD, "height=480" PAR "1/1", "width=853" },
   { "wider pixels are fewer", "scale", "format=RGB" SD, ANY PAR "4/3", "width=480,height=480" },
   { "no size passes the limit", "scale", "format=RGB" HD, "height=16384" PAR "1/1", "width=16384" },
@@ -155,9 +161,6 @@ static const struct {
   { "and their siting", "warp", "format=I420" SD, "chroma-site={mpeg2,jpeg}", "chroma-site=jpeg" },
   { "a warp does not convert", "warp", "format=RGB" SD, "format=BGR", NULL },
   { "a blur does not scale", "blur", "format=RGB" SD, "width=320", NULL },
-  { "a format that we lack", "scale", "format=YUY2" SD, ANY, NULL },
-  { "a size past the limit", "scale", "format=RGB,width=16385,height=1", ANY, NULL },
-  { "interlaced video", "scale", "format=RGB,interlace-mode=interleaved" SD, ANY, NULL },
 };
 
 GST_START_TEST (test_choices)
@@ -172,6 +175,39 @@ GST_START_TEST (test_choices)
     g_autoptr (GstCaps) expected = gst_caps_from_string (text);
     fail_unless (gst_caps_is_subset (caps, expected), "%s: the caps are %s", name, found);
   }
+}
+GST_END_TEST;
+
+static const struct {
+  const char *line, *caps, *fault, *cure;
+} refusals[] = {
+  { "@scale", "video/x-raw,format=RGB16" SD, "format=RGB16, only { RGBA", "videoconvert" },
+  { "@blur", "video/x-raw,format=RGB,width=16385,height=1", "width=16385", "videoscale" },
+  { "@warp", "video/x-raw,format=RGB,interlace-mode=interleaved" SD, "interlace-mode=interleaved",
+    "deinterlace" },
+  { "queue ! tee ! @warp", "video/x-raw,format=RGB,interlace-mode=mixed" SD, "=mixed",
+    "deinterlace" },
+  { "videoconvert ! @warp", "video/x-raw,format=RGB,interlace-mode=mixed,framerate=1/1" SD,
+    "=mixed", "deinterlace" },
+  { "@composite", "video/x-raw(memory:GLMemory),format=RGBA" SD, "memory:GLMemory", "downloads" },
+  { "@scale", "video/x-h264", "video/x-h264", "decodebin" },
+};
+
+GST_START_TEST (test_refused_caps_are_explained_and_probing_is_silent)
+{
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, refusals[HF_TEST_CASE].line, NULL);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (refusals[HF_TEST_CASE].caps);
+
+  gst_pad_peer_query_accept_caps (pipe->harness->srcpad, caps);
+  gst_caps_unref (gst_pad_peer_query_caps (pipe->harness->srcpad, caps));
+  fail_unless_equals_int (g_async_queue_length (pipe->errors), 0);
+
+  gst_pad_push_event (pipe->harness->srcpad, gst_event_new_caps (caps));
+  g_free (g_async_queue_try_pop (pipe->warnings)); /* videoconvert's own */
+  g_autofree char *message = g_async_queue_try_pop (pipe->errors);
+  fail_unless (message && strstr (message, refusals[HF_TEST_CASE].fault) &&
+                   strstr (message, refusals[HF_TEST_CASE].cure),
+               "%s", message);
 }
 GST_END_TEST;
 
@@ -214,6 +250,8 @@ negotiation_suite (void)
   hf_test_add_twins (tcase, test_choices, G_N_ELEMENTS (choices));
   hf_test_add_twins (tcase, test_a_source_is_asked_for_the_format_that_is_wanted, 1);
   hf_test_add_twins (tcase, test_a_scaler_downstream_does_not_make_a_warp_crop, 2);
+  hf_test_add_twins (tcase, test_refused_caps_are_explained_and_probing_is_silent,
+                     G_N_ELEMENTS (refusals));
   return suite;
 }
 
