@@ -5,15 +5,14 @@ import argparse
 import json
 from pathlib import Path
 
-# The field of HfModule and the alignment for each kind of file. HIP maps code objects in place.
-KINDS = {".hipfb": ("amd", 4096), ".ptx": ("nvidia", 1)}
+# The field of HfModule for each kind of file.
+KINDS = {".hipfb": "amd", ".ptx": "nvidia"}
 
 
-def include(symbol: str, code: Path, alignment: int) -> str:
+def include(symbol: str, code: Path) -> str:
     """Returns C that makes `symbol` the file's bytes and then a zero."""
     assembly = [
         ".pushsection .rodata",
-        f".balign {alignment}",
         f".globl {symbol}",
         f".hidden {symbol}",
         f"{symbol}: .incbin {json.dumps(str(code), ensure_ascii=False)}",
@@ -34,10 +33,12 @@ def main() -> None:
     source = '#include "hip/module.h"\n'
     fields = f'.name = "{args.name}"'
     for code in args.code:
-        vendor, alignment = KINDS[code.suffix]
+        vendor = KINDS[code.suffix]
         symbol = f"hf_{vendor}_code_{args.name}"
-        source += include(symbol, code, alignment)
+        source += include(symbol, code)
         fields += f", .{vendor} = {symbol}"
+        if vendor == "amd":
+            fields += f", .amd_size = {code.stat().st_size}"
     source += f"const HfModule hf_module_{args.name} = {{ {fields} }};\n"
     args.output.write_text(source, encoding="utf-8")
 

@@ -2,6 +2,17 @@
 
 #include "hip/ptx.h"
 
+#include <string.h>
+
+enum {
+  BUNDLE_ALIGNMENT = 4096, /* HIP maps code objects in place */
+};
+
+typedef struct {
+  HfModuleHandle handle;
+  char *bundle; /* on AMD, what HIP reads for as long as the module is loaded */
+} Loaded;
+
 typedef struct {
   const HfModule *module;
   const char *name; /* static, so compared by address */
@@ -15,7 +26,7 @@ struct HfKernelCache {
   GMutex kernels_lock;
   GHashTable *kernels; /* a set of Kernel */
   GMutex modules_lock;
-  GHashTable *modules; /* an HfModule, or a kernel's name, to HfModuleHandle */
+  GHashTable *modules; /* an HfModule, or a kernel's name, to Loaded */
 };
 
 static guint
@@ -44,9 +55,12 @@ hf_kernel_cache_new (const HfDeviceHandle *device)
 }
 
 static void
-unload_module (gpointer key, gpointer handle, gpointer device)
+unload_module (gpointer key, gpointer value, gpointer device)
 {
-  HF_DEVICE_RELEASE ((const HfDeviceHandle *) device, unload_module, handle);
+  g_autofree Loaded *loaded = value;
+
+  HF_DEVICE_RELEASE ((const HfDeviceHandle *) device, unload_module, loaded->handle);
+  g_aligned_free (loaded->bundle);
 }
 
 void
@@ -60,6 +74,15 @@ hf_kernel_cache_free (HfKernelCache *self)
   g_free (self);
 }
 
+/* Given code that lies in a mapped file, HIP opens that file again, by a name that it cuts at the
+ * first space. Code on the heap it reads where it is. */
+static char *
+copy_bundle (const HfModule *module)
+{
+  return memcpy (g_aligned_alloc (1, module->amd_size, BUNDLE_ALIGNMENT), module->amd,
+                 module->amd_size);
+}
+
 static HfModuleHandle
 get_module (HfKernelCache *self, const HfModule *module, const char *name, GError **error)
 {
@@ -67,9 +90,9 @@ get_module (HfKernelCache *self, const HfModule *module, const char *name, GErro
   gconstpointer key = is_ptx ? (gconstpointer) name : module;
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->modules_lock);
 
-  HfModuleHandle handle = g_hash_table_lookup (self->modules, key);
-  if (handle)
-    return handle;
+  const Loaded *known = g_hash_table_lookup (self->modules, key);
+  if (known)
+    return known->handle;
 
   const char *code = is_ptx ? module->nvidia : module->amd;
   if (!code) {
@@ -78,10 +101,14 @@ get_module (HfKernelCache *self, const HfModule *module, const char *name, GErro
     return NULL;
   }
   g_autofree char *part = is_ptx ? hf_ptx_keep_kernel (code, name) : NULL;
-  if (!HF_DEVICE_CALL (self->device, error, load_module, &handle, is_ptx ? part : code))
+  Loaded loaded = { .bundle = is_ptx ? NULL : copy_bundle (module) };
+  if (!HF_DEVICE_CALL (self->device, error, load_module, &loaded.handle,
+                       is_ptx ? part : loaded.bundle)) {
+    g_aligned_free (loaded.bundle);
     return NULL;
-  g_hash_table_insert (self->modules, (gpointer) key, handle);
-  return handle;
+  }
+  g_hash_table_insert (self->modules, (gpointer) key, g_memdup2 (&loaded, sizeof loaded));
+  return loaded.handle;
 }
 
 HfKernelHandle

@@ -19,7 +19,8 @@ typedef struct ihipModuleSymbol_t Kernel;
 
 struct ihipModule_t {
   Context *context;
-  char *code;
+  const char *code; /* as in HIP, a bundle stays the caller's */
+  char *ptx;
   gsize size;
   GSList *kernels;
 };
@@ -67,9 +68,13 @@ hipModuleLoadData (HfModuleHandle *module, const void *code)
           : !strstr (code, poses_as_ampere ? ".target sm_" : ".target sm_70"))
     return HF_STAND_IN_NO_CODE;
 
+  /* HIP would open the file that the code lies in, which fails if its name has a space. */
+  REQUIRE (!amd || !dladdr (code, &(Dl_info) { 0 }));
+
+  char *ptx = amd ? NULL : g_strdup (code);
   gsize size = amd ? bundle_size (code) : strlen (code);
   *module = g_new (Module, 1);
-  **module = (Module) { current_context (), g_memdup2 (code, size), size, NULL };
+  **module = (Module) { current_context (), amd ? code : ptx, ptx, size, NULL };
   counts.objects++;
   return HF_RESULT_SUCCESS;
 }
@@ -80,7 +85,7 @@ hipModuleUnload (HfModuleHandle module)
 {
   BEGIN_RELEASE ();
   g_slist_free_full (module->kernels, g_free);
-  g_free (module->code);
+  g_free (module->ptx);
   g_free (module);
   counts.objects--;
   return call.fault;
