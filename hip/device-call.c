@@ -1,5 +1,12 @@
 #include "hip/device-call.h"
 
+enum {
+  SPIN_MICROSECONDS = 100, /* about what the shortest sleep takes */
+  /* A sleep is this fraction of the wait so far, which bounds how late the wait ends. */
+  SLEEP_DIVISOR = 16,
+  MAX_SLEEP_MICROSECONDS = 1000,
+};
+
 gboolean
 hf_scope_enter (HfScope *scope, const HfDeviceHandle *device, GError **error)
 {
@@ -32,4 +39,13 @@ hf_scope_leave (HfScope *scope)
     runtime->cuCtxPopCurrent_v2 (&popped);
   else
     runtime->hipSetDevice (scope->previous_id);
+}
+
+void
+hf_pause_in_wait (gint64 start)
+{
+  gint64 waited = g_get_monotonic_time () - start;
+
+  if (waited > SPIN_MICROSECONDS)
+    g_usleep (MIN (waited / SLEEP_DIVISOR, MAX_SLEEP_MICROSECONDS));
 }

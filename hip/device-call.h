@@ -31,6 +31,24 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HfScope, hf_scope_leave)
         HF_RUNTIME_CALL ((device)->runtime, error, call, __VA_ARGS__); \
   })
 
+/* Passes the time between two queries of a wait that began at `start`, in monotonic microseconds.
+ */
+void hf_pause_in_wait (gint64 start);
+
+/* Blocks until a stream's or an event's work has run; TRUE if that succeeded. HIP's own waits spin
+ * for as long as they last, so there `finish` is called only once `query` has seen the end. */
+#define HF_DEVICE_FINISH(device, error, query, finish, handle)  \
+  ({                                                            \
+    g_auto (HfScope) scope = { 0 };                             \
+    const HfRuntime *runtime = (device)->runtime;               \
+    gboolean entered = hf_scope_enter (&scope, device, error);  \
+    if (entered && runtime->vendor == HF_VENDOR_AMD)            \
+      for (gint64 start = g_get_monotonic_time ();              \
+           runtime->query (handle) == HF_RESULT_NOT_READY;)     \
+        hf_pause_in_wait (start);                               \
+    entered &&HF_RUNTIME_CALL (runtime, error, finish, handle); \
+  })
+
 /* Gives something back to the runtime. That fails only on a lost device, which the calls that do
  * work report. */
 #define HF_DEVICE_RELEASE(device, call, handle) \

@@ -66,7 +66,7 @@ hf_event_wait (HfEvent *self, GError **error)
 {
   if (!self || g_atomic_int_get (&self->reached))
     return TRUE;
-  if (!HF_DEVICE_CALL (&self->device->handle, error, finish_event, self->handle))
+  if (!HF_DEVICE_FINISH (&self->device->handle, error, query_event, finish_event, self->handle))
     return FALSE;
   g_atomic_int_set (&self->reached, TRUE);
   return TRUE;

@@ -78,6 +78,7 @@ typedef struct {
   CALL (create_stream, hipStreamCreateWithFlags, cuStreamCreate, \
         (HfStreamHandle *stream, unsigned flags)) \
   CALL (destroy_stream, hipStreamDestroy, cuStreamDestroy_v2, (HfStreamHandle stream)) \
+  CALL (query_stream, hipStreamQuery, cuStreamQuery, (HfStreamHandle stream)) \
   CALL (finish_stream, hipStreamSynchronize, cuStreamSynchronize, (HfStreamHandle stream)) \
   CALL (stream_wait, hipStreamWaitEvent, cuStreamWaitEvent, \
         (HfStreamHandle stream, HfEventHandle event, unsigned flags)) \

@@ -85,7 +85,7 @@ hf_stream_get_traits (HfStream *self)
 gboolean
 hf_stream_finish (HfStream *self, GError **error)
 {
-  return HF_DEVICE_CALL (&self->device->handle, error, finish_stream, self->handle);
+  return HF_DEVICE_FINISH (&self->device->handle, error, query_stream, finish_stream, self->handle);
 }
 
 static gboolean

@@ -7,6 +7,7 @@ HfStandInCounts counts;
 GSList *launched;
 HfVendor posing_as;
 gboolean poses_as_ampere;
+gint64 busy_until;
 
 /* ThreadSanitizer cannot see into a GMutex. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -39,22 +40,31 @@ posing_name (const char *call)
   return call;
 }
 
-Call
-call_begin (const char *name)
+static HfResult
+fault_for (const char *name)
 {
-  pthread_mutex_lock (&lock);
-  counts.calls++;
-
   gboolean spent = failed_call && !fault.lasting;
   if (!fault.result || spent || (fault.call && !g_str_equal (fault.call, name)))
-    return (Call) { HF_RESULT_SUCCESS };
+    return HF_RESULT_SUCCESS;
   if (fault.skip > 0) {
     fault.skip--;
-    return (Call) { HF_RESULT_SUCCESS };
+    return HF_RESULT_SUCCESS;
   }
   if (!failed_call)
     failed_call = posing_name (name);
-  return (Call) { fault.result };
+  return fault.result;
+}
+
+Call
+call_begin (const char *name)
+{
+  static _Thread_local const char *previous;
+
+  pthread_mutex_lock (&lock);
+  counts.calls++;
+  Call call = { fault_for (name), name == previous };
+  previous = name;
+  return call;
 }
 
 void
@@ -140,12 +150,21 @@ set_vendor (HfVendor vendor)
   pthread_mutex_unlock (&lock);
 }
 
+static void
+stay_busy (gint64 microseconds)
+{
+  pthread_mutex_lock (&lock);
+  busy_until = g_get_monotonic_time () + microseconds;
+  pthread_mutex_unlock (&lock);
+}
+
 EXPORT const HfStandIn hf_stand_in = {
   .get_counts = get_counts,
   .has_launched = has_launched,
   .set_fault = set_fault,
   .get_failed_call = get_failed_call,
   .set_vendor = set_vendor,
+  .stay_busy = stay_busy,
   .context_new = context_new,
   .context_free = context_free,
 };

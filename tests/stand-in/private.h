@@ -30,10 +30,12 @@ extern HfStandInCounts counts;
 extern GSList *launched; /* the kernels' interned names */
 extern HfVendor posing_as;
 extern gboolean poses_as_ampere;
+extern gint64 busy_until; /* in monotonic time */
 
 /* Holds the lock for a call, and says whether the test wants that call to fail. */
 typedef struct {
   HfResult fault;
+  gboolean repeats; /* the thread's previous call had the same name */
 } Call;
 
 Call call_begin (const char *name);

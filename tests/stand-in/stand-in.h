@@ -34,7 +34,8 @@ typedef struct {
   guint64 device_copies;
   guint64 pageable_transfers; /* those whose host end is not pinned, which block */
   guint64 device_allocations, pinned_allocations;
-  guint64 host_waits; /* for a stream or an event that still had work to run */
+  guint64 host_waits;     /* for a stream or an event that still had work to run */
+  guint64 spinning_waits; /* those of them in a call that HIP spins in */
 
   /* What is held now. */
   gint64 device_bytes, pinned_bytes;
@@ -61,6 +62,8 @@ typedef struct {
    * HF_STAND_IN_VENDOR says (amd, nvidia or none), or as the first that the build serves. The
    * value ampere is an NVIDIA GPU with byte matrices, which are slow to imitate. */
   void (*set_vendor) (HfVendor vendor);
+  /* Queries say "not ready" for so many microseconds from now, as if the GPU were busy. */
+  void (*stay_busy) (gint64 microseconds);
   /* A CUcontext that is not the primary one, such as a decoder brings. */
   gpointer (*context_new) (int id);
   void (*context_free) (gpointer context);

@@ -91,6 +91,22 @@ wait_on_host (Point point)
   run_until (point);
 }
 
+static void
+synchronize (Point point)
+{
+  counts.spinning_waits += !is_reached (point) && posing_as == HF_VENDOR_AMD;
+  wait_on_host (point);
+}
+
+/* A thread that does nothing but ask again is waiting. */
+static HfResult
+query (Point point, const Call *call)
+{
+  if (call->repeats && g_get_monotonic_time () >= busy_until)
+    wait_on_host (point);
+  return is_reached (point) ? HF_RESULT_SUCCESS : HF_RESULT_NOT_READY;
+}
+
 gboolean
 stream_is_current (HfStreamHandle stream)
 {
@@ -143,11 +159,20 @@ hipStreamDestroy (HfStreamHandle stream)
 ALSO_NAMED (cuStreamDestroy_v2, hipStreamDestroy);
 
 HfResult
+hipStreamQuery (HfStreamHandle stream)
+{
+  BEGIN ();
+  REQUIRE (stream_is_current (stream));
+  return query (end_of (resolve (stream)), &call);
+}
+ALSO_NAMED (cuStreamQuery, hipStreamQuery);
+
+HfResult
 hipStreamSynchronize (HfStreamHandle stream)
 {
   BEGIN ();
   REQUIRE (stream_is_current (stream));
-  wait_on_host (end_of (resolve (stream)));
+  synchronize (end_of (resolve (stream)));
   return HF_RESULT_SUCCESS;
 }
 ALSO_NAMED (cuStreamSynchronize, hipStreamSynchronize);
@@ -202,7 +227,7 @@ HfResult
 hipEventQuery (HfEventHandle event)
 {
   BEGIN ();
-  return is_reached (event->point) ? HF_RESULT_SUCCESS : HF_RESULT_NOT_READY;
+  return query (event->point, &call);
 }
 ALSO_NAMED (cuEventQuery, hipEventQuery);
 
@@ -210,7 +235,7 @@ HfResult
 hipEventSynchronize (HfEventHandle event)
 {
   BEGIN ();
-  wait_on_host (event->point);
+  synchronize (event->point);
   return HF_RESULT_SUCCESS;
 }
 ALSO_NAMED (cuEventSynchronize, hipEventSynchronize);

@@ -168,6 +168,27 @@ missing_wait_shows (Fixture *self)
   g_assert_cmpint (memcmp (self->received, self->sent, SIZE), !=, 0);
 }
 
+/* A thread that spun would ask millions of times, and a slow machine only asks less often. */
+static void
+waiting_thread_does_not_spin (Fixture *self)
+{
+  for (int is_event = 0; is_event < 2; is_event++) {
+    copy (self->stream, HF_UPLOAD, self->sent, self->on_device, SIZE);
+    g_autoptr (HfEvent) uploaded = hf_stream_record (self->stream, NULL);
+    HfStandInCounts before = stand_in->get_counts ();
+
+    stand_in->stay_busy (G_USEC_PER_SEC / 5);
+    g_assert_true (is_event ? hf_event_wait (uploaded, NULL)
+                            : hf_stream_finish (self->stream, NULL));
+    stand_in->stay_busy (0);
+
+    HfStandInCounts after = stand_in->get_counts ();
+    g_assert_cmpuint (after.host_waits, ==, before.host_waits + 1);
+    g_assert_cmpuint (after.spinning_waits, ==, before.spinning_waits);
+    g_assert_cmpuint (after.calls - before.calls, <, 10000);
+  }
+}
+
 /* Whether this is the process that is to crash. The other checks its last words. */
 static gboolean
 is_to_crash (const char *pattern)
@@ -380,6 +401,7 @@ static const Case cases[] = {
   ANYWHERE (rows_keep_their_strides),
   ANYWHERE (event_orders_another_stream),
   ON_STAND_IN (missing_wait_shows),
+  ON_STAND_IN (waiting_thread_does_not_spin),
   ON_STAND_IN (host_cannot_read_device_memory),
   ON_STAND_IN (kernel_cannot_read_host_memory),
   ON_STAND_IN (kernel_cannot_read_another_devices_memory),

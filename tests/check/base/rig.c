@@ -29,6 +29,7 @@ hf_test_take_counts (void)
   since.device_allocations -= last.device_allocations;
   since.pinned_allocations -= last.pinned_allocations;
   since.host_waits -= last.host_waits;
+  since.spinning_waits -= last.spinning_waits;
   last = now;
   return since;
 }
