@@ -164,7 +164,7 @@ take_buffer (HfStream *stream, gsize size, GError **error)
 HfDeviceBuffer *
 hf_device_buffer_new (HfStream *stream, const void *contents, gsize size, GError **error)
 {
-  g_return_val_if_fail (!stream->is_borrowed, NULL);
+  g_return_val_if_fail (!stream->native->is_borrowed, NULL);
 
   attach_store (stream);
   g_autoptr (HfDeviceBuffer) self = take_buffer (stream, size, error);

@@ -1,15 +1,35 @@
 #include "hip/stream-private.h"
 
-HfStream *
-hf_stream_wrap (HfDevice *device, gpointer handle)
+HfNativeStream *
+hf_native_stream_ref (HfNativeStream *self)
 {
-  static gsize next_serial;
+  return g_atomic_rc_box_acquire (self);
+}
 
+static void
+native_stream_clear (gpointer data)
+{
+  HfNativeStream *self = data;
+
+  if (self->release)
+    self->release (self->owner);
+  else if (!self->is_borrowed)
+    HF_DEVICE_RELEASE (&self->device->handle, destroy_stream, self->handle);
+  hf_device_unref (self->device);
+}
+
+void
+hf_native_stream_unref (HfNativeStream *self)
+{
+  g_atomic_rc_box_release_full (self, native_stream_clear);
+}
+
+static HfStream *
+stream_new (HfNativeStream *native)
+{
   HfStream *self = g_atomic_rc_box_new0 (HfStream);
-  self->device = hf_device_ref (device);
-  self->handle = handle;
-  self->is_borrowed = TRUE;
-  self->serial = g_atomic_pointer_add (&next_serial, 1);
+  self->native = g_atomic_rc_box_dup (sizeof *native, native);
+  self->device = hf_device_ref (native->device);
   return self;
 }
 
@@ -20,19 +40,19 @@ hf_stream_new (HfDevice *device, GError **error)
 
   if (!HF_DEVICE_CALL (&device->handle, error, create_stream, &handle, HF_STREAM_NON_BLOCKING))
     return NULL;
-  HfStream *self = hf_stream_wrap (device, handle);
-  self->is_borrowed = FALSE;
-  return self;
+  return stream_new (&(HfNativeStream) { .device = device, .handle = handle });
+}
+
+HfStream *
+hf_stream_wrap (HfDevice *device, gpointer handle)
+{
+  return stream_new (&(HfNativeStream) { device, handle, .is_borrowed = TRUE });
 }
 
 HfStream *
 hf_stream_adopt (HfDevice *device, gpointer handle, gpointer owner, GDestroyNotify release)
 {
-  HfStream *self = hf_stream_wrap (device, handle);
-  self->is_borrowed = FALSE;
-  self->owner = owner;
-  self->release = release;
-  return self;
+  return stream_new (&(HfNativeStream) { device, handle, .owner = owner, .release = release });
 }
 
 HfStream *
@@ -46,16 +66,11 @@ stream_clear (gpointer data)
 {
   HfStream *self = data;
 
-  if (!self->is_borrowed) {
+  if (!self->native->is_borrowed)
     hf_stream_finish (self, NULL);
-    if (self->store)
-      self->free_store (self->store, self->device);
-    if (self->release)
-      self->release (self->owner);
-    else
-      HF_DEVICE_RELEASE (&self->device->handle, destroy_stream, self->handle);
-  }
-  hf_device_unref (self->device);
+  if (self->store)
+    self->free_store (self->store, self->device);
+  hf_native_stream_unref (self->native);
 }
 
 void
@@ -73,7 +88,7 @@ hf_stream_get_device (const HfStream *self)
 gpointer
 hf_stream_get_handle (const HfStream *self)
 {
-  return self->handle;
+  return self->native->handle;
 }
 
 const HfGpuTraits *
@@ -85,7 +100,8 @@ hf_stream_get_traits (HfStream *self)
 gboolean
 hf_stream_finish (HfStream *self, GError **error)
 {
-  return HF_DEVICE_FINISH (&self->device->handle, error, query_stream, finish_stream, self->handle);
+  return HF_DEVICE_FINISH (&self->device->handle, error, query_stream, finish_stream,
+                           self->native->handle);
 }
 
 static gboolean
@@ -95,11 +111,14 @@ copy_run (HfStream *self, const HfTransfer *transfer, gsize size, GError **error
 
   switch (transfer->direction) {
     case HF_UPLOAD:
-      return HF_DEVICE_CALL (&self->device->handle, error, upload, dst, src, size, self->handle);
+      return HF_DEVICE_CALL (&self->device->handle, error, upload, dst, src, size,
+                             self->native->handle);
     case HF_DOWNLOAD:
-      return HF_DEVICE_CALL (&self->device->handle, error, download, dst, src, size, self->handle);
+      return HF_DEVICE_CALL (&self->device->handle, error, download, dst, src, size,
+                             self->native->handle);
     default:
-      return HF_DEVICE_CALL (&self->device->handle, error, copy, dst, src, size, self->handle);
+      return HF_DEVICE_CALL (&self->device->handle, error, copy, dst, src, size,
+                             self->native->handle);
   }
 }
 
@@ -113,7 +132,7 @@ copy_rows_amd (HfStream *self, const HfTransfer *transfer, GError **error)
   };
   return HF_DEVICE_CALL (&self->device->handle, error, hipMemcpy2DAsync, transfer->dst,
                          transfer->dst_stride, transfer->src, transfer->src_stride, transfer->bytes,
-                         transfer->rows, directions[transfer->direction], self->handle);
+                         transfer->rows, directions[transfer->direction], self->native->handle);
 }
 
 static HfCudaCopyEnd
@@ -133,7 +152,8 @@ copy_rows_nvidia (HfStream *self, const HfTransfer *transfer, GError **error)
     .bytes = transfer->bytes,
     .rows = transfer->rows,
   };
-  return HF_DEVICE_CALL (&self->device->handle, error, cuMemcpy2DAsync_v2, &copy, self->handle);
+  return HF_DEVICE_CALL (&self->device->handle, error, cuMemcpy2DAsync_v2, &copy,
+                         self->native->handle);
 }
 
 gboolean
@@ -159,7 +179,7 @@ hf_stream_launch (HfStream *self, const HfLaunch *launch, const void *args, GErr
   gpointer arguments[] = { (gpointer) args };
   if (HF_DEVICE_CALL (&self->device->handle, error, launch, kernel, launch->blocks[0],
                       MAX (launch->blocks[1], 1), MAX (launch->blocks[2], 1), launch->threads, 1, 1,
-                      launch->shared_bytes, self->handle, arguments, NULL))
+                      launch->shared_bytes, self->native->handle, arguments, NULL))
     return TRUE;
   g_prefix_error (error, "Cannot run the kernel %s: ", launch->kernel);
   return FALSE;

@@ -11,7 +11,8 @@ typedef struct HfStream HfStream;
 
 HfStream *hf_stream_new (HfDevice *device, GError **error);
 /* Stands for someone else's hipStream_t or CUstream on `device`; NULL is the default stream. The
- * handle is borrowed, and need only be valid during the calls that queue on it or finish it. */
+ * handle is borrowed, and must be valid during the calls on the stream and on its events. To keep
+ * such an event longer, make a stream of ours wait for it and record there. */
 HfStream *hf_stream_wrap (HfDevice *device, gpointer handle);
 /* Makes someone else's stream serve like a new one. Takes over `owner`, which keeps the handle
  * alive, and passes it to `release` at the end. */

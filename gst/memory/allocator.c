@@ -15,7 +15,8 @@ struct _GstHfAllocator {
   GstAllocator parent;
   GstHfContext *gpu;
   HfProducer *producer;
-  GQueue spares; /* of mirrors, under the object's lock */
+  GQueue spares;   /* of mirrors, under the object's lock */
+  HfStream *relay; /* see record_on_relay; made under the object's lock */
 };
 
 G_DEFINE_FINAL_TYPE (GstHfAllocator, gst_hf_allocator, GST_TYPE_ALLOCATOR)
@@ -137,12 +138,31 @@ abi_borrow (GstBuffer *buffer, const GstCaps *caps, GstMapFlags flags, gpointer 
   return data != NULL;
 }
 
+/* An event for all that `stream` holds. The application may destroy its stream, and HIP would then
+ * read freed memory in each wait for an event of it, so the event is of a stream of ours. */
+static HfEvent *
+record_on_relay (GstHfAllocator *self, HfStream *stream, GError **error)
+{
+  GST_OBJECT_LOCK (self);
+  if (!self->relay)
+    self->relay = hf_stream_new (self->gpu->device, error);
+  HfStream *relay = self->relay;
+  GST_OBJECT_UNLOCK (self);
+
+  g_autoptr (HfEvent) theirs = relay ? hf_stream_record (stream, error) : NULL;
+  return theirs && hf_stream_wait (relay, theirs, error) ? hf_stream_record (relay, error) : NULL;
+}
+
 static gboolean
 abi_give_back (GstMemory *memory, GstMapFlags flags, gpointer handle, GError **error)
 {
   g_autoptr (HfStream) stream = hf_stream_wrap (device_of (memory), handle);
-  g_autoptr (HfEvent) done = hf_stream_record_or_finish (stream, error);
-  return done && hf_mirror_release (mirror_of (memory), flags, stream, done, NULL, error);
+  g_autoptr (HfEvent) done = record_on_relay (GST_HF_ALLOCATOR (memory->allocator), stream, error);
+
+  if (done)
+    return hf_mirror_release (mirror_of (memory), flags, stream, done, NULL, error);
+  hf_stream_finish (stream, NULL); /* no event says when the frame is free */
+  return FALSE;
 }
 
 static void
@@ -158,6 +178,7 @@ gst_hf_allocator_finalize (GObject *object)
   GstHfAllocator *self = GST_HF_ALLOCATOR (object);
 
   g_queue_clear_full (&self->spares, (GDestroyNotify) hf_mirror_free);
+  g_clear_pointer (&self->relay, hf_stream_unref);
   hf_producer_unref (self->producer);
   gst_object_unref (self->gpu);
   G_OBJECT_CLASS (gst_hf_allocator_parent_class)->finalize (object);

@@ -107,6 +107,14 @@ query (Point point, const Call *call)
   return is_reached (point) ? HF_RESULT_SUCCESS : HF_RESULT_NOT_READY;
 }
 
+/* HIP reads the stream that recorded an event in every wait for it, destroyed or not. */
+static gboolean
+can_wait_for (const Event *event)
+{
+  return posing_as != HF_VENDOR_AMD || !event->point.stream ||
+         g_list_find (streams, event->point.stream);
+}
+
 gboolean
 stream_is_current (HfStreamHandle stream)
 {
@@ -181,7 +189,7 @@ HfResult
 hipStreamWaitEvent (HfStreamHandle stream, HfEventHandle event, unsigned flags)
 {
   BEGIN ();
-  REQUIRE (stream_is_current (stream) && event);
+  REQUIRE (stream_is_current (stream) && event && can_wait_for (event));
   if (!is_reached (event->point)) {
     g_rc_box_acquire (event->point.stream);
     stream_queue (stream, run_wait, g_memdup2 (&event->point, sizeof (Point)));
@@ -227,6 +235,7 @@ HfResult
 hipEventQuery (HfEventHandle event)
 {
   BEGIN ();
+  REQUIRE (can_wait_for (event));
   return query (event->point, &call);
 }
 ALSO_NAMED (cuEventQuery, hipEventQuery);
@@ -235,6 +244,7 @@ HfResult
 hipEventSynchronize (HfEventHandle event)
 {
   BEGIN ();
+  REQUIRE (can_wait_for (event));
   synchronize (event->point);
   return HF_RESULT_SUCCESS;
 }

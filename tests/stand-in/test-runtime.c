@@ -155,6 +155,18 @@ event_orders_another_stream (Fixture *self)
 }
 
 static void
+event_outlives_its_stream (Fixture *self)
+{
+  HfStream *other = hf_stream_new (self->device, NULL);
+
+  copy (other, HF_UPLOAD, self->sent, self->on_device, SIZE);
+  g_autoptr (HfEvent) uploaded = hf_stream_record (other, NULL);
+  hf_stream_unref (other);
+  g_assert_true (hf_stream_wait (self->stream, uploaded, NULL));
+  g_assert_true (hf_event_wait (uploaded, NULL));
+}
+
+static void
 missing_wait_shows (Fixture *self)
 {
   g_autoptr (HfStream) other = hf_stream_new (self->device, NULL);
@@ -400,6 +412,7 @@ static const Case cases[] = {
   ANYWHERE (missing_kernel_is_named),
   ANYWHERE (rows_keep_their_strides),
   ANYWHERE (event_orders_another_stream),
+  ANYWHERE (event_outlives_its_stream),
   ON_STAND_IN (missing_wait_shows),
   ON_STAND_IN (waiting_thread_does_not_spin),
   ON_STAND_IN (host_cannot_read_device_memory),

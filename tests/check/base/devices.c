@@ -1,5 +1,7 @@
 /* Which device an element works on, and what it says when there is none. */
 #include "gst/library/device-abi.h"
+#include "gst/library/hipfilters.h"
+#include "hip/stream.h"
 #include "tests/check/base/rig.h"
 
 #define CONTEXT_TYPE "gst.hipfilters.device"
@@ -141,6 +143,26 @@ GST_START_TEST (test_an_element_follows_its_frames_to_another_device)
 }
 GST_END_TEST;
 
+/* Case 0 borrows the frame to read it, and case 1 to write it. */
+GST_START_TEST (test_an_application_may_destroy_its_stream_after_giving_a_frame_back)
+{
+  g_autoptr (GstSample) in = hf_test_noise_new (0, "RGBA", 16, 16);
+  g_autoptr (GstSample) frame = hf_test_process (HF_TEST_HIP, in, "hipblur");
+  g_autoptr (HfDevice) device = hf_device_open (HF_VENDOR_ANY, device_of (frame), NULL);
+  HfStream *stream = hf_stream_new (device, NULL);
+
+  GstHfDeviceFrame *borrowed = gst_hf_device_frame_borrow (
+      gst_sample_get_buffer (frame), gst_sample_get_caps (frame),
+      __i__ ? GST_MAP_READWRITE : GST_MAP_READ, (guintptr) hf_stream_get_handle (stream), NULL);
+  fail_unless (gst_hf_device_frame_give_back (borrowed, NULL));
+  gst_hf_device_frame_unref (borrowed);
+  hf_stream_unref (stream);
+
+  g_autoptr (GstSample) out = hf_test_process (HF_TEST_HIP, frame, "hipblur");
+  hf_test_assert_as_on_cpu (out, in, "@blur ! @blur");
+}
+GST_END_TEST;
+
 /* The context of a playing element on that device, as an application would get it. */
 static GstContext *
 get_context (int device_id)
@@ -205,6 +227,7 @@ devices_suite (void)
   hf_test_add_stand_in (tcase, test_an_element_takes_its_neighbours_device,
                         G_N_ELEMENTS (placements));
   hf_test_add_stand_in (tcase, test_an_element_follows_its_frames_to_another_device, 1);
+  hf_test_add_gpu (tcase, test_an_application_may_destroy_its_stream_after_giving_a_frame_back, 2);
   hf_test_add_stand_in (tcase, test_an_application_can_pass_a_device_to_another_pipeline, 1);
   hf_test_add_stand_in (tcase, test_200_starts_on_one_device_leave_its_memory_flat, 1);
   return suite;

@@ -10,7 +10,7 @@ if vendors.length() > 0
 endif
 
 foreach name : base_tests
-  program = executable('base-' + name, name + '.c', dependencies: base_rig)
+  program = executable('base-' + name, name + '.c', dependencies: [base_rig, hip_dep, library_dep])
   test('base-' + name, program, suite: ['base', 'threads'], kwargs: check_kwargs)
 endforeach
 
