@@ -169,9 +169,41 @@ start_runtime (HfVendor vendor, GError **error)
   return runtime && HF_RUNTIME_CALL (runtime, error, init, 0) ? runtime : NULL;
 }
 
-/* Adds a sentence to `reasons` for each thing that it tried in vain. */
+typedef struct {
+  const HfRuntime *runtime;
+  int id;
+} Candidate;
+
+typedef struct {
+  GString *reasons;   /* a sentence for each thing that was tried in vain */
+  GArray *integrated; /* of Candidate: those put off until no discrete card is left */
+} Search;
+
 static HfDevice *
-open_from_vendor (HfVendor vendor, int id, GString *reasons)
+try_candidate (Search *search, Candidate candidate)
+{
+  g_autoptr (GError) cause = NULL;
+  HfDevice *device = open_numbered (candidate.runtime, candidate.id, &cause);
+
+  if (!device)
+    g_string_append_printf (search->reasons, " %s GPU %d: %s.",
+                            vendors[candidate.runtime->vendor].name, candidate.id, cause->message);
+  return device;
+}
+
+static gboolean
+is_integrated (Candidate candidate)
+{
+  gboolean amd = candidate.runtime->vendor == HF_VENDOR_AMD;
+  int value = 0;
+
+  return HF_RUNTIME_CALL (candidate.runtime, NULL, get_attribute, &value,
+                          amd ? HF_HIP_INTEGRATED : HF_CUDA_INTEGRATED, candidate.id) &&
+         value;
+}
+
+static HfDevice *
+open_discrete (Search *search, HfVendor vendor, int id)
 {
   const char *name = vendors[vendor].name;
   g_autoptr (GError) cause = NULL;
@@ -179,35 +211,40 @@ open_from_vendor (HfVendor vendor, int id, GString *reasons)
 
   const HfRuntime *runtime = start_runtime (vendor, &cause);
   if (!runtime || !HF_RUNTIME_CALL (runtime, &cause, count_devices, &count)) {
-    g_string_append_printf (reasons, " %s: %s.", name, cause->message);
+    g_string_append_printf (search->reasons, " %s: %s.", name, cause->message);
     return NULL;
   }
   if (MAX (id, 0) >= count) {
-    g_string_append_printf (reasons, " %s: there is no GPU %d; %d found, numbered from 0.", name,
-                            MAX (id, 0), count);
+    g_string_append_printf (search->reasons, " %s: there is no GPU %d; %d found, numbered from 0.",
+                            name, MAX (id, 0), count);
     return NULL;
   }
 
-  for (int i = MAX (id, 0); i < (id < 0 ? count : id + 1); i++) {
-    HfDevice *device = open_numbered (runtime, i, &cause);
-    if (device)
-      return device;
-    g_string_append_printf (reasons, " %s GPU %d: %s.", name, i, cause->message);
-    g_clear_error (&cause);
+  HfDevice *device = NULL;
+  for (int i = MAX (id, 0); !device && i < (id < 0 ? count : id + 1); i++) {
+    Candidate candidate = { runtime, i };
+    if (is_integrated (candidate))
+      g_array_append_val (search->integrated, candidate);
+    else
+      device = try_candidate (search, candidate);
   }
-  return NULL;
+  return device;
 }
 
 HfDevice *
 hf_device_open (HfVendor vendor, int id, GError **error)
 {
   g_autoptr (GString) reasons = g_string_new ("No usable GPU.");
+  g_autoptr (GArray) integrated = g_array_new (FALSE, FALSE, sizeof (Candidate));
+  Search search = { reasons, integrated };
   HfDevice *self = NULL;
 
   if (vendor != HF_VENDOR_NVIDIA)
-    self = open_from_vendor (HF_VENDOR_AMD, id, reasons);
+    self = open_discrete (&search, HF_VENDOR_AMD, id);
   if (!self && vendor != HF_VENDOR_AMD)
-    self = open_from_vendor (HF_VENDOR_NVIDIA, id, reasons);
+    self = open_discrete (&search, HF_VENDOR_NVIDIA, id);
+  for (guint i = 0; !self && i < integrated->len; i++)
+    self = try_candidate (&search, g_array_index (integrated, Candidate, i));
   if (!self)
     g_set_error_literal (error, HF_ERROR, HF_ERROR_NO_DEVICE, reasons->str);
   return self;

@@ -16,7 +16,8 @@ typedef struct HfDevice HfDevice;
 
 /* Returns a reference to the GPU numbered `id`, shared with everyone who has it open; on NVIDIA it
  * uses the primary context. HF_VENDOR_ANY tries AMD and then NVIDIA, and an `id` of -1 takes the
- * first GPU that this build has code for. The error says why each candidate was of no use. */
+ * first usable GPU; an integrated one comes after every discrete card. The error says why each
+ * candidate was of no use. */
 HfDevice *hf_device_open (HfVendor vendor, int id, GError **error);
 
 /* Returns a reference to the device that works in someone else's CUcontext. Takes over `owner`,

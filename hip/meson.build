@@ -70,6 +70,7 @@ foreach name, source : kernel_sources
 endforeach
 
 gmodule_dep = dependency('gmodule-no-export-2.0')
+hip_deps = [common_dep, gmodule_dep, dependency('dl')]
 hip_lib = static_library(
   'hf-hip',
   files(
@@ -85,7 +86,7 @@ hip_lib = static_library(
   launcher_sources,
   module_sources,
   c_args: '-DHF_AMD_TARGETS="@0@"'.format(', '.join(amd_targets)),
-  dependencies: [common_dep, gmodule_dep],
+  dependencies: hip_deps,
   gnu_symbol_visibility: 'hidden',
 )
-hip_dep = declare_dependency(link_with: hip_lib, dependencies: [common_dep, gmodule_dep])
+hip_dep = declare_dependency(link_with: hip_lib, dependencies: hip_deps)

@@ -1,6 +1,9 @@
+#define _GNU_SOURCE
+
 #include "hip/runtime.h"
 
-#include <gmodule.h>
+#include <dlfcn.h>
+#include <link.h>
 
 typedef struct {
   gsize offset;
@@ -15,12 +18,16 @@ static const Symbol symbols[] = { HF_SHARED_CALLS (SHARED_SYMBOL) HF_AMD_CALLS (
                                       HF_NVIDIA_CALLS (NVIDIA_SYMBOL) };
 
 static const struct {
-  const char *files[4];
   const char *description;
+  const char *stem;
+  const char *files[4]; /* the newest first */
+  const char *folder;   /* of the vendor's own packages, if that is not on the loader's path */
 } libraries[] = {
-  [HF_VENDOR_AMD] = { { "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5" },
-                      "the HIP runtime (libamdhip64.so.7, .6 or .5)" },
-  [HF_VENDOR_NVIDIA] = { { "libcuda.so.1" }, "the driver (libcuda.so.1)" },
+  [HF_VENDOR_AMD] = { "the HIP runtime",
+                      "libamdhip64",
+                      { "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5" },
+                      "/opt/rocm/lib" },
+  [HF_VENDOR_NVIDIA] = { "the driver", "libcuda.so", { "libcuda.so.1" }, NULL },
 };
 
 static const char *
@@ -29,41 +36,83 @@ symbol_name (const Symbol *symbol, HfVendor vendor)
   return vendor == HF_VENDOR_AMD ? symbol->amd : symbol->nvidia;
 }
 
-static GModule *
-open_library (HfVendor vendor, GError **error)
+/* Adds to `reasons` why the file is of no use. A library is never closed, since the runtimes start
+ * threads and register exit handlers. */
+static gboolean
+load_file (HfRuntime *self, HfVendor vendor, const char *file, GPtrArray *reasons)
 {
-  for (const char *const *file = libraries[vendor].files; *file; file++) {
-    GModule *module = g_module_open (*file, G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
-    if (module) {
-      /* The runtimes start threads and register exit handlers. */
-      g_module_make_resident (module);
-      return module;
+  gpointer library = dlopen (file, RTLD_LAZY | RTLD_LOCAL);
+  if (!library) {
+    g_ptr_array_add (reasons, g_strdup (dlerror ()));
+    return FALSE;
+  }
+
+  for (gsize i = 0; i < G_N_ELEMENTS (symbols); i++) {
+    const char *name = symbol_name (&symbols[i], vendor);
+    if (name && !(G_STRUCT_MEMBER (gpointer, self, symbols[i].offset) = dlsym (library, name))) {
+      g_ptr_array_add (reasons, g_strdup_printf ("%s lacks %s; install a newer one", file, name));
+      return FALSE;
     }
   }
-  g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE, "%s is not installed or does not load (%s)",
-               libraries[vendor].description, g_module_error ());
-  return NULL;
+  /* HIP 6 brought the second name, and a file's own name need not hold its version. */
+  if (vendor == HF_VENDOR_AMD && !dlsym (library, "hipGetDevicePropertiesR0600"))
+    self->hip5_get_properties = dlsym (library, "hipGetDeviceProperties");
+  self->vendor = vendor;
+  return TRUE;
+}
+
+typedef struct {
+  const char *stem;
+  GStrvBuilder *found;
+} Search;
+
+static int
+add_if_runtime (struct dl_phdr_info *info, size_t size, void *data)
+{
+  Search *search = data;
+  g_autofree char *name = g_path_get_basename (info->dlpi_name);
+
+  if (!g_str_has_prefix (name, search->stem))
+    return FALSE;
+  g_strv_builder_add (search->found, info->dlpi_name);
+  return TRUE;
+}
+
+/* Two runtimes in one process share no memory or streams. So one that is already loaded, such as
+ * PyTorch's own copy, is the only candidate. */
+static GStrv
+list_candidates (HfVendor vendor)
+{
+  g_autoptr (GStrvBuilder) list = g_strv_builder_new ();
+  const char *const *files = libraries[vendor].files;
+  Search search = { libraries[vendor].stem, list };
+
+  if (dl_iterate_phdr (add_if_runtime, &search))
+    return g_strv_builder_end (list);
+
+  g_strv_builder_addv (list, (const char **) files);
+  for (; libraries[vendor].folder && *files; files++) {
+    g_autofree char *path = g_build_filename (libraries[vendor].folder, *files, NULL);
+    if (g_file_test (path, G_FILE_TEST_EXISTS))
+      g_strv_builder_add (list, path);
+  }
+  return g_strv_builder_end (list);
 }
 
 static gboolean
 load (HfRuntime *self, HfVendor vendor, GError **error)
 {
-  GModule *module = open_library (vendor, error);
-  if (!module)
-    return FALSE;
+  g_auto (GStrv) candidates = list_candidates (vendor);
+  g_autoptr (GPtrArray) reasons = g_ptr_array_new_null_terminated (0, g_free, TRUE);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (symbols); i++) {
-    const char *name = symbol_name (&symbols[i], vendor);
-    if (name && !g_module_symbol (module, name, G_STRUCT_MEMBER_P (self, symbols[i].offset))) {
-      g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE, "%s lacks %s; install a newer one",
-                   libraries[vendor].description, name);
-      return FALSE;
-    }
-  }
-  if (g_str_has_suffix (g_module_name (module), ".so.5"))
-    g_module_symbol (module, "hipGetDeviceProperties", (gpointer *) &self->hip5_get_properties);
-  self->vendor = vendor;
-  return TRUE;
+  for (char **file = candidates; *file; file++)
+    if (load_file (self, vendor, *file, reasons))
+      return TRUE;
+
+  g_autofree char *text = g_strjoinv ("; ", (char **) reasons->pdata);
+  g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE, "%s is not installed or does not load (%s)",
+               libraries[vendor].description, text);
+  return FALSE;
 }
 
 const HfRuntime *

@@ -81,10 +81,16 @@ hipDeviceGetAttribute (int *value, unsigned attribute, int id)
 {
   BEGIN ();
   gboolean amd = posing_as == HF_VENDOR_AMD;
-  gboolean units = attribute == (amd ? HF_HIP_COMPUTE_UNITS : HF_CUDA_COMPUTE_UNITS);
 
-  REQUIRE (exists (id) && (units || (!amd && attribute == HF_CUDA_CAPABILITY_MAJOR)));
-  *value = units ? COMPUTE_UNITS : poses_as_ampere ? 8 : 7;
+  REQUIRE (exists (id));
+  if (attribute == (amd ? HF_HIP_COMPUTE_UNITS : HF_CUDA_COMPUTE_UNITS)) {
+    *value = COMPUTE_UNITS;
+  } else if (attribute == (amd ? HF_HIP_INTEGRATED : HF_CUDA_INTEGRATED)) {
+    *value = id < n_integrated;
+  } else {
+    REQUIRE (!amd && attribute == HF_CUDA_CAPABILITY_MAJOR);
+    *value = poses_as_ampere ? 8 : 7;
+  }
   return HF_RESULT_SUCCESS;
 }
 ALSO_NAMED (cuDeviceGetAttribute, hipDeviceGetAttribute);

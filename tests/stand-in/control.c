@@ -7,6 +7,7 @@ HfStandInCounts counts;
 GSList *launched;
 HfVendor posing_as;
 gboolean poses_as_ampere;
+int n_integrated;
 gint64 busy_until;
 
 /* ThreadSanitizer cannot see into a GMutex. */
@@ -151,6 +152,14 @@ set_vendor (HfVendor vendor)
 }
 
 static void
+set_integrated (int count)
+{
+  pthread_mutex_lock (&lock);
+  n_integrated = count;
+  pthread_mutex_unlock (&lock);
+}
+
+static void
 stay_busy (gint64 microseconds)
 {
   pthread_mutex_lock (&lock);
@@ -164,6 +173,7 @@ EXPORT const HfStandIn hf_stand_in = {
   .set_fault = set_fault,
   .get_failed_call = get_failed_call,
   .set_vendor = set_vendor,
+  .set_integrated = set_integrated,
   .stay_busy = stay_busy,
   .context_new = context_new,
   .context_free = context_free,

@@ -23,6 +23,7 @@ CHECK_VALUE (HF_RESULT_NOT_READY, hipErrorNotReady);
 CHECK_VALUE (HF_STREAM_NON_BLOCKING, hipStreamNonBlocking);
 CHECK_VALUE (HF_EVENT_DISABLE_TIMING, hipEventDisableTiming);
 CHECK_VALUE (HF_HOST_PORTABLE, hipHostMallocPortable);
+CHECK_VALUE (HF_HIP_INTEGRATED, hipDeviceAttributeIntegrated);
 CHECK_VALUE (HF_HIP_COMPUTE_UNITS, hipDeviceAttributeMultiprocessorCount);
 CHECK_VALUE (HF_HIP_HOST_TO_DEVICE, hipMemcpyHostToDevice);
 CHECK_VALUE (HF_HIP_DEVICE_TO_HOST, hipMemcpyDeviceToHost);

@@ -23,6 +23,7 @@ foreach name : kernel_names + ampere_kernel_names
   )
 endforeach
 
+stand_in_deps = [glib_dep, libm_dep, dependency('dl'), dependency('threads')]
 stand_in_library = shared_library(
   'amdhip64',
   files(
@@ -44,7 +45,7 @@ stand_in_library = shared_library(
     '-Wno-unknown-pragmas', '-Wno-unused-parameter',
   ],
   include_directories: root_inc,
-  dependencies: [glib_dep, libm_dep, dependency('dl'), dependency('threads')],
+  dependencies: stand_in_deps,
 )
 stand_in_lib = custom_target(
   output: 'libcuda.so.1',
@@ -63,6 +64,22 @@ test(
   suite: 'threads',
   protocol: 'tap',
 )
+
+if 'amd' in vendors
+  second_stand_in = shared_module(
+    'amdhip64-bundled',
+    objects: stand_in_library.extract_all_objects(recursive: true),
+    dependencies: stand_in_deps,
+  )
+  test(
+    'choosing',
+    executable('test-choosing', 'test-choosing.c', dependencies: hip_dep),
+    env: stand_in_env + {'HF_TEST_SECOND_STAND_IN': second_stand_in.full_path()},
+    depends: [stand_in_lib, second_stand_in],
+    protocol: 'tap',
+    timeout: 300,
+  )
+endif
 
 if cc.has_header('hip/hip_runtime_api.h', args: '-D__HIP_PLATFORM_AMD__')
   static_library('declarations', 'declarations.c', include_directories: root_inc, dependencies: glib_dep)

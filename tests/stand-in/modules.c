@@ -101,7 +101,9 @@ hipModuleGetFunction (HfKernelHandle *kernel, HfModuleHandle module, const char 
   if (!memmem (module->code, module->size, entry, strlen (entry)))
     return NOT_FOUND;
 
-  gpointer library = dlopen ("libamdhip64.so.7", RTLD_LAZY | RTLD_NOLOAD);
+  Dl_info self;
+  dladdr (bundle_magic, &self);
+  gpointer library = dlopen (self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
   g_autofree char *size_name = g_strconcat (name, "_argument_bytes", NULL);
   const unsigned *size = dlsym (library, size_name);
   Kernel found = { module->context, g_intern_string (name), (HfHostKernel) dlsym (library, name),

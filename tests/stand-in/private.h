@@ -30,6 +30,7 @@ extern HfStandInCounts counts;
 extern GSList *launched; /* the kernels' interned names */
 extern HfVendor posing_as;
 extern gboolean poses_as_ampere;
+extern int n_integrated;
 extern gint64 busy_until; /* in monotonic time */
 
 /* Holds the lock for a call, and says whether the test wants that call to fail. */

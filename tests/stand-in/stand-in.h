@@ -62,6 +62,8 @@ typedef struct {
    * HF_STAND_IN_VENDOR says (amd, nvidia or none), or as the first that the build serves. The
    * value ampere is an NVIDIA GPU with byte matrices, which are slow to imitate. */
   void (*set_vendor) (HfVendor vendor);
+  /* Makes the first `count` GPUs integrated ones. */
+  void (*set_integrated) (int count);
   /* Queries say "not ready" for so many microseconds from now, as if the GPU were busy. */
   void (*stay_busy) (gint64 microseconds);
   /* A CUcontext that is not the primary one, such as a decoder brings. */
