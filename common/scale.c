@@ -1,17 +1,25 @@
 /* The output has one or two grids of samples: its first plane's, and its chroma's. For each, the
  * source planes that its colours depend on are filtered onto it, and then converted pixel by pixel.
- * A step that would change nothing is left out. */
+ * A step that would change nothing is left out.
+ *
+ * A filter goes across first, so making a picture much wider and much lower would pass through one
+ * far larger than both. Such a plane is transposed, filtered and transposed back, which reduces it
+ * first. A temporary between two filters would not do: it would clip the first one's overshoot. */
 #include "common/scale.h"
 
 #include "common/color.h"
 #include "common/pixel/convert.h"
+#include "common/resample.h"
 #include "common/scale-axis.h"
 
 #include <math.h>
 
 enum {
   MAX_GRIDS = 2,
-  N_BARS = 4
+  N_BARS = 4,
+  /* Transposing pays once the picture between a filter's passes is this many times its source and
+   * its output together. */
+  MAX_SWELLING = 8,
 };
 
 /* Planes `first` to `end`, less one. */
@@ -22,6 +30,7 @@ typedef struct {
 typedef struct {
   Planes in, out;
   HfFilter *filters[HF_MAX_PLANES]; /* by source plane; NULL where it lies on the grid already */
+  bool transposed[HF_MAX_PLANES];   /* whether that filter runs between transposes */
   bool converts;
   HfConversion conversion;
 } Grid;
@@ -40,11 +49,19 @@ count_values (const HfFormat *format, Planes planes)
   return hf_format_first_value (format, planes.end) - hf_format_first_value (format, planes.first);
 }
 
-static HfFilter *
-plane_filter_new (const HfScale *self, const HfScaleParams *params, int in_plane, int out_plane)
+/* With two taps down, back ends filter only the rows that some output reads. */
+static bool
+would_swell (const HfPlane *src, const HfRealAxis *x, const HfRealAxis *y)
+{
+  gint64 ends = (gint64) src->width * src->height + (gint64) x->size * y->size;
+  return y->taps > 2 && (gint64) x->size * src->height > MAX_SWELLING * ends;
+}
+
+static void
+grid_add_filter (Grid *grid, const HfScale *self, const HfScaleParams *params, int in_plane)
 {
   HfSiting from = hf_format_siting (&self->in, in_plane);
-  HfSiting to = hf_format_siting (&self->out, out_plane);
+  HfSiting to = hf_format_siting (&self->out, grid->out.first);
   g_autoptr (HfRealAxis) x =
       hf_scale_axis_new (params, (HfScaleSide) { self->in.width, from.step_x, from.offset_x },
                          (HfScaleSide) { self->picture.width, to.step_x, to.offset_x });
@@ -53,8 +70,13 @@ plane_filter_new (const HfScale *self, const HfScaleParams *params, int in_plane
                          (HfScaleSide) { self->picture.height, to.step_y, to.offset_y });
   HfFilterSource source = hf_filter_source (&self->in, in_plane, params->border,
                                             params->border_color, params->weight_by_alpha);
-  g_autoptr (HfFilter) filter = hf_filter_new (&source, x, y);
-  return hf_filter_is_identity (filter) ? NULL : g_steal_pointer (&filter);
+
+  grid->transposed[in_plane] = would_swell (&source.src, x, y);
+  g_autoptr (HfFilter) filter = grid->transposed[in_plane]
+                                    ? hf_filter_new_transposed (&source, x, y)
+                                    : hf_filter_new (&source, x, y);
+  if (!hf_filter_is_identity (filter))
+    grid->filters[in_plane] = g_steal_pointer (&filter);
 }
 
 /* The source planes on which a grid's values depend. A grid that depends on none still reads plane
@@ -85,7 +107,7 @@ grid_init (Grid *grid, const HfScale *self, const HfScaleParams *params, Planes 
   grid->in = in;
   grid->out = out;
   for (int i = in.first; i < in.end; i++)
-    grid->filters[i] = plane_filter_new (self, params, i, out.first);
+    grid_add_filter (grid, self, params, i);
 
   grid->converts = n_inputs != n_outputs || in.end - in.first != out.end - out.first;
   for (int o = 0; o < n_outputs; o++) {
@@ -161,20 +183,70 @@ add_bars (HfPasses *passes, const HfPlane *plane, HfRect picture, HfPixel color)
           (HfCopyJob) { .dst = hf_plane_crop (plane, bars[i]), .color = color };
 }
 
-/* Adds the grid's filters. `planes` receives each source plane as it then lies on the grid. */
+static HfPlane
+transposed_shape (HfPlane plane)
+{
+  HfPlane shape = plane;
+  shape.width = plane.height;
+  shape.height = plane.width;
+  shape.stride = shape.width * shape.channels;
+  return shape;
+}
+
 static void
-add_filters (HfPasses *passes, const Grid *grid, const HfImage *src, const HfPlane *pictures,
-             HfPlane *planes)
+add_transposition (HfPasses *passes, HfPlane src, HfPlane dst)
+{
+  hf_passes_begin (passes, HF_PASS_RESAMPLE);
+  *hf_passes_new_job (passes, HfResampleJob) = (HfResampleJob) {
+    .sampler = { .src = src, .method = HF_RESAMPLE_NEAREST, .alpha = HF_NO_ALPHA },
+    .dst = dst,
+    .projection.m = { 0, HF_POSITION_ONE, 0, HF_POSITION_ONE, 0, 0, 0, 0, 1 },
+  };
+}
+
+static void
+add_transposed_filter (HfPasses *passes, HfFilter *filter, HfPlane src, HfPlane dst)
+{
+  int first_temporary = hf_passes_count_temporaries (passes);
+  HfPlane from = hf_passes_add_temporary (passes, transposed_shape (src));
+  HfPlane to = hf_passes_add_temporary (passes, hf_filter_get_output (filter));
+
+  add_transposition (passes, src, from);
+  hf_passes_begin (passes, HF_PASS_FILTER);
+  *hf_passes_new_job (passes, HfFilterJob) = (HfFilterJob) { filter, from, to };
+  add_transposition (passes, to, dst);
+  hf_passes_release_temporaries (passes, first_temporary);
+}
+
+/* Gives `planes` the place of each source plane once it lies on the grid, and adds the passes of
+ * those that are transposed on their way. */
+static void
+place_on_grid (HfPasses *passes, const Grid *grid, const HfImage *src, const HfPlane *pictures,
+               HfPlane *planes)
 {
   for (int i = grid->in.first, n = 0; i < grid->in.end; i++, n++) {
     HfFilter *filter = grid->filters[i];
-    planes[n] = !filter          ? src->planes[i]
-                : grid->converts ? hf_passes_add_temporary (passes, hf_filter_get_output (filter))
-                                 : pictures[grid->out.first + n];
-    if (filter)
-      *hf_passes_new_job (passes, HfFilterJob) =
-          (HfFilterJob) { filter, src->planes[i], planes[n] };
+    if (!filter) {
+      planes[n] = src->planes[i];
+    } else if (!grid->converts) {
+      planes[n] = pictures[grid->out.first + n];
+    } else {
+      HfPlane shape = hf_filter_get_output (filter);
+      planes[n] =
+          hf_passes_add_temporary (passes, grid->transposed[i] ? transposed_shape (shape) : shape);
+    }
+    if (grid->transposed[i])
+      add_transposed_filter (passes, filter, src->planes[i], planes[n]);
   }
+}
+
+static void
+add_filters (HfPasses *passes, const Grid *grid, const HfImage *src, const HfPlane *planes)
+{
+  for (int i = grid->in.first, n = 0; i < grid->in.end; i++, n++)
+    if (grid->filters[i] && !grid->transposed[i])
+      *hf_passes_new_job (passes, HfFilterJob) =
+          (HfFilterJob) { grid->filters[i], src->planes[i], planes[n] };
 }
 
 static void
@@ -206,11 +278,13 @@ hf_scale_add_passes (const HfScale *self, HfPasses *passes, const HfImage *src, 
       if (!grids[g].converts && !grids[g].filters[i])
         *hf_passes_new_job (passes, HfCopyJob) = (HfCopyJob) { src->planes[i], .dst = pictures[o] };
 
+  for (int g = 0; g < self->n_grids; g++)
+    place_on_grid (passes, &grids[g], src, pictures, on_grid[g]);
   HfPass *filters = hf_passes_begin (passes, HF_PASS_FILTER);
   filters->feeds_next_only = true;
   for (int g = 0; g < self->n_grids; g++) {
     filters->feeds_next_only &= grids[g].converts;
-    add_filters (passes, &grids[g], src, pictures, on_grid[g]);
+    add_filters (passes, &grids[g], src, on_grid[g]);
   }
 
   hf_passes_begin (passes, HF_PASS_CONVERT);

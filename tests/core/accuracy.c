@@ -104,6 +104,7 @@ main (int argc, char **argv)
     { &scale_operation, model_scale, false },
     { &convert_operation, model_scale, false },
     { &weighted_operation, model_scale, false },
+    { &lopsided_operation, model_scale, false },
     { &blur_operation, model_blur, false },
     { &blur_inside_operation, model_blur_inside, true },
     { &warp_operation, model_warp, false },

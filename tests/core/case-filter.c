@@ -95,6 +95,25 @@ draw_weighted (Case *self)
   case_note (self, "the source's alpha is from 0 to 2");
 }
 
+/* From a tall strip to a wide one, which runs transposed, or the reverse, whose filter across is
+ * longer than any other. */
+static void
+draw_lopsided (Case *self)
+{
+  GRand *dice = self->dice;
+  int from_short = roll (dice, 1, 9),
+      from_long = roll (dice, 200, one_in (dice, 4) ? HF_MAX_SIZE : 900);
+  int to_short = roll (dice, 1, 9), to_long = roll (dice, 200, 500);
+  bool widens = one_in (dice, 2);
+
+  HfFormat in = case_draw_format_sized (self, widens ? from_short : from_long,
+                                        widens ? from_long : from_short);
+  HfFormat out = one_in (dice, 2) ? in : case_draw_format_sized (self, 1, 1);
+  out.width = widens ? to_long : to_short * roll (dice, 1, 8);
+  out.height = widens ? to_short : to_long;
+  draw_scale_params (self, &in, &out, false);
+}
+
 static gboolean
 run_scale (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
 {
@@ -106,6 +125,7 @@ run_scale (const Case *self, HfPasses *passes, const HfImage *images, GError **e
 const Operation scale_operation = { "scale", draw_scale, run_scale };
 const Operation convert_operation = { "convert", draw_convert, run_scale };
 const Operation weighted_operation = { "weighted", draw_weighted, run_scale };
+const Operation lopsided_operation = { "lopsided", draw_lopsided, run_scale };
 
 typedef struct {
   HfScaleMethod method;

@@ -23,6 +23,8 @@ test(
   timeout: 600,
 )
 
+test('cost', executable('cost', 'cost.c', dependencies: formats_dep), protocol: 'tap', suite: 'core')
+
 model_sources = files(
   'model/blur.c',
   'model/color.c',

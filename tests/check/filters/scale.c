@@ -275,6 +275,38 @@ GST_START_TEST (test_decoder_padding_stays_out)
 }
 GST_END_TEST;
 
+/* Two columns of two-pixel bands, 40 and 200 on the left and 60 and 240 on the right, become two
+ * rows. The bands average out, and the columns spread into a ramp. */
+GST_START_TEST (test_tall_strip_becomes_wide)
+{
+  enum {
+    LENGTH = 4096
+  };
+  static const guint8 bands[] = { 40, 60, 40, 60, 200, 240, 200, 240 };
+  g_autoptr (GstSample) in = hf_test_frame_new ("GRAY8", 2, LENGTH, bands, sizeof bands);
+  g_autoptr (GstSample) out = hf_test_process (
+      HF_TEST_TWIN, in, "@scale method=lanczos border=reflect" TO "width=%d,height=2", LENGTH);
+
+  /* The source's two pixels lie at a quarter and at three quarters of the width. */
+  for (int y = 0; y < 2; y++) {
+    fail_unless_equals_int (hf_test_frame_at (out, 0, LENGTH / 4, y), 120);
+    fail_unless_equals_int (hf_test_frame_at (out, 0, LENGTH / 2, y), 135);
+    fail_unless_equals_int (hf_test_frame_at (out, 0, 3 * LENGTH / 4, y), 150);
+  }
+}
+GST_END_TEST;
+
+/* A wrapped border weighs all columns alike, so the one pixel is the mean of the stripes. */
+GST_START_TEST (test_frame_becomes_one_pixel)
+{
+  static const guint8 stripes[] = { 0, 255, 10, 200, 55, 30 }, mean[] = { 100, 155, 20 };
+  g_autoptr (GstSample) in = hf_test_frame_new ("RGB", 640, 360, stripes, sizeof stripes);
+  g_autoptr (GstSample) out =
+      hf_test_process (HF_TEST_TWIN, in, "@scale method=lanczos border=wrap" TO "width=1,height=1");
+  hf_test_assert_bytes (out, mean, sizeof mean, 0, "the mean");
+}
+GST_END_TEST;
+
 static const PassCase passes[] = {
   { "equal caps", "scale method=mitchell", TRUE },
   { "another size", "scale" TO "width=16", FALSE },
@@ -298,6 +330,8 @@ scale_suite (void)
   hf_test_add_twins (tcase, test_converts_between_all_formats, G_N_ELEMENTS (hf_test_formats));
   hf_test_add_twins (tcase, test_letterboxes, G_N_ELEMENTS (letterboxes));
   hf_test_add_twins (tcase, test_decoder_padding_stays_out, 1);
+  hf_test_add_twins (tcase, test_tall_strip_becomes_wide, 1);
+  hf_test_add_twins (tcase, test_frame_becomes_one_pixel, 1);
   hf_test_add_twins (tcase, test_passthrough, G_N_ELEMENTS (passes));
   return suite;
 }
