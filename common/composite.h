@@ -1,4 +1,4 @@
-/* Pasting layers on a frame in place. pixel/layer.h has the arithmetic. */
+/* Pasting layers on a frame in place. pixel/paste.h has the arithmetic. */
 #pragma once
 
 #include "common/matrix.h"

@@ -1,4 +1,4 @@
-/* Images as the arithmetic of pixel/layer.h sees them, for pasting and for cutting. */
+/* Images as the jobs of pixel/layer.h describe them, for pasting and for cutting. */
 #pragma once
 
 #include "common/image.h"

@@ -1,6 +1,7 @@
-/* Cutting, by the definition in pixel/layer.h, with a thread for each pixel. */
+/* Cutting, by the definition in pixel/paste.h, with a thread for each pixel. */
 #include "hip/kernels/prelude.h"
 
+#include "common/pixel/paste.h"
 #include "hip/kernels/cut.h"
 
 template <bool FEW>

@@ -1,12 +1,12 @@
-/* The sampling of pixel/layer.h for planes of bytes at least two pixels wide, cut into steps so
+/* The sampling of pixel/paste.h for planes of bytes at least two pixels wide, cut into steps so
  * that a thread can load for several samples before it uses the first. */
 #pragma once
 
 #include "hip/kernels/prelude.h"
 
-#include "common/pixel/layer.h"
+#include "common/pixel/paste.h"
 
-/* hf_clamp_float from zero, in the instructions that a GPU has for it. */
+/* clamp_floats from zero, in the instructions that a GPU has for it. */
 HF_INLINE float
 clamp (float value, float high)
 {

@@ -1,4 +1,4 @@
-/* Pasting the usual layer, which paste-rgb.h describes, with the arithmetic of hf_paste_pixel. A
+/* Pasting the usual layer, which paste-rgb.h describes, with the arithmetic of pixel/paste.h. A
  * thread starts the loads for all its samples before it uses any.
  *
  * A frame of four-byte pixels is read as words, whose bytes are put in the picture's order so that
@@ -27,19 +27,19 @@ HF_INLINE bool
 locate (const HfCanvas &frame, int grid, const HfRgbLayer &layer, Point first,
         Sample samples[SAMPLES])
 {
-  bool any = false;
+  bool shows = false;
   HF_UNROLL
   for (int i = 0; i < SAMPLES; i++) {
     Sample &sample = samples[i];
-    sample.at = resample_at (first, i);
-    hf_canvas_project (&frame, grid, layer.matrix, false, sample.at.x, sample.at.y, &sample.u,
-                       &sample.v);
+    sample.at = sample_at (first, i);
+    sample.u = hf_canvas_project (&frame, grid, layer.matrix, sample.at.x, sample.at.y);
+    sample.v = hf_canvas_project (&frame, grid, layer.matrix + 3, sample.at.x, sample.at.y);
     sample.share = edge_coverage (sample.u, layer.picture.width) *
                    edge_coverage (sample.v, layer.picture.height);
     sample.share = holds (layer.bounds[grid], sample.at) ? sample.share : 0.0f;
-    any |= sample.share != 0.0f;
+    shows |= sample.share != 0.0f;
   }
-  return any;
+  return shows;
 }
 
 HF_INLINE void
@@ -120,7 +120,7 @@ blend_word (uint32_t pixel, bool has_alpha, const Sample &sample)
   float below = convert_byte (pixel, 3), share = sample.share;
   if (has_alpha & (below != 255.0f)) {
     pixel = pick_bytes (pixel, blend (below, 255.0f, share), 0, 1, 2, 4);
-    share /= hf_lerp (hf_unit (below), 1.0f, share);
+    share = hf_color_share (below, share);
   }
 
   uint32_t bytes[HF_COLORS];

@@ -18,7 +18,7 @@ struct Point {
 };
 
 HF_INLINE Point
-resample_at (Point first, int index)
+sample_at (Point first, int index)
 {
   return { first.x + index * PATCH_WIDTH, first.y };
 }

@@ -1,5 +1,7 @@
-/* Pasting layers of any kind, a sample at a time, by the definition in pixel/layer.h. */
+/* Pasting layers of any kind, a sample at a time, by the definition in pixel/paste.h. */
 #include "hip/kernels/paste-tiles.h"
+
+#include "common/pixel/paste.h"
 
 HF_INLINE void
 paste_sample (const HfCanvas &frame, int grid, const HfPasteLayer &layer, Point at)
@@ -8,21 +10,24 @@ paste_sample (const HfCanvas &frame, int grid, const HfPasteLayer &layer, Point 
   bool has_words = plane.channels == 4 && ((uintptr_t) plane.data | plane.stride) % 4 == 0;
   int channels = hf_canvas_channels (&frame, grid);
   uint32_t word = has_words ? *word_at (plane, at) : 0;
-  float pixel[HF_MAX_CHANNELS];
+  HfLayerSample sample;
+  HfValues pixel;
 
   HF_UNROLL
   for (int c = 0; c < HF_MAX_CHANNELS; c++)
-    pixel[c] = has_words || c >= channels ? byte_to_float (word, c)
-                                          : *hf_canvas_at (&frame, grid, at.x, at.y, c);
-  if (!hf_paste_pixel (&frame, grid, &layer, at.x, at.y, pixel))
+    pixel.channel[c] = has_words || c >= channels ? byte_to_float (word, c)
+                                                  : *hf_canvas_at (&frame, grid, at.x, at.y, c);
+  if (!hf_layer_read (&frame, grid, &layer, at.x, at.y, &sample))
     return;
+  hf_layer_paste (&frame, grid, channels, &layer, &sample, &pixel);
 
   word = 0;
   HF_UNROLL
   for (int c = 0; c < HF_MAX_CHANNELS; c++) {
-    word |= (uint32_t) pixel[c] << 8 * c;
+    uint32_t byte = (uint32_t) clamp_floats (pixel.channel[c], 0, 255);
+    word |= byte << 8 * c;
     if (!has_words && c < channels)
-      *hf_canvas_at (&frame, grid, at.x, at.y, c) = (uint8_t) pixel[c];
+      *hf_canvas_at (&frame, grid, at.x, at.y, c) = (uint8_t) byte;
   }
   if (has_words)
     *word_at (plane, at) = word;
@@ -33,8 +38,8 @@ paste_samples (const HfPasteArgs &args, int grid, const HfPasteLayer &layer, Poi
 {
   HF_NO_UNROLL
   for (int i = 0; i < SAMPLES; i++)
-    if (holds (layer.bounds[grid], resample_at (first, i)))
-      paste_sample (args.tiles.frame, grid, layer, resample_at (first, i));
+    if (holds (layer.bounds[grid], sample_at (first, i)))
+      paste_sample (args.tiles.frame, grid, layer, sample_at (first, i));
 }
 
 template <bool FEW>

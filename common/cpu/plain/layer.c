@@ -1,5 +1,6 @@
 /* Pasting and cutting in plain C. */
 #include "common/cpu/routines.h"
+#include "common/pixel/paste.h"
 
 void
 hf_plain_paste (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows)
@@ -9,12 +10,15 @@ hf_plain_paste (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRo
 
   for (int y = rows.top; y < rows.bottom; y++) {
     for (int x = bounds.x; x < bounds.x + bounds.width; x++) {
-      float pixel[HF_MAX_CHANNELS] = { 0 };
+      HfLayerSample sample;
+      HfValues pixel = { 0 };
+      if (!hf_layer_read (frame, grid, layer, x, y, &sample))
+        continue;
       for (int c = 0; c < channels; c++)
-        pixel[c] = *hf_canvas_at (frame, grid, x, y, c);
-      if (hf_paste_pixel (frame, grid, layer, x, y, pixel))
-        for (int c = 0; c < channels; c++)
-          *hf_canvas_at (frame, grid, x, y, c) = (uint8_t) pixel[c];
+        pixel.channel[c] = *hf_canvas_at (frame, grid, x, y, c);
+      hf_layer_paste (frame, grid, channels, layer, &sample, &pixel);
+      for (int c = 0; c < channels; c++)
+        *hf_canvas_at (frame, grid, x, y, c) = (uint8_t) clamp_floats (pixel.channel[c], 0, 255);
     }
   }
 }

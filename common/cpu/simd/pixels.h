@@ -166,3 +166,18 @@ gather_pixels (const HfPlane *plane, Ints offsets, int channels)
   Ints held = min_ints (offsets, splat (last_lane_offset (plane)));
   return (Ints) ((Uints) gather (plane->data, held) >> (Uints) (offsets - held) * 8);
 }
+
+HF_INLINE void
+gather_channels (const HfPlane *plane, Ints offsets, int channels, Floats values[])
+{
+  Ints pixels = gather_pixels (plane, offsets, channels);
+  UNROLL
+  for (int c = 0; c < channels; c++)
+    values[c] = to_floats (channel_of (pixels, c));
+}
+
+HF_INLINE Floats
+gather_floats (const void *base, Ints offsets)
+{
+  return (Floats) gather (base, offsets);
+}

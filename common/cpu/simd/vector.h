@@ -32,6 +32,9 @@ enum {
 #define UNROLL _Pragma ("GCC unroll 16")
 #endif
 
+/* Marks a routine that is too large to copy into each of its callers. */
+#define OUT_OF_LINE static __attribute__ ((noinline, unused))
+
 #define ZERO_TO_15 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 
 enum {
@@ -112,7 +115,7 @@ min_floats (Floats a, Floats b)
   return INTRINSIC (min_ps) (a, b);
 }
 
-/* As hf_clamp_float. */
+/* NaN gives `low`. */
 HF_INLINE Floats
 clamp_floats (Floats v, float low, float high)
 {

@@ -1,0 +1,347 @@
+/* The arithmetic of cutting pictures out of a frame and pasting them on. It is all float32, as in
+ * the face tools whose results it can match.
+ *
+ * It is written once, on lanes that each hold one sample of a row. The CPU's vector routines
+ * include cpu/simd/pixels.h first, and get a vector's lanes. Plain C and the kernels get a single
+ * lane. */
+#pragma once
+
+#include "common/pixel/layer.h"
+
+#ifndef LEVEL
+#include "common/pixel/lane.h"
+#endif
+
+/* A pixel's values, with zeros after them. */
+typedef struct {
+  Floats channel[HF_MAX_CHANNELS];
+} HfValues;
+
+/* The two taps around a position along one axis, held inside the picture. */
+typedef struct {
+  Ints low, high;
+  Floats fraction;
+} HfSpan;
+
+/* How far a bilinear sample lies along its upper row of taps, along the lower, and between them. */
+typedef struct {
+  Floats top, bottom, between;
+} HfFractions;
+
+HF_INLINE Floats
+hf_lerp (Floats from, Floats to, Floats fraction)
+{
+  return fma_floats (to - from, fraction, from);
+}
+
+/* A byte over 255, rounded as a float32 division would, at the cost of a multiplication. */
+HF_INLINE Floats
+hf_unit (Floats byte)
+{
+  return fma_floats (byte, splat_float (0x1.010102p-8f), byte * -0x1.fdfdfep-33f);
+}
+
+/* Alpha is the first channel or the last. */
+HF_INLINE Floats
+hf_alpha_of (const HfValues *values, int alpha)
+{
+  return alpha == 0 ? values->channel[0] : values->channel[3];
+}
+
+HF_INLINE HfSpan
+hf_span (Floats position, int32_t size)
+{
+  Floats held = clamp_floats (position, 0.0f, (float) (size - 1));
+  Ints low = to_ints (held);
+  return (HfSpan) { low, min_ints (low + 1, splat (size - 1)), held - to_floats (low) };
+}
+
+/* Floats are held between 0 and 255. */
+HF_INLINE HfValues
+hf_load_values (const HfPlane *plane, int channels, HfSampleType type, Ints x, Ints y)
+{
+  HfValues values = { 0 };
+  if (type == HF_SAMPLE_UINT8) {
+    gather_channels (plane, y * plane->stride + x * channels, channels, values.channel);
+    return values;
+  }
+  Ints offsets = y * plane->stride + x * (int) (channels * sizeof (float));
+  UNROLL
+  for (int c = 0; c < HF_MAX_CHANNELS; c++)
+    if (c < channels)
+      values.channel[c] =
+          clamp_floats (gather_floats (plane->data + c * sizeof (float), offsets), 0.0f, 255.0f);
+  return values;
+}
+
+/* From the top left, top right, bottom left and bottom right taps. */
+HF_INLINE Floats
+hf_bilinear (Floats a, Floats b, Floats c, Floats d, HfFractions fractions)
+{
+  return hf_lerp (hf_lerp (a, b, fractions.top), hf_lerp (c, d, fractions.bottom),
+                  fractions.between);
+}
+
+/* Returns the sample's opacity, and weights colour by moving its fractions towards the more opaque
+ * taps. Flat colour stays exact that way. */
+HF_INLINE Floats
+hf_weight_fractions (const Floats opacity[4], HfFractions *fractions)
+{
+  HfFractions plain = *fractions;
+  Floats top = hf_lerp (opacity[0], opacity[1], plain.top);
+  Floats bottom = hf_lerp (opacity[2], opacity[3], plain.bottom);
+  Floats total = hf_lerp (top, bottom, plain.between);
+  Ints uneven =
+      ((opacity[0] != opacity[1]) | (opacity[0] != opacity[2]) | (opacity[0] != opacity[3])) &
+      (total >= 1e-6f);
+
+  if (any (uneven)) {
+    Floats none = splat_float (0.0f);
+    Floats along_top = choose_floats (top > 0.0f, opacity[1] * plain.top / top, none);
+    Floats along_bottom = choose_floats (bottom > 0.0f, opacity[3] * plain.bottom / bottom, none);
+    fractions->top = choose_floats (uneven, along_top, plain.top);
+    fractions->bottom = choose_floats (uneven, along_bottom, plain.bottom);
+    fractions->between = choose_floats (uneven, bottom * plain.between / total, plain.between);
+  }
+  return total;
+}
+
+/* Bilinear, with edges replicated and colour weighted by the channel `alpha`. `channels` and `type`
+ * repeat the plane's, so that a caller can make them constants. */
+HF_INLINE HfValues
+hf_plane_read (const HfPlane *plane, int channels, HfSampleType type, int alpha, Floats x, Floats y)
+{
+  HfSpan across = hf_span (x, plane->width), down = hf_span (y, plane->height);
+  HfValues taps[4] = { hf_load_values (plane, channels, type, across.low, down.low) };
+  /* Most layers lie pixel on pixel. On a GPU the test would only delay the other loads. */
+  if (LANES > 1 && !any (across.fraction + down.fraction != 0.0f))
+    return taps[0];
+  UNROLL
+  for (int i = 1; i < 4; i++)
+    taps[i] = hf_load_values (plane, channels, type, i % 2 ? across.high : across.low,
+                              i / 2 ? down.high : down.low);
+
+  HfFractions fractions = { across.fraction, across.fraction, down.fraction };
+  Floats total = splat_float (0.0f);
+  if (alpha != HF_NO_ALPHA) {
+    Floats opacity[4];
+    UNROLL
+    for (int i = 0; i < 4; i++)
+      opacity[i] = hf_alpha_of (&taps[i], alpha);
+    total = hf_weight_fractions (opacity, &fractions);
+  }
+
+  HfValues values;
+  UNROLL
+  for (int c = 0; c < HF_MAX_CHANNELS; c++)
+    values.channel[c] = c >= channels ? splat_float (0.0f)
+                        : c == alpha
+                            ? total
+                            : hf_bilinear (taps[0].channel[c], taps[1].channel[c],
+                                           taps[2].channel[c], taps[3].channel[c], fractions);
+  return values;
+}
+
+OUT_OF_LINE HfValues
+hf_picture_read (const HfPicture *picture, Floats x, Floats y)
+{
+  const HfPlane *planes = picture->planes;
+  if (planes[0].type == HF_SAMPLE_FLOAT32)
+    return hf_plane_read (planes, planes[0].channels, HF_SAMPLE_FLOAT32, picture->alpha, x, y);
+  if (planes[0].channels == 4)
+    return hf_plane_read (planes, 4, HF_SAMPLE_UINT8, picture->alpha, x, y);
+  if (planes[0].channels == 3)
+    return hf_plane_read (planes, 3, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y);
+
+  HfValues values = hf_plane_read (planes, 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y);
+  x = scale_shift (x, picture->scale_x, picture->chroma_x);
+  y = scale_shift (y, picture->scale_y, picture->chroma_y);
+  if (picture->n_planes == 2) {
+    HfValues chroma = hf_plane_read (&planes[1], 2, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y);
+    values.channel[1] = chroma.channel[0];
+    values.channel[2] = chroma.channel[1];
+  } else if (picture->n_planes == 3) {
+    values.channel[1] =
+        hf_plane_read (&planes[1], 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y).channel[0];
+    values.channel[2] =
+        hf_plane_read (&planes[2], 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y).channel[0];
+  }
+  return values;
+}
+
+HF_INLINE Floats
+hf_color_map_apply (const HfColorMap *map, const HfValues *values, int output)
+{
+  Floats sum = splat_float (map->offset[output]);
+  UNROLL
+  for (int i = 0; i < HF_MAX_CHANNELS; i++)
+    sum = fma_floats (splat_float (map->gain[output][i]), values->channel[i], sum);
+  return clamp_floats (sum, 0.0f, 255.0f);
+}
+
+/* Takes a sample of a grid through one row of a matrix. */
+HF_INLINE Floats
+hf_canvas_project (const HfCanvas *canvas, int grid, const float m[3], Ints x, int32_t y)
+{
+  Floats px = grid ? to_floats (x * (int32_t) canvas->step_x) + canvas->chroma_x : to_floats (x);
+  float py = grid ? (float) (y * canvas->step_y) + canvas->chroma_y : (float) y;
+  return scale_shift (px, m[0], __builtin_fmaf (m[1], py, m[2]));
+}
+
+/* How much of a bilinear sample falls on the picture along one axis. */
+HF_INLINE Floats
+hf_edge_coverage (Floats position, int32_t size)
+{
+  return clamp_floats (min_floats (position + 1.0f, (float) size - position), 0.0f, 1.0f);
+}
+
+HF_INLINE Floats
+hf_profile_read (const float *profile, int32_t size, Floats position)
+{
+  HfSpan span = hf_span (position, size);
+  return hf_lerp (gather_floats (profile, span.low * (int) sizeof (float)),
+                  gather_floats (profile, span.high * (int) sizeof (float)), span.fraction);
+}
+
+/* Where a coordinate of the picture lies on a mask that is `scale` times as large. */
+HF_INLINE Floats
+hf_mask_coordinate (Floats coordinate, float scale)
+{
+  return scale_shift (coordinate, scale, 0.5f * scale - 0.5f);
+}
+
+/* The lesser of mask and feather, 0 to 1, at a position within the picture's edges. */
+HF_INLINE Floats
+hf_layer_mask (const HfPasteLayer *layer, Floats u, Floats v)
+{
+  int32_t width = layer->picture.planes[0].width, height = layer->picture.planes[0].height;
+  Floats mask = splat_float (1.0f);
+  if (layer->mask.data) {
+    Floats x = hf_mask_coordinate (u, layer->mask_scale_x);
+    Floats y = hf_mask_coordinate (v, layer->mask_scale_y);
+    if (layer->mask.type == HF_SAMPLE_FLOAT32)
+      mask = clamp_floats (
+          hf_plane_read (&layer->mask, 1, HF_SAMPLE_FLOAT32, HF_NO_ALPHA, x, y).channel[0], 0.0f,
+          1.0f);
+    else
+      mask =
+          hf_unit (hf_plane_read (&layer->mask, 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y).channel[0]);
+  }
+  if (layer->feather)
+    mask = min_floats (hf_profile_read (layer->feather, width, u) *
+                           hf_profile_read (layer->feather + width, height, v),
+                       mask);
+  return mask;
+}
+
+/* What a layer holds for a sample of the frame. */
+typedef struct {
+  HfValues values;
+  Floats mask;  /* from its edges, mask, feather and alpha channel */
+  Floats share; /* that times the property alpha */
+} HfLayerSample;
+
+/* Returns whether the layer shows in any lane. */
+HF_INLINE bool
+hf_layer_read (const HfCanvas *frame, int grid, const HfPasteLayer *layer, Ints x, int32_t y,
+               HfLayerSample *sample)
+{
+  const HfPicture *picture = &layer->picture;
+  Floats u = hf_canvas_project (frame, grid, layer->matrix, x, y);
+  Floats v = hf_canvas_project (frame, grid, layer->matrix + 3, x, y);
+  if (layer->perspective) {
+    Floats w = hf_canvas_project (frame, grid, layer->matrix + 6, x, y);
+    u /= w;
+    v /= w;
+  }
+  Floats mask = hf_edge_coverage (u, picture->planes[0].width) *
+                hf_edge_coverage (v, picture->planes[0].height);
+  if (!any (mask != 0.0f))
+    return false;
+
+  sample->values = hf_picture_read (picture, u, v);
+  mask *= hf_layer_mask (layer, u, v);
+  if (picture->alpha != HF_NO_ALPHA)
+    mask *= hf_unit (hf_alpha_of (&sample->values, picture->alpha));
+  sample->mask = mask;
+  sample->share = mask * layer->alpha;
+  return any (sample->share != 0.0f);
+}
+
+/* "Over": the less opaque the frame, the more of the colour is the layer's. */
+HF_INLINE Floats
+hf_color_share (Floats frame_alpha, Floats share)
+{
+  return share / hf_lerp (hf_unit (frame_alpha), splat_float (1.0f), share);
+}
+
+HF_INLINE Floats
+hf_mix (Floats below, Floats above, Floats share)
+{
+  return below * (1.0f - share) + above * share;
+}
+
+HF_INLINE Floats
+hf_blend (const HfPasteLayer *layer, Floats below, Floats color, Floats mask, Floats share)
+{
+  if (layer->rounding == HF_ROUNDING_NEAREST)
+    return floor_floats (hf_lerp (below, color, share) + 0.5f);
+  if (layer->rounding == HF_ROUNDING_TRUNCATE)
+    return floor_floats (hf_mix (below, color, share));
+  Floats pasted = floor_floats (hf_mix (below, floor_floats (color + 0.5f), mask));
+  return round_floats (hf_mix (below, pasted, splat_float (layer->alpha)));
+}
+
+/* Pastes on the `channels` of a pixel, which are whole numbers before and after, and are still to
+ * be held between 0 and 255. Lanes in which the sample has no share are left undefined. */
+HF_INLINE void
+hf_layer_paste (const HfCanvas *frame, int grid, int channels, const HfPasteLayer *layer,
+                const HfLayerSample *sample, HfValues *pixel)
+{
+  Floats mask = sample->mask, share = sample->share, below = hf_alpha_of (pixel, frame->alpha);
+  Ints shows_through = below != 255.0f;
+  if (frame->alpha != HF_NO_ALPHA && any (shows_through)) {
+    share = choose_floats (shows_through, hf_color_share (below, share), share);
+    mask = choose_floats (shows_through, clamp_floats (share / layer->alpha, 0.0f, 255.0f), mask);
+  }
+
+  UNROLL
+  for (int c = 0; c < HF_MAX_CHANNELS; c++) {
+    if (c < channels && c == frame->alpha)
+      pixel->channel[c] =
+          floor_floats (hf_lerp (below, splat_float (255.0f), sample->share) + 0.5f);
+    else if (c < channels && c != frame->padding)
+      pixel->channel[c] =
+          hf_blend (layer, pixel->channel[c],
+                    hf_color_map_apply (&layer->color, &sample->values, grid + c), mask, share);
+  }
+}
+
+/* One sample of one grid of a crop. Its `channels` are still to be truncated. */
+HF_INLINE HfValues
+hf_cut_read (const HfPicture *frame, const HfColorMap *color, const HfCutCrop *crop, int grid,
+             int channels, Ints x, int32_t y)
+{
+  HfValues pixel = { 0 },
+           values =
+               hf_picture_read (frame, hf_canvas_project (&crop->canvas, grid, crop->matrix, x, y),
+                                hf_canvas_project (&crop->canvas, grid, crop->matrix + 3, x, y));
+  UNROLL
+  for (int c = 0; c < HF_MAX_CHANNELS; c++)
+    if (c < channels)
+      pixel.channel[c] = hf_color_map_apply (color, &values, grid + c) + 0.5f;
+  return pixel;
+}
+
+#ifndef LEVEL
+HF_INLINE void
+hf_cut_pixel (const HfPicture *frame, const HfColorMap *color, const HfCutCrop *crop, int grid,
+              int32_t x, int32_t y)
+{
+  int channels = hf_canvas_channels (&crop->canvas, grid);
+  HfValues pixel = hf_cut_read (frame, color, crop, grid, channels, x, y);
+  for (int c = 0; c < HF_MAX_CHANNELS; c++)
+    if (c < channels)
+      *hf_canvas_at (&crop->canvas, grid, x, y, c) = (uint8_t) pixel.channel[c];
+}
+#endif
