@@ -34,9 +34,6 @@ typedef struct {
   bool feeds_next_only;
 } HfPass;
 
-typedef struct HfFilterJob HfFilterJob;
-typedef struct HfResampleJob HfResampleJob;
-
 /* Copies src to dst, or fills dst with `color` where src.data is NULL. */
 typedef struct {
   HfPlane src, dst;

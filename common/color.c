@@ -117,7 +117,8 @@ hf_color_pixel (const HfFormat *format, int plane, guint32 argb)
   HfPixel pixel = { { 0 } };
 
   int first = hf_format_first_value (format, plane);
-  for (int c = 0; c < hf_format_first_value (format, plane + 1) - first; c++) {
+  int channels = hf_format_first_value (format, plane + 1) - first;
+  for (int c = 0; c < channels; c++) {
     double value = t.offset[first + c];
     for (int i = 0; i < HF_MAX_CHANNELS; i++)
       value += t.gain[first + c][i] * rgba[i];

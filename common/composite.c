@@ -1,9 +1,9 @@
 #include "common/composite.h"
 
-#include "common/feather.h"
-#include "common/layer.h"
+#include "common/color.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
   MAX_KEPT_FEATHERS = 64
@@ -19,6 +19,38 @@ struct HfComposite {
   GPtrArray *feathers;
   GArray *layers; /* HfPasteLayer */
 };
+
+HfCanvas
+hf_canvas_from_image (const HfImage *image)
+{
+  const HfFormat *format = &image->format;
+  HfSiting chroma = hf_format_siting (format, hf_format_coarsest_plane (format));
+  bool padded = format->n_components == 4 && !format->has_alpha;
+  HfCanvas canvas = {
+    .n_planes = hf_format_n_planes (format),
+    .alpha = hf_format_alpha_channel (format),
+    .padding = padded ? format->components[HF_ALPHA].offset : HF_NO_ALPHA,
+    .step_x = chroma.step_x,
+    .step_y = chroma.step_y,
+    .chroma_x = (float) chroma.offset_x,
+    .chroma_y = (float) chroma.offset_y,
+  };
+  memcpy (canvas.planes, image->planes, canvas.n_planes * sizeof (HfPlane));
+  return canvas;
+}
+
+HfColorMap
+hf_color_map_between (const HfFormat *picture, const HfFormat *canvas)
+{
+  HfColorTransform transform = hf_color_transform (picture, canvas);
+  HfColorMap map;
+  for (int o = 0; o < HF_MAX_CHANNELS; o++) {
+    map.offset[o] = (float) transform.offset[o];
+    for (int i = 0; i < HF_MAX_CHANNELS; i++)
+      map.gain[o][i] = (float) transform.gain[o][i];
+  }
+  return map;
+}
 
 HfMatrix
 hf_layer_place (int picture_width, int picture_height, HfRect rect)
@@ -69,6 +101,56 @@ hf_layer_check (const HfLayer *layer, GError **error)
   return fault == NULL;
 }
 
+/* The share of a Gaussian's weight that lies before each of its taps. */
+typedef struct {
+  int radius;
+  double *before;
+} Gaussian;
+
+static double
+weight_between (const Gaussian *gaussian, int from, int to)
+{
+  int taps = 2 * gaussian->radius + 1;
+  return gaussian->before[CLAMP (to + gaussian->radius, 0, taps)] -
+         gaussian->before[CLAMP (from + gaussian->radius, 0, taps)];
+}
+
+/* Blurs a run of ones between two margins of zeros, and its mirror image beyond each edge. */
+static void
+fill_profile (float *profile, int size, int margin, const Gaussian *gaussian)
+{
+  int length = MAX (size - 2 * margin, 0);
+  int starts[] = { 1 - margin - length, margin, size - 1 + margin };
+
+  for (int x = 0; x < size; x++) {
+    double sum = 0;
+    for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
+      sum += weight_between (gaussian, starts[i] - x, starts[i] + length - x);
+    profile[x] = (float) sum;
+  }
+}
+
+/* The soft box that fades a layer's edges is the product of two profiles. This gives one value for
+ * each column, then one for each row. */
+static float *
+profiles_new (int width, int height, int softness)
+{
+  int radius = softness, taps = 2 * radius + 1; /* four sigmas */
+  g_autofree double *before = g_new0 (double, taps + 1);
+  for (int t = 0; t < taps; t++) {
+    double sigmas = 4.0 * (t - radius) / MAX (softness, 1);
+    before[t + 1] = before[t] + exp (-0.5 * sigmas * sigmas);
+  }
+  for (int t = 0; t <= taps; t++)
+    before[t] /= before[taps];
+
+  Gaussian gaussian = { radius, before };
+  float *profiles = g_new (float, width + height);
+  fill_profile (profiles, width, MAX (softness / 2, 1), &gaussian);
+  fill_profile (profiles + width, height, MAX (softness / 2, 1), &gaussian);
+  return profiles;
+}
+
 static void
 feather_free (gpointer data)
 {
@@ -110,8 +192,7 @@ share_feather (HfComposite *self, HfPasses *passes, const HfLayer *layer)
   }
   if (!feather) {
     feather = g_new (Feather, 1);
-    *feather =
-        (Feather) { width, height, softness, hf_feather_new (width, height, softness), { 0 } };
+    *feather = (Feather) { width, height, softness, profiles_new (width, height, softness), { 0 } };
     g_ptr_array_add (self->feathers, feather);
   }
   return hf_passes_share (passes, feather->profiles, (width + height) * sizeof (float),
@@ -154,7 +235,7 @@ describe (const HfLayer *layer, const HfFormat *frame)
   const HfFormat *picture = &layer->picture.format, *mask = &layer->mask.format;
   HfMatrix matrix = hf_matrix_normalize (layer->matrix);
   HfPasteLayer paste = {
-    .picture = hf_picture_from_image (&layer->picture),
+    .picture = hf_canvas_from_image (&layer->picture),
     .color = hf_color_map_between (picture, frame),
     .perspective = !hf_matrix_is_affine (matrix),
     .mask = layer->mask.planes[0],

@@ -17,6 +17,10 @@ typedef struct {
   HfRounding rounding;
 } HfLayer;
 
+/* Images as the jobs of pasting and of cutting describe them. */
+HfCanvas hf_canvas_from_image (const HfImage *image);
+HfColorMap hf_color_map_between (const HfFormat *picture, const HfFormat *canvas);
+
 /* The matrix that stretches a picture of that size over a rectangle of the frame. */
 HfMatrix hf_layer_place (int picture_width, int picture_height, HfRect rect);
 /* Says why a layer cannot be pasted, looking at no pixel. */

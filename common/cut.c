@@ -1,6 +1,6 @@
 #include "common/cut.h"
 
-#include "common/layer.h"
+#include "common/composite.h"
 
 void
 hf_cut_add_passes (HfPasses *passes, const HfImage *frame, const HfCrop *crops, int n_crops)
@@ -9,7 +9,7 @@ hf_cut_add_passes (HfPasses *passes, const HfImage *frame, const HfCrop *crops, 
 
   hf_passes_begin (passes, HF_PASS_CUT);
   HfCutJob *job = hf_passes_new_job (passes, HfCutJob);
-  job->frame = hf_picture_from_image (frame);
+  job->frame = hf_canvas_from_image (frame);
   job->frame.alpha = HF_NO_ALPHA; /* sampled as one more channel, and weighting none */
   job->color = hf_color_map_between (&frame->format, &crops[0].image.format);
   job->n_crops = n_crops;

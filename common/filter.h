@@ -33,10 +33,10 @@ typedef struct {
   HfDerived derived;
 } HfFilter;
 
-struct HfFilterJob {
+typedef struct {
   HfFilter *filter;
   HfPlane src, dst;
-};
+} HfFilterJob;
 
 /* An axis in real numbers, as a plan describes it. Weights need not add up to one. */
 typedef struct {

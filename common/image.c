@@ -35,15 +35,6 @@ hf_format_siting (const HfFormat *format, int plane)
                       format->cosited_y ? 0 : (component->step_y - 1) / 2.0 };
 }
 
-int
-hf_format_first_value (const HfFormat *format, int plane)
-{
-  int count = 0;
-  for (int c = 0; c < format->n_components; c++)
-    count += format->components[c].plane < plane;
-  return count;
-}
-
 HfPlane
 hf_format_plane (const HfFormat *format, int plane)
 {

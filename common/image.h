@@ -63,14 +63,22 @@ int hf_format_n_planes (const HfFormat *format);
 /* A plane that has the fewest samples: one of chroma, where the format has any. */
 int hf_format_coarsest_plane (const HfFormat *format);
 HfSiting hf_format_siting (const HfFormat *format, int plane);
-/* A pixel's values are the channels of its planes in a row. This counts those before a plane's. */
-int hf_format_first_value (const HfFormat *format, int plane);
 /* The plane's size, channels and type, with no data and a stride that just holds a row. */
 HfPlane hf_format_plane (const HfFormat *format, int plane);
 /* The samples of a plane that a rectangle of the picture touches. */
 HfRect hf_format_plane_rect (const HfFormat *format, int plane, HfRect rect);
 /* The channel that holds alpha where all components share one plane, or HF_NO_ALPHA. */
 int hf_format_alpha_channel (const HfFormat *format);
+
+/* A pixel's values are the channels of its planes in a row. This counts those before a plane's. */
+static inline int
+hf_format_first_value (const HfFormat *format, int plane)
+{
+  int count = 0;
+  for (int c = 0; plane > 0 && c < format->n_components; c++)
+    count += format->components[c].plane < plane;
+  return count;
+}
 
 /* Lays an image out at `data`, with every row aligned to `alignment` bytes from it. */
 HfImage hf_image_lay_out (const HfFormat *format, int alignment, uint8_t *data);

@@ -1,9 +1,9 @@
 #include "common/passes.h"
 
 typedef struct {
+  HfDerived owner; /* first, so that clearing it clears the temporary */
   uint8_t *data;
   gsize size;
-  HfDerived owner;
 } Temporary;
 
 struct HfPasses {
@@ -13,21 +13,15 @@ struct HfPasses {
   GByteArray *jobs;    /* of all the passes, in order */
   GArray *temporaries; /* Temporary, by number */
   int n_temporaries;   /* those in use */
-  GArray *outgrown;    /* Temporary: too small now, but listed passes may still use them */
+  GArray *outgrown;    /* Temporary: too small, but listed passes may still use them */
   GError *error;
 };
-
-static void
-temporary_clear (gpointer data)
-{
-  hf_derived_clear (&((Temporary *) data)->owner);
-}
 
 static GArray *
 temporaries_new (void)
 {
   GArray *array = g_array_new (FALSE, TRUE, sizeof (Temporary));
-  g_array_set_clear_func (array, temporary_clear);
+  g_array_set_clear_func (array, (GDestroyNotify) hf_derived_clear);
   return array;
 }
 
@@ -143,7 +137,8 @@ hf_passes_run (HfPasses *self, GError **error)
     g_propagate_error (error, g_steal_pointer (&self->error));
   g_array_set_size (self->passes, 0);
   g_byte_array_set_size (self->jobs, 0);
-  g_array_set_size (self->outgrown, 0);
+  if (self->outgrown->len > 0)
+    g_array_set_size (self->outgrown, 0);
   self->n_temporaries = 0;
   return done;
 }

@@ -22,12 +22,12 @@ typedef struct {
   int n_threads; /* to compute `derived` on; 0 is every core */
 } HfPositions;
 
-struct HfResampleJob {
+typedef struct {
   HfSampler sampler;
   HfPlane dst;
   HfPositions *map; /* of dst's size; NULL to use `projection` */
   HfProjection projection;
-};
+} HfResampleJob;
 
 /* Adds the job for one plane to a pass of HF_PASS_RESAMPLE; the caller gives it its map or its
  * projection. `phases` keeps the weight table where the back end reads it, for one method. */

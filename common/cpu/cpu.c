@@ -94,8 +94,9 @@ copy_band (const Call *call, int part, int band)
 }
 
 static void
-run_copy (const CpuBackend *self, const HfCopyJob *jobs, int n_jobs)
+run_copy (const CpuBackend *self, const void *data, int n_jobs)
 {
+  const HfCopyJob *jobs = data;
   gint64 pixels = 0;
   for (int i = 0; i < n_jobs; i++)
     pixels += plane_pixels (&jobs[i].dst);
@@ -112,8 +113,9 @@ filter_band (const Call *call, int part, int band)
 }
 
 static void
-run_filter (const CpuBackend *self, const HfFilterJob *jobs, int n_jobs)
+run_filter (const CpuBackend *self, const void *data, int n_jobs)
 {
+  const HfFilterJob *jobs = data;
   Call call = { self, jobs, n_jobs, .run = filter_band };
   gint64 pixels = 0;
 
@@ -139,8 +141,9 @@ convert_band (const Call *call, int part, int band)
 }
 
 static void
-run_convert (const CpuBackend *self, const HfConvertJob *jobs, int n_jobs)
+run_convert (const CpuBackend *self, const void *data, int n_jobs)
 {
+  const HfConvertJob *jobs = data;
   for (int i = 0; i < n_jobs; i++)
     run_call (&(Call) { self, &jobs[i], 1, .run = convert_band }, plane_pixels (&jobs[i].dst[0]));
 }
@@ -153,8 +156,9 @@ resample_band (const Call *call, int part, int band)
 }
 
 static void
-run_resample (const CpuBackend *self, const HfResampleJob *jobs, int n_jobs)
+run_resample (const CpuBackend *self, const void *data, int n_jobs)
 {
+  const HfResampleJob *jobs = data;
   gint64 pixels = 0;
   for (int i = 0; i < n_jobs; i++)
     pixels += plane_pixels (&jobs[i].dst);
@@ -186,8 +190,9 @@ paste_band (const Call *call, int grid, int band)
 }
 
 static void
-run_paste (const CpuBackend *self, const HfPasteJob *job)
+run_paste (const CpuBackend *self, const void *data, int n_jobs)
 {
+  const HfPasteJob *job = data;
   gint64 pixels = 0;
   for (int i = 0; i < job->n_layers; i++)
     pixels += (gint64) job->layers[i].bounds[0].width * job->layers[i].bounds[0].height;
@@ -206,8 +211,9 @@ cut_band (const Call *call, int part, int band)
 }
 
 static void
-run_cut (const CpuBackend *self, const HfCutJob *job)
+run_cut (const CpuBackend *self, const void *data, int n_jobs)
 {
+  const HfCutJob *job = data;
   run_call (&(Call) { self, job, job->n_crops, .run = cut_band },
             job->n_crops * plane_pixels (&job->crops[0].canvas.planes[0]));
 }
@@ -215,31 +221,13 @@ run_cut (const CpuBackend *self, const HfCutJob *job)
 static gboolean
 cpu_run (HfBackend *backend, const HfPass *passes, int n_passes, GError **error)
 {
-  const CpuBackend *self = (CpuBackend *) backend;
-
-  for (int i = 0; i < n_passes; i++) {
-    const HfPass *pass = &passes[i];
-    switch (pass->kind) {
-      case HF_PASS_COPY:
-        run_copy (self, pass->jobs, pass->n_jobs);
-        break;
-      case HF_PASS_FILTER:
-        run_filter (self, pass->jobs, pass->n_jobs);
-        break;
-      case HF_PASS_CONVERT:
-        run_convert (self, pass->jobs, pass->n_jobs);
-        break;
-      case HF_PASS_RESAMPLE:
-        run_resample (self, pass->jobs, pass->n_jobs);
-        break;
-      case HF_PASS_PASTE:
-        run_paste (self, pass->jobs);
-        break;
-      case HF_PASS_CUT:
-        run_cut (self, pass->jobs);
-        break;
-    }
-  }
+  static void (*const runners[]) (const CpuBackend *self, const void *jobs, int n_jobs) = {
+    [HF_PASS_COPY] = run_copy,       [HF_PASS_FILTER] = run_filter,
+    [HF_PASS_CONVERT] = run_convert, [HF_PASS_RESAMPLE] = run_resample,
+    [HF_PASS_PASTE] = run_paste,     [HF_PASS_CUT] = run_cut,
+  };
+  for (int i = 0; i < n_passes; i++)
+    runners[passes[i].kind]((CpuBackend *) backend, passes[i].jobs, passes[i].n_jobs);
   return TRUE;
 }
 

@@ -11,9 +11,7 @@ enum {
   LANES = 1
 };
 
-#ifndef UNROLL
 #define UNROLL
-#endif
 #define OUT_OF_LINE HF_INLINE
 
 #define any(condition) (condition)

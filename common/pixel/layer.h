@@ -13,14 +13,17 @@ typedef enum {
   HF_ROUNDING_STAGED,
 } HfRounding;
 
-/* A picture to be sampled. Its values are the channels of its planes in a row, at most four. */
+/* An image to read or to write. Its values are the channels of its planes in a row, at most four.
+ */
 typedef struct {
   HfPlane planes[HF_MAX_PLANES];
   int32_t n_planes;
-  int32_t alpha; /* a channel of the only plane, or HF_NO_ALPHA */
-  /* A position times the scale, plus `chroma`, is where it lies in the later planes. */
-  float scale_x, scale_y, chroma_x, chroma_y;
-} HfPicture;
+  int32_t alpha;   /* a channel of the only plane, or HF_NO_ALPHA */
+  int32_t padding; /* a channel that pasting leaves alone, or HF_NO_ALPHA */
+  /* A later plane's sample times the step, plus `chroma`, is its position in the first plane. */
+  int16_t step_x, step_y;
+  float chroma_x, chroma_y;
+} HfCanvas;
 
 /* Gives each channel of a destination's planes, in a row, from a picture's values. */
 typedef struct {
@@ -28,19 +31,8 @@ typedef struct {
   float offset[HF_MAX_CHANNELS];
 } HfColorMap;
 
-/* What is written to: planes, and where their later ones' samples lie among the first one's. */
 typedef struct {
-  HfPlane planes[HF_MAX_PLANES];
-  int32_t n_planes;
-  int32_t alpha;   /* a channel of the only plane, or HF_NO_ALPHA */
-  int32_t padding; /* a channel that pasting leaves alone, or HF_NO_ALPHA */
-  /* A later plane's sample times the step, plus `chroma`, is its position. */
-  int16_t step_x, step_y;
-  float chroma_x, chroma_y;
-} HfCanvas;
-
-typedef struct {
-  HfPicture picture;
+  HfCanvas picture;
   HfColorMap color;
   float matrix[9]; /* from the frame's pixels to the picture's */
   bool perspective;
@@ -68,7 +60,7 @@ typedef struct {
 
 /* The crops have one format and size. */
 typedef struct {
-  HfPicture frame;
+  HfCanvas frame;
   HfColorMap color;
   int32_t n_crops;
   HfCutCrop crops[HF_MAX_CROPS];

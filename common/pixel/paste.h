@@ -143,19 +143,21 @@ hf_plane_read (const HfPlane *plane, int channels, HfSampleType type, int alpha,
 }
 
 OUT_OF_LINE HfValues
-hf_picture_read (const HfPicture *picture, Floats x, Floats y)
+hf_canvas_read (const HfCanvas *picture, Floats x, Floats y)
 {
   const HfPlane *planes = picture->planes;
   if (planes[0].type == HF_SAMPLE_FLOAT32)
     return hf_plane_read (planes, planes[0].channels, HF_SAMPLE_FLOAT32, picture->alpha, x, y);
+  if (LANES > 1 && planes[0].channels == 4 && picture->alpha == HF_NO_ALPHA)
+    return hf_plane_read (planes, 4, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y);
   if (planes[0].channels == 4)
     return hf_plane_read (planes, 4, HF_SAMPLE_UINT8, picture->alpha, x, y);
   if (planes[0].channels == 3)
     return hf_plane_read (planes, 3, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y);
 
   HfValues values = hf_plane_read (planes, 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y);
-  x = scale_shift (x, picture->scale_x, picture->chroma_x);
-  y = scale_shift (y, picture->scale_y, picture->chroma_y);
+  x = (x - picture->chroma_x) * (picture->step_x == 2 ? 0.5f : 1.0f);
+  y = (y - picture->chroma_y) * (picture->step_y == 2 ? 0.5f : 1.0f);
   if (picture->n_planes == 2) {
     HfValues chroma = hf_plane_read (&planes[1], 2, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y);
     values.channel[1] = chroma.channel[0];
@@ -246,7 +248,7 @@ HF_INLINE bool
 hf_layer_read (const HfCanvas *frame, int grid, const HfPasteLayer *layer, Ints x, int32_t y,
                HfLayerSample *sample)
 {
-  const HfPicture *picture = &layer->picture;
+  const HfCanvas *picture = &layer->picture;
   Floats u = hf_canvas_project (frame, grid, layer->matrix, x, y);
   Floats v = hf_canvas_project (frame, grid, layer->matrix + 3, x, y);
   if (layer->perspective) {
@@ -259,7 +261,7 @@ hf_layer_read (const HfCanvas *frame, int grid, const HfPasteLayer *layer, Ints 
   if (!any (mask != 0.0f))
     return false;
 
-  sample->values = hf_picture_read (picture, u, v);
+  sample->values = hf_canvas_read (picture, u, v);
   mask *= hf_layer_mask (layer, u, v);
   if (picture->alpha != HF_NO_ALPHA)
     mask *= hf_unit (hf_alpha_of (&sample->values, picture->alpha));
@@ -319,13 +321,13 @@ hf_layer_paste (const HfCanvas *frame, int grid, int channels, const HfPasteLaye
 
 /* One sample of one grid of a crop. Its `channels` are still to be truncated. */
 HF_INLINE HfValues
-hf_cut_read (const HfPicture *frame, const HfColorMap *color, const HfCutCrop *crop, int grid,
+hf_cut_read (const HfCanvas *frame, const HfColorMap *color, const HfCutCrop *crop, int grid,
              int channels, Ints x, int32_t y)
 {
   HfValues pixel = { 0 },
            values =
-               hf_picture_read (frame, hf_canvas_project (&crop->canvas, grid, crop->matrix, x, y),
-                                hf_canvas_project (&crop->canvas, grid, crop->matrix + 3, x, y));
+               hf_canvas_read (frame, hf_canvas_project (&crop->canvas, grid, crop->matrix, x, y),
+                               hf_canvas_project (&crop->canvas, grid, crop->matrix + 3, x, y));
   UNROLL
   for (int c = 0; c < HF_MAX_CHANNELS; c++)
     if (c < channels)
@@ -335,7 +337,7 @@ hf_cut_read (const HfPicture *frame, const HfColorMap *color, const HfCutCrop *c
 
 #ifndef LEVEL
 HF_INLINE void
-hf_cut_pixel (const HfPicture *frame, const HfColorMap *color, const HfCutCrop *crop, int grid,
+hf_cut_pixel (const HfCanvas *frame, const HfColorMap *color, const HfCutCrop *crop, int grid,
               int32_t x, int32_t y)
 {
   int channels = hf_canvas_channels (&crop->canvas, grid);

@@ -11,7 +11,7 @@ enum {
 
 /* Each layer of blocks covers one crop. */
 typedef struct {
-  HfPicture frame;
+  HfCanvas frame;
   HfColorMap color;
   const HfCutCrop *many;
   HfCutCrop few[HF_CUT_FEW];

@@ -16,12 +16,6 @@ struct Sample {
   float colors[HF_COLORS];
 };
 
-HF_INLINE float
-edge_coverage (float position, int32_t size)
-{
-  return __builtin_fminf (clamp (position + 1.0f, 1.0f), clamp ((float) size - position, 1.0f));
-}
-
 /* Gives each sample the share that the layer's edges leave it, and returns whether any shows. */
 HF_INLINE bool
 locate (const HfCanvas &frame, int grid, const HfRgbLayer &layer, Point first,
@@ -34,8 +28,8 @@ locate (const HfCanvas &frame, int grid, const HfRgbLayer &layer, Point first,
     sample.at = sample_at (first, i);
     sample.u = hf_canvas_project (&frame, grid, layer.matrix, sample.at.x, sample.at.y);
     sample.v = hf_canvas_project (&frame, grid, layer.matrix + 3, sample.at.x, sample.at.y);
-    sample.share = edge_coverage (sample.u, layer.picture.width) *
-                   edge_coverage (sample.v, layer.picture.height);
+    sample.share = hf_edge_coverage (sample.u, layer.picture.width) *
+                   hf_edge_coverage (sample.v, layer.picture.height);
     sample.share = holds (layer.bounds[grid], sample.at) ? sample.share : 0.0f;
     shows |= sample.share != 0.0f;
   }

@@ -13,8 +13,6 @@ launcher_sources = files(
   'fusion.c',
   'map-pack.c',
   'mma-tables.c',
-  'paste-rgb.c',
-  'paste-tiles.c',
   'paste.c',
   'resample.c',
   'tiles.c',

@@ -59,7 +59,7 @@ paste_run (const HfPasteLayer *layer, Run run, int channels)
 }
 
 static bool
-can_gather (const HfPicture *picture)
+can_gather (const HfCanvas *picture)
 {
   for (int p = 0; p < picture->n_planes; p++)
     if (last_lane_offset (&picture->planes[p]) < 0)
