@@ -12,7 +12,9 @@ static const struct {
   const char *name;
   const char *supported;
 } vendors[] = {
-  [HF_VENDOR_AMD] = { "AMD", "this build serves the amd_targets " HF_AMD_TARGETS },
+  [HF_VENDOR_AMD] = { "AMD", "this build serves the amd_targets " HF_AMD_TARGETS
+                             "; add its processor, or name one of its family in "
+                             "HSA_OVERRIDE_GFX_VERSION" },
   [HF_VENDOR_NVIDIA] = { "NVIDIA", "compute capability 7.0 or later is needed" },
 };
 

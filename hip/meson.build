@@ -7,27 +7,52 @@ if 'amd' in vendors and amd_targets.length() == 0
   error('amd_targets is empty: name a processor such as gfx1100, or take amd out of vendors')
 endif
 
-if vendors.length() > 0
-  clang = find_program('clang-19', 'clang-20', 'clang-21', 'clang', version: '>= 19', required: false)
-  if not clang.found()
-    error('The kernels need clang 19 or later (on Debian: clang-19 lld-19 llvm-19 clang-tools-19). ',
-      'For a CPU-only build, pass -Dvendors=[]')
-  endif
+clangs = []
+foreach name : vendors.length() > 0 ? ['clang-19', 'clang-20', 'clang-21', 'clang-22', 'clang'] : []
+  candidate = find_program(name, version: '>= 19', required: false)
+  clangs += candidate.found() ? [candidate] : []
+endforeach
+if vendors.length() > 0 and clangs.length() == 0
+  error('The kernels need clang 19 or later (on Debian: clang-19 lld-19 llvm-19 clang-tools-19). ',
+    'For a CPU-only build, pass -Dvendors=[]')
+endif
 
+if 'amd' in vendors
+  clang_paths = []
+  foreach clang : clangs
+    clang_paths += clang.full_path()
+  endforeach
+  choice = run_command('amd-targets.py', ','.join(amd_targets), clang_paths, check: false)
+  if choice.returncode() != 0
+    error(choice.stderr().strip())
+  endif
+  amd_clang = choice.stdout().split('\n')[0]
+  amd_targets = choice.stdout().split('\n')[1].split(',')
+  message('AMD kernels:', amd_clang, 'for', ' '.join(amd_targets))
+endif
+
+if vendors.length() > 0
   # Meson puts ccache before its own compilers in the same way.
   ccache = find_program('ccache', required: false)
-  compile_kernels = [
-    ccache.found() ? [ccache] : [], clang, '-std=c++17', '-O3', '-ffp-contract=off', '-fno-strict-aliasing',
+  cache = ccache.found() ? [ccache] : []
+  kernel_flags = [
+    '-std=c++17', '-O3', '-ffp-contract=off', '-fno-strict-aliasing',
     '-Wall', get_option('werror') ? ['-Werror'] : [],
     '-I', meson.project_source_root(), '-MD', '-MF', '@DEPFILE@', '-o', '@OUTPUT@',
   ]
+endif
+if 'amd' in vendors
   # Code object version 4, uncompressed, is the one that every HIP from 5.2 on loads.
-  compile_for_amd = compile_kernels + [
+  compile_for_amd = [
+    cache, amd_clang, kernel_flags,
     '-x', 'hip', '-nogpuinc', '-nogpulib', '--offload-device-only', '-mcode-object-version=4',
     '--offload-arch=' + ','.join(amd_targets), '-c',
   ]
+endif
+if 'nvidia' in vendors
   # The vector-combine pass splits 16-byte loads.
-  compile_for_nvidia = compile_kernels + [
+  compile_for_nvidia = [
+    cache, clangs[0], kernel_flags,
     '-x', 'cuda', '-nocudainc', '-nocudalib', '--cuda-device-only', '--cuda-path=/nonexistent',
     '-mllvm', '-disable-vector-combine', '-S',
   ]

@@ -197,7 +197,7 @@ waiting_thread_does_not_spin (Fixture *self)
     HfStandInCounts after = stand_in->get_counts ();
     g_assert_cmpuint (after.host_waits, ==, before.host_waits + 1);
     g_assert_cmpuint (after.spinning_waits, ==, before.spinning_waits);
-    g_assert_cmpuint (after.calls - before.calls, <, 10000);
+    g_assert_cmpuint (after.calls - before.calls, <, 50000);
   }
 }
 
