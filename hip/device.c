@@ -1,21 +1,13 @@
 #include "hip/device-private.h"
 
-#include <string.h>
+#include "hip/probe/probe.h"
 
 enum {
   MMA_CAPABILITY = 8,
 };
 
-extern const HfModule hf_module_probe;
-
-static const struct {
-  const char *name;
-  const char *supported;
-} vendors[] = {
-  [HF_VENDOR_AMD] = { "AMD", "this build serves the amd_targets " HF_AMD_TARGETS
-                             "; add its processor, or name one of its family in "
-                             "HSA_OVERRIDE_GFX_VERSION" },
-  [HF_VENDOR_NVIDIA] = { "NVIDIA", "compute capability 7.0 or later is needed" },
+static const char *const vendor_names[] = {
+  [HF_VENDOR_AMD] = "AMD", [HF_VENDOR_NVIDIA] = "NVIDIA"
 };
 
 /* Holds no references: a device takes itself out as it is freed. */
@@ -54,43 +46,8 @@ read_properties (HfDevice *self, GError **error)
   /* HIP has no name for a card that libdrm's list lacks. */
   if (!self->handle.name[0])
     g_snprintf (self->handle.name, sizeof self->handle.name, "%s GPU %d",
-                vendors[runtime->vendor].name, self->handle.id);
+                vendor_names[runtime->vendor], self->handle.id);
   return TRUE;
-}
-
-/* HIP 5 aborts the process when given a module with no code for the device. */
-static gboolean
-check_hip5_target (const HfDevice *self, GError **error)
-{
-  HfHip5Properties properties = { 0 };
-
-  if (!self->handle.runtime->hip5_get_properties)
-    return TRUE;
-  self->handle.runtime->hip5_get_properties (&properties, self->handle.id);
-
-  properties.target[strcspn (properties.target, ":")] = '\0';
-  g_auto (GStrv) built = g_strsplit_set (HF_AMD_TARGETS, ", :", -1);
-  if (properties.target[0] && g_strv_contains ((const char *const *) built, properties.target))
-    return TRUE;
-  g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE, "its processor is '%s'", properties.target);
-  return FALSE;
-}
-
-static gboolean
-check_code (HfDevice *self, GError **error)
-{
-  g_autoptr (GError) cause = NULL;
-
-  if (check_hip5_target (self, &cause) &&
-      hf_kernel_cache_get (self->kernels, &hf_module_probe, "hf_probe", &cause))
-    return TRUE;
-  if (g_error_matches (cause, HF_ERROR, HF_ERROR_NO_MEMORY))
-    g_propagate_error (error, g_steal_pointer (&cause));
-  else
-    g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE, "%s does not take our code (%s): %s",
-                 self->handle.name, vendors[self->handle.runtime->vendor].supported,
-                 cause->message);
-  return FALSE;
 }
 
 /* Fails for a device whose last reference has gone, and which is waiting to leave the list. */
@@ -128,7 +85,8 @@ share (const HfDevice *wanted, GError **error)
 
   G_LOCK (open_devices);
   HfDevice *device = find_open (wanted);
-  if (!device && read_properties (fresh, error) && check_code (fresh, error)) {
+  if (!device && read_properties (fresh, error) &&
+      hf_probe_device (&fresh->handle, fresh->traits.has_mma, error)) {
     device = g_steal_pointer (&fresh);
     open_devices = g_slist_prepend (open_devices, device);
   }
@@ -164,7 +122,7 @@ start_runtime (HfVendor vendor, GError **error)
   if (!(vendor == HF_VENDOR_AMD ? hf_module_probe.amd : hf_module_probe.nvidia)) {
     g_set_error (error, HF_ERROR, HF_ERROR_NO_DEVICE,
                  "this build has no code for %s (see the Meson option 'vendors')",
-                 vendors[vendor].name);
+                 vendor_names[vendor]);
     return NULL;
   }
   const HfRuntime *runtime = hf_runtime_get (vendor, error);
@@ -189,7 +147,7 @@ try_candidate (Search *search, Candidate candidate)
 
   if (!device)
     g_string_append_printf (search->reasons, " %s GPU %d: %s.",
-                            vendors[candidate.runtime->vendor].name, candidate.id, cause->message);
+                            vendor_names[candidate.runtime->vendor], candidate.id, cause->message);
   return device;
 }
 
@@ -207,7 +165,7 @@ is_integrated (Candidate candidate)
 static HfDevice *
 open_discrete (Search *search, HfVendor vendor, int id)
 {
-  const char *name = vendors[vendor].name;
+  const char *name = vendor_names[vendor];
   g_autoptr (GError) cause = NULL;
   int count = 0;
 

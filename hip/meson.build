@@ -58,7 +58,11 @@ if 'nvidia' in vendors
   ]
 endif
 
-kernel_sources = {'probe': files('probe.hip')}
+probe_names = ['probe', 'probe-ampere']
+kernel_sources = {}
+foreach name : probe_names
+  kernel_sources += {name: files('probe' / name + '.hip')}
+endforeach
 foreach name : kernel_names + ampere_kernel_names
   kernel_sources += {name: files('kernels' / name + '.hip')}
 endforeach
@@ -66,7 +70,7 @@ endforeach
 embed = find_program('embed.py')
 module_sources = []
 foreach name, source : kernel_sources
-  ampere = name in ampere_kernel_names
+  ampere = name in ampere_kernel_names + ['probe-ampere']
   code = []
   if 'amd' in vendors and not ampere
     code += custom_target(
@@ -94,6 +98,8 @@ foreach name, source : kernel_sources
   )
 endforeach
 
+add_languages('cpp', native: false)
+
 gmodule_dep = dependency('gmodule-no-export-2.0')
 hip_deps = [common_dep, gmodule_dep, dependency('dl')]
 hip_lib = static_library(
@@ -104,6 +110,8 @@ hip_lib = static_library(
     'device.c',
     'event.c',
     'kernel-cache.c',
+    'probe/answers.cpp',
+    'probe/probe.c',
     'ptx.c',
     'runtime.c',
     'stream.c',
@@ -111,6 +119,7 @@ hip_lib = static_library(
   launcher_sources,
   module_sources,
   c_args: '-DHF_AMD_TARGETS="@0@"'.format(', '.join(amd_targets)),
+  cpp_args: ['-fno-strict-aliasing', '-ffp-contract=off', '-fno-exceptions'],
   dependencies: hip_deps,
   gnu_symbol_visibility: 'hidden',
 )

@@ -1,3 +1,7 @@
+foreach name : ['primitives']
+  test(name, find_program(name + '.py'), protocol: 'tap', suite: 'project')
+endforeach
+
 # These load the plugin into the system's programs, which have no sanitizer's runtime.
 if get_option('b_sanitize') != 'none'
   subdir_done()

@@ -9,11 +9,13 @@ HfVendor posing_as;
 gboolean poses_as_ampere;
 int n_integrated;
 gint64 busy_until;
+_Thread_local gboolean is_probing;
 
 /* ThreadSanitizer cannot see into a GMutex. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static HfStandInFault fault;
 static const char *failed_call;
+static const char *broken_primitive;
 
 __attribute__ ((constructor)) static void
 choose_vendor (void)
@@ -79,6 +81,19 @@ gboolean
 device_is_lost (void)
 {
   return failed_call && fault.lasting && !fault.call;
+}
+
+gboolean
+is_broken (const char *primitive)
+{
+  return g_strcmp0 (primitive, broken_primitive) == 0;
+}
+
+HfStandInCounts *
+traffic (void)
+{
+  static HfStandInCounts ignored;
+  return is_probing ? &ignored : &counts;
 }
 
 const char *
@@ -152,6 +167,14 @@ set_vendor (HfVendor vendor)
 }
 
 static void
+break_primitive (const char *name)
+{
+  pthread_mutex_lock (&lock);
+  broken_primitive = name;
+  pthread_mutex_unlock (&lock);
+}
+
+static void
 set_integrated (int count)
 {
   pthread_mutex_lock (&lock);
@@ -173,6 +196,7 @@ EXPORT const HfStandIn hf_stand_in = {
   .set_fault = set_fault,
   .get_failed_call = get_failed_call,
   .set_vendor = set_vendor,
+  .break_primitive = break_primitive,
   .set_integrated = set_integrated,
   .stay_busy = stay_busy,
   .context_new = context_new,

@@ -54,7 +54,7 @@ HfResult
 hipMalloc (void **memory, size_t size)
 {
   BEGIN ();
-  counts.device_allocations++;
+  traffic ()->device_allocations++;
   return allocate (memory, size, current_context (), &counts.device_bytes);
 }
 ALSO_NAMED (cuMemAlloc_v2, hipMalloc);
@@ -71,7 +71,7 @@ HfResult
 hipHostMalloc (void **memory, size_t size, unsigned flags)
 {
   BEGIN ();
-  counts.pinned_allocations++;
+  traffic ()->pinned_allocations++;
   return allocate (memory, size, NULL, &counts.pinned_bytes);
 }
 ALSO_NAMED (cuMemHostAlloc, hipHostMalloc);
@@ -117,18 +117,18 @@ queue_copy (const Copy *copy, gboolean from_device, gboolean to_device, HfStream
   REQUIRE (end_is_valid (copy, copy->dst, copy->dst_stride, to_device));
 
   if (!from_device) {
-    counts.uploads++;
-    counts.upload_bytes += size;
+    traffic ()->uploads++;
+    traffic ()->upload_bytes += size;
   } else if (!to_device) {
-    counts.downloads++;
-    counts.download_bytes += size;
+    traffic ()->downloads++;
+    traffic ()->download_bytes += size;
   } else {
-    counts.device_copies++;
+    traffic ()->device_copies++;
   }
 
   stream_queue (stream, run_copy, g_memdup2 (copy, sizeof *copy));
   if (!find_block (copy->src, 1) || !find_block (copy->dst, 1)) {
-    counts.pageable_transfers++;
+    traffic ()->pageable_transfers++;
     stream_drain (stream);
   }
   return HF_RESULT_SUCCESS;

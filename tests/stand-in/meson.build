@@ -12,12 +12,10 @@ if vendors.length() == 0
   subdir_done()
 endif
 
-add_languages('cpp', native: false)
-
 host_kernels = []
-foreach name : kernel_names + ampere_kernel_names
+foreach name : kernel_names + ampere_kernel_names + probe_names
   host_kernels += configure_file(
-    input: 'kernel.cpp.in',
+    input: name in probe_names ? 'probe.cpp.in' : 'kernel.cpp.in',
     output: name + '.cpp',
     configuration: {'NAME': name},
   )
@@ -56,14 +54,18 @@ stand_in_lib = custom_target(
 stand_in_env = {'LD_LIBRARY_PATH': meson.current_build_dir()}
 stand_in_dep = declare_dependency(include_directories: root_inc, dependencies: gmodule_dep)
 
-test(
-  'runtime',
-  executable('test-runtime', 'test-runtime.c', dependencies: [hip_dep, tsan_dep]),
-  env: stand_in_env,
-  depends: stand_in_lib,
-  suite: 'threads',
-  protocol: 'tap',
-)
+test_runtime = executable('test-runtime', 'test-runtime.c', dependencies: [hip_dep, tsan_dep])
+runtime_kwargs = {'depends': stand_in_lib, 'protocol': 'tap', 'timeout': 300}
+test('runtime', test_runtime, env: stand_in_env, suite: 'threads', kwargs: runtime_kwargs)
+if 'nvidia' in vendors
+  test(
+    'runtime-ampere',
+    test_runtime,
+    args: ['-p', '/nvidia/device_with_a_wrong_primitive_is_refused'],
+    env: stand_in_env + {'HF_STAND_IN_VENDOR': 'ampere'},
+    kwargs: runtime_kwargs,
+  )
+endif
 
 if 'amd' in vendors
   second_stand_in = shared_module(

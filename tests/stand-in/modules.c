@@ -84,6 +84,7 @@ HfResult
 hipModuleUnload (HfModuleHandle module)
 {
   BEGIN_RELEASE ();
+  is_probing = FALSE;
   g_slist_free_full (module->kernels, g_free);
   g_free (module->ptx);
   g_free (module);
@@ -100,6 +101,8 @@ hipModuleGetFunction (HfKernelHandle *kernel, HfModuleHandle module, const char 
                                                       : g_strconcat (".entry ", name, "(", NULL);
   if (!memmem (module->code, module->size, entry, strlen (entry)))
     return NOT_FOUND;
+
+  is_probing = g_str_has_prefix (name, "hf_probe");
 
   Dl_info self;
   dladdr (bundle_magic, &self);
@@ -144,7 +147,7 @@ hipModuleLaunchKernel (HfKernelHandle kernel, unsigned blocks_x, unsigned blocks
   memcpy (launch->args, arguments[0], kernel->argument_bytes);
   spoil_host_pointers ((guint64 *) launch->args, kernel->argument_bytes / sizeof (guint64));
   stream_queue (stream, run_launch, launch);
-  counts.launches++;
+  traffic ()->launches++;
   if (!g_slist_find (launched, kernel->name))
     launched = g_slist_prepend (launched, (gpointer) kernel->name);
   return HF_RESULT_SUCCESS;

@@ -44,6 +44,12 @@ void call_end (Call *call);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Call, call_end)
 
 gboolean device_is_lost (void);
+gboolean is_broken (const char *primitive);
+
+/* Set while the thread has a kernel of the probe loaded. */
+extern _Thread_local gboolean is_probing;
+/* Where to count transfers, launches, allocations and waits: `counts`, unless the thread probes. */
+HfStandInCounts *traffic (void);
 
 /* Opens a call that takes effect even if it is to fail; it ends with `return call.fault`. */
 #define BEGIN_RELEASE() g_auto (Call) call = call_begin (__func__)

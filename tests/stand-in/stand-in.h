@@ -24,7 +24,8 @@ enum {
   HF_STAND_IN_DEVICE_LOST = 719,
 };
 
-/* Counted when a call is made, not when its work runs. */
+/* Counted when a call is made, not when its work runs. The probe of a device that is being opened
+ * counts only among the calls. */
 typedef struct {
   guint64 calls;
   guint64 launches;
@@ -62,6 +63,8 @@ typedef struct {
    * HF_STAND_IN_VENDOR says (amd, nvidia or none), or as the first that the build serves. The
    * value ampere is an NVIDIA GPU with byte matrices, which are slow to imitate. */
   void (*set_vendor) (HfVendor vendor);
+  /* Makes the probe's "dot_bytes" or "start_word_copy" give wrong results; NULL is neither. */
+  void (*break_primitive) (const char *name);
   /* Makes the first `count` GPUs integrated ones. */
   void (*set_integrated) (int count);
   /* Queries say "not ready" for so many microseconds from now, as if the GPU were busy. */

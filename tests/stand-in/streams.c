@@ -87,14 +87,14 @@ run_wait (gpointer data)
 static void
 wait_on_host (Point point)
 {
-  counts.host_waits += !is_reached (point);
+  traffic ()->host_waits += !is_reached (point);
   run_until (point);
 }
 
 static void
 synchronize (Point point)
 {
-  counts.spinning_waits += !is_reached (point) && posing_as == HF_VENDOR_AMD;
+  traffic ()->spinning_waits += !is_reached (point) && posing_as == HF_VENDOR_AMD;
   wait_on_host (point);
 }
 

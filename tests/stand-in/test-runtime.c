@@ -84,6 +84,19 @@ device_without_code_is_refused (Fixture *self)
 }
 
 static void
+device_with_a_wrong_primitive_is_refused (Fixture *self)
+{
+  const char *name = hf_stream_get_traits (self->stream)->has_mma ? "start_word_copy" : "dot_bytes";
+  g_autofree char *pattern = g_strdup_printf ("*GPU 1 gives wrong results for %s; *", name);
+  g_autoptr (GError) error = NULL;
+
+  stand_in->break_primitive (name);
+  g_assert_null (hf_device_open (self->vendor, 1, &error));
+  stand_in->break_primitive (NULL);
+  assert_message (error, HF_ERROR_NO_DEVICE, pattern);
+}
+
+static void
 full_device_is_not_blamed_on_the_build (Fixture *self)
 {
   g_autoptr (GError) error = NULL;
@@ -407,6 +420,7 @@ static const Case cases[] = {
   ANYWHERE (devices_are_shared),
   ANYWHERE (missing_device_is_named),
   ON_STAND_IN (device_without_code_is_refused),
+  ON_STAND_IN (device_with_a_wrong_primitive_is_refused),
   ON_STAND_IN (full_device_is_not_blamed_on_the_build),
   ANYWHERE (too_much_memory_is_refused),
   ANYWHERE (missing_kernel_is_named),
