@@ -3,6 +3,7 @@
 #include "gst/element/regions.h"
 #include "gst/interop/analytics.h"
 #include "gst/interop/library.h"
+#include "gst/library/metas.h"
 
 /* GstVideoMetaTransformMatrix, of GStreamer 1.28. */
 typedef struct {
@@ -108,6 +109,14 @@ move_region (GstVideoRegionOfInterestMeta *meta, const HfMetaMove *move)
   }
 }
 
+static bool
+stretches_whole_frame (const HfGeometry *geometry, const HfVideo *in, const HfVideo *out)
+{
+  return hf_geometry_is_stretch (geometry) && geometry->source.width == in->info.width &&
+         geometry->source.height == in->info.height && geometry->picture.width == out->info.width &&
+         geometry->picture.height == out->info.height;
+}
+
 /* Other metas move themselves, and can follow only a stretch: of the whole frame in any version of
  * GStreamer, and of a rectangle from 1.28. */
 static void
@@ -125,14 +134,11 @@ choose_transform (HfMetaMove *move, const HfVideo *in, const HfVideo *out, Trans
   GstVideoRectangle to = { picture.x, picture.y, picture.width, picture.height };
 
   move->data = data;
-  if (!hf_geometry_is_stretch (move->geometry))
-    return;
-  if (from.x == 0 && from.y == 0 && from.w == in->info.width && from.h == in->info.height &&
-      to.w == out->info.width && to.h == out->info.height) {
+  if (from.x == 0 && from.y == 0 && stretches_whole_frame (move->geometry, in, out)) {
     data->scale =
         (GstVideoMetaTransform) { (GstVideoInfo *) &in->info, (GstVideoInfo *) &out->info };
     move->transform = gst_video_meta_transform_scale_get_quark ();
-  } else if (hf_library_load (&library)) {
+  } else if (hf_geometry_is_stretch (move->geometry) && hf_library_load (&library)) {
     video_1_28.gst_video_meta_transform_matrix_init (&data->matrix, &in->info, &from, &out->info,
                                                      &to);
     move->transform = video_1_28.gst_video_meta_transform_matrix_get_quark ();
@@ -152,6 +158,15 @@ move_meta (GstMeta *meta, const HfMetaMove *move, HfExecutor *executor)
   } else if (meta->info->transform_func && move->transform) {
     meta->info->transform_func (move->to, meta, move->from, move->transform, move->data);
   }
+}
+
+/* Whether the meta says where faces go back. hipcomposite can follow only a scale of the frame. */
+static bool
+places_faces (const GstMeta *meta)
+{
+  if (meta->info->api == gst_hf_layer_meta_api_get_type ())
+    return ((const GstHfLayerMeta *) meta)->layer.frame_width > 0;
+  return g_str_equal (g_type_name (meta->info->api), GST_HF_FACES_META_API_NAME);
 }
 
 /* Metas with any of the `broken` ties stay behind. */
@@ -174,6 +189,10 @@ take_over (HfMetaMove move, Ties broken, const HfVideo *in, const HfVideo *out,
     Ties ties = ties_of (meta);
     if (ties & broken)
       continue;
+    if (move.geometry && places_faces (meta) && !stretches_whole_frame (move.geometry, in, out))
+      hf_warn_once (&executor->warnings, executor->element,
+                    "The picture moves here, but its faces will be pasted where they were cut. Put "
+                    "this element before hipfacecrop or after hipcomposite.");
     if (!move.geometry || !(ties & TIED_TO_GEOMETRY)) {
       copy_meta (move.to, meta, move.from);
       continue;

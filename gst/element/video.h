@@ -29,14 +29,6 @@ gboolean hf_video_from_format (HfVideo *self, GstVideoFormat format, int width, 
 /* Plain caps for a pad template: progressive video in `formats`. The caller owns them. */
 GstCaps *hf_video_caps_new (const char *formats);
 
-/* The meta's fields are unsigned, but detectors store boxes that begin off the frame in them. */
-static inline HfRect
-hf_region_get_rect (const GstVideoRegionOfInterestMeta *region)
-{
-  return (HfRect) { (gint32) region->x, (gint32) region->y, (gint32) region->w,
-                    (gint32) region->h };
-}
-
 /* The width and height that video caps give. */
 void hf_caps_get_size (const GstCaps *caps, int *width, int *height);
 

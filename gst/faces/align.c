@@ -1,8 +1,6 @@
 #include "gst/faces/align.h"
 
 #include "common/error.h"
-#include "gst/element/property.h"
-#include "gst/element/video.h"
 
 #include <math.h>
 
@@ -65,19 +63,17 @@ fit_least_squares (const HfPoint from[N_LANDMARKS], const HfPoint to[N_LANDMARKS
 }
 
 static gboolean
-align_landmarks (const HfAlignment *self, const GstStructure *landmarks, HfMatrix *matrix,
+align_landmarks (const HfAlignment *self, const HfNumbers *numbers, HfMatrix *matrix,
                  GError **error)
 {
-  const GValue *value = gst_structure_get_value (landmarks, "points");
-  HfNumbers numbers = value ? hf_numbers_from_value (value) : (HfNumbers) { 0 };
-  if (!hf_numbers_check (&numbers, "landmarks' points", 2 * N_LANDMARKS,
+  if (!hf_numbers_check (numbers, "landmarks' points", 2 * N_LANDMARKS,
                          "x and y of the eyes, the nose and the mouth's corners", error))
     return FALSE;
 
   HfPoint from[N_LANDMARKS], to[N_LANDMARKS];
   for (int i = 0; i < N_LANDMARKS; i++) {
     HfPoint share = templates[self->template][i];
-    from[i] = (HfPoint) { numbers.values[2 * i], numbers.values[2 * i + 1] };
+    from[i] = (HfPoint) { numbers->values[2 * i], numbers->values[2 * i + 1] };
     to[i] = (HfPoint) { share.x * self->size, share.y * self->size };
   }
   *matrix = fit_least_squares (from, to);
@@ -97,10 +93,13 @@ static gboolean
 align_box (const HfAlignment *self, HfRect box, HfMatrix *matrix, GError **error)
 {
   int longer = MAX (box.width, box.height);
-  if (hf_rect_is_empty (box) || longer > MAX_REACH) {
-    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
-                 "its box is %dx%d, and each side must be from 1 to %d", box.width, box.height,
-                 MAX_REACH);
+  if (hf_rect_is_empty (box)) {
+    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS, "its box is %dx%d, and has no area", box.width,
+                 box.height);
+    return FALSE;
+  }
+  if (longer > MAX_REACH) {
+    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS, "its box has a side over %d", MAX_REACH);
     return FALSE;
   }
   HfPoint center = { box.x + (box.width - 1) / 2.0, box.y + (box.height - 1) / 2.0 };
@@ -111,11 +110,8 @@ align_box (const HfAlignment *self, HfRect box, HfMatrix *matrix, GError **error
 }
 
 gboolean
-hf_align (const HfAlignment *self, GstVideoRegionOfInterestMeta *region, HfMatrix *matrix,
-          GError **error)
+hf_align (const HfAlignment *self, const HfRegion *region, HfMatrix *matrix, GError **error)
 {
-  const GstStructure *landmarks = gst_video_region_of_interest_meta_get_param (region, "landmarks");
-  if (landmarks)
-    return align_landmarks (self, landmarks, matrix, error);
-  return align_box (self, hf_region_get_rect (region), matrix, error);
+  return region->has_landmarks ? align_landmarks (self, &region->landmarks, matrix, error)
+                               : align_box (self, region->rect, matrix, error);
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "common/matrix.h"
-
-#include <gst/video/video.h>
+#include "gst/element/regions.h"
 
 G_BEGIN_DECLS
 
@@ -21,7 +20,7 @@ typedef struct {
 
 /* The similarity from the frame's pixels to the crop's: by the region's landmarks if it has any,
  * else by its box. The error says what is wrong with the region. */
-gboolean hf_align (const HfAlignment *self, GstVideoRegionOfInterestMeta *region, HfMatrix *matrix,
+gboolean hf_align (const HfAlignment *self, const HfRegion *region, HfMatrix *matrix,
                    GError **error);
 
 G_END_DECLS

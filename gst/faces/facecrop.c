@@ -18,7 +18,7 @@
 
 typedef struct {
   HfAlignment alignment;
-  GQuark roi_type;
+  HfRegionChoice choice;
 } Settings;
 
 struct _GstHfFaceCrop {
@@ -36,7 +36,7 @@ struct _GstHfFaceCrop {
   /* For the streaming thread. */
   GstSegment segment;
   HfVideo frame_video, crop_video;
-  HfWarnings warnings;
+  GArray *regions; /* HfRegion, of the current frame */
 };
 
 /* One frame's faces. */
@@ -73,23 +73,18 @@ static void
 find_faces (GstHfFaceCrop *self, const Settings *settings, GstBuffer *frame, Faces *faces)
 {
   GstElement *element = GST_ELEMENT (self);
-  GType api = GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE;
-  gpointer state = NULL;
-  GstMeta *meta;
+  HfWarnings *warnings = &self->executor->warnings;
 
-  for (int i = 0; (meta = gst_buffer_iterate_meta_filtered (frame, &state, api)); i++) {
-    GstVideoRegionOfInterestMeta *region = (GstVideoRegionOfInterestMeta *) meta;
-    if (settings->roi_type && region->roi_type != settings->roi_type)
-      continue;
-
+  hf_regions_find (self->regions, frame, &settings->choice, self->executor);
+  for (guint i = 0; i < self->regions->len; i++) {
+    const HfRegion *region = &g_array_index (self->regions, HfRegion, i);
     g_autoptr (GError) fault = NULL;
     HfMatrix matrix;
     if (!hf_align (&settings->alignment, region, &matrix, &fault)) {
-      hf_warn_once (&self->warnings, element, "Skipped region %d: %s", i, fault->message);
+      hf_warn_once (warnings, element, "Skipped region %d: %s", region->index, fault->message);
     } else if (faces->count == HF_MAX_CROPS) {
-      hf_warn_once (&self->warnings, element,
-                    "A frame has more than %d faces; only the first %d are cut", HF_MAX_CROPS,
-                    HF_MAX_CROPS);
+      hf_warn_once (warnings, element, "A frame has more than %d faces; only the first %d are cut",
+                    HF_MAX_CROPS, HF_MAX_CROPS);
       return;
     } else {
       faces->matrices[faces->count++] = matrix;
@@ -169,7 +164,7 @@ static void
 give_up_faces (GstHfFaceCrop *self, Faces *faces)
 {
   if (faces->count > 0 && gst_pad_is_linked (self->src))
-    hf_warn_once (&self->warnings, GST_ELEMENT (self),
+    hf_warn_once (&self->executor->warnings, GST_ELEMENT (self),
                   "Faces were left as they were. The branch at the pad crops %s",
                   gst_pad_is_linked (GST_PAD (self->crops)) ? "has ended" : "is not linked");
   faces->count = 0;
@@ -319,7 +314,6 @@ gst_hf_face_crop_change_state (GstElement *element, GstStateChange transition)
     hf_cut_history_set_latency (self->history, GST_CLOCK_TIME_NONE);
     hf_src_allocation_reset (self->frame_allocation);
     hf_src_allocation_reset (self->crop_allocation);
-    hf_warnings_clear (&self->warnings);
     hf_executor_stop (self->executor);
   }
   return result;
@@ -363,6 +357,7 @@ gst_hf_face_crop_finalize (GObject *object)
   hf_src_allocation_free (self->frame_allocation);
   hf_src_allocation_free (self->crop_allocation);
   hf_cut_history_unref (self->history);
+  g_array_unref (self->regions);
   G_OBJECT_CLASS (gst_hf_face_crop_parent_class)->finalize (object);
 }
 
@@ -379,10 +374,7 @@ install_properties (GObjectClass *klass)
   hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.alignment.size),
                        g_param_spec_int ("size", "Size", "The side of a crop, in pixels", 1,
                                          HF_MAX_SIZE, 256, HF_PARAM_CONTROLLABLE));
-  hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.roi_type),
-                       g_param_spec_string ("roi-type", "Region type",
-                                            "The type of the regions to cut; unset is any", "face",
-                                            HF_PARAM_MUTABLE));
+  hf_region_choice_install (klass, HF_FIELD (GstHfFaceCrop, settings.choice), "face");
   hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.alignment.margin),
                        g_param_spec_double ("margin", "Margin",
                                             "Without landmarks: the share of the box's longer side "
@@ -426,5 +418,6 @@ gst_hf_face_crop_init (GstHfFaceCrop *self)
 {
   self->executor = hf_executor_new (GST_ELEMENT (self));
   self->history = hf_cut_history_new ();
+  self->regions = g_array_new (FALSE, FALSE, sizeof (HfRegion));
   gst_segment_init (&self->segment, GST_FORMAT_UNDEFINED);
 }

@@ -144,7 +144,7 @@ faces_meta_api_get_type (void)
   static const char *tags[] = { NULL };
   static GType type;
   if (g_once_init_enter (&type))
-    g_once_init_leave (&type, gst_meta_api_type_register ("GstHfFacesMetaAPI", tags));
+    g_once_init_leave (&type, gst_meta_api_type_register (GST_HF_FACES_META_API_NAME, tags));
   return type;
 }
 

@@ -39,6 +39,9 @@ typedef struct {
 
 GType gst_hf_layer_meta_api_get_type (void);
 
+/* The API of hipfacecrop's meta on a frame, which says where its faces were cut. */
+#define GST_HF_FACES_META_API_NAME "GstHfFacesMetaAPI"
+
 /* On a crop. */
 typedef struct {
   guint64 serial; /* of the cut: one number for each frame, growing */

@@ -1,4 +1,5 @@
 /* GstAnalytics detections are read, and move, as regions of interest do. */
+#include "gst/library/hipfilters.h"
 #include "tests/check/filters/cases.h"
 
 #include <gst/analytics/analytics.h>
@@ -68,6 +69,20 @@ GST_START_TEST (test_detections_are_hidden)
 
   g_autoptr (GstSample) out = hf_test_process (HF_TEST_TWIN, in, hidings[HF_TEST_CASE].line, NULL);
   fail_unless_equals_int (count_black (out), hidings[HF_TEST_CASE].n_hidden);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_detected_face_is_cut)
+{
+  g_autoptr (GstSample) in = frame_new ();
+  detect (in, "plate", (GstVideoRectangle) { 5, 5, 10, 10 }, 0.9f);
+  detect (in, "face", face, 0.9f);
+
+  g_autoptr (GstSample) crop =
+      hf_test_process (HF_TEST_TWIN, in, "@facecrop name=f size=80 margin=0  f.crops");
+  const double *matrix = gst_hf_crop_get_matrix (gst_sample_get_buffer (crop), NULL);
+  fail_unless_equals_float (matrix[2], -270);
+  fail_unless_equals_float (matrix[5], -50);
 }
 GST_END_TEST;
 
@@ -175,6 +190,7 @@ analytics_suite (void)
   TCase *tcase = hf_test_case_new (suite, "analytics");
 
   hf_test_add_twins (tcase, test_detections_are_hidden, G_N_ELEMENTS (hidings));
+  hf_test_add_twins (tcase, test_a_detected_face_is_cut, 1);
   hf_test_add_twins (tcase, test_detections_move_with_their_relations, G_N_ELEMENTS (moves));
 #if GST_CHECK_VERSION(1, 28, 0)
   hf_test_add_twins (tcase, test_a_turned_box_is_hidden_whole, 1);

@@ -32,7 +32,7 @@ analytics_dep = dependency('gstreamer-analytics-1.0', required: false)
 if analytics_dep.found()
   test(
     'filters-analytics',
-    executable('analytics', 'analytics.c', link_with: filter_cases, dependencies: [filter_deps, analytics_dep]),
+    executable('analytics', 'analytics.c', link_with: filter_cases, dependencies: [filter_deps, analytics_dep, library_dep]),
     suite: 'filters',
     kwargs: check_kwargs + {'env': filter_env},
   )

@@ -106,6 +106,36 @@ GST_START_TEST (test_boxes_become_squares_with_edges_replicated)
 }
 GST_END_TEST
 
+static const struct {
+  const char *line;
+  int n_crops, left; /* of the first crop */
+} choices[] = {
+  { "@facecrop", 2, 10 },
+  { "@facecrop roi-type=plate,face", 3, 6 },
+  { "@facecrop min-confidence=0.5", 1, 14 },
+  { "videocrop left=8 ! @facecrop", 2, 2 },
+};
+
+GST_START_TEST (test_regions_are_chosen_and_found_behind_a_crop_meta)
+{
+  g_autoptr (GRand) rand = hf_test_rand_new (0);
+  g_autoptr (GstSample) frame = hf_test_frame_new_random (rand, "RGB", 24, 4);
+  gst_buffer_add_video_region_of_interest_meta (hf_test_frame_buffer (frame), "plate", 6, 0, 4, 4);
+  gst_video_region_of_interest_meta_add_param (
+      add_box (frame, 10, 0, 4, 4), gst_structure_from_string ("detection,confidence=0.4", NULL));
+  add_box (frame, 14, 0, 4, 4);
+
+  const __typeof__ (choices[0]) *wanted = &choices[HF_TEST_CASE];
+  g_autofree char *line = g_strconcat (wanted->line, " name=f size=4 margin=0  f.crops", NULL);
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, line, NULL);
+  g_autoptr (GstSample) crop = hf_test_pipe_process (pipe, frame);
+  fail_unless_equals_int (gst_harness_buffers_received (pipe->harness), wanted->n_crops);
+  expect_matrix (crop, 0, (double[]) { 1, 0, -wanted->left, 0, 1, 0 });
+  fail_unless_equals_int (hf_test_frame_at (crop, 1, 0, 0),
+                          hf_test_frame_at (frame, 1, 18 - 4 * wanted->n_crops, 0));
+}
+GST_END_TEST
+
 static GstPadProbeReturn
 record_gap (GstPad *pad, GstPadProbeInfo *info, gpointer time)
 {
@@ -205,7 +235,7 @@ static const struct {
 } bad_regions[] = {
   { 0, NULL, "region 0: its box is 0x4" },
   { -3, NULL, "region 0: its box is -3x4" },
-  { G_MAXINT, NULL, "region 0: its box is 2147483647x4" },
+  { G_MAXINT, NULL, "region 0: its box has a side over 1048576" },
   { 4, "landmarks", "region 0: landmarks' points" },
   { 4, "landmarks,points=<1,2,3,4>", "region 0: landmarks' points" },
   { 4, "landmarks,points=<1,2,3,4,5,6,7,8,9,10,11,12>", "region 0: landmarks' points" },
@@ -293,6 +323,11 @@ static const struct {
     8,
     { 51, 51, 51, 51, 51, 51, 51, 51 } },
   { WHITEN " ! m.crops", "@scale ! video/x-raw,width=4,height=4", NULL, 4, { 51, 255, 51, 255 } },
+  { WHITEN " ! m.crops",
+    "@warp rotation=180",
+    "pasted where they were cut",
+    8,
+    { 51, 51, 255, 255, 51, 51, 255, 255 } },
   { WHITEN " ! m.crops",
     "videocrop right=4",
     "cut from a frame of 8x8, which is now 4x8",
@@ -412,6 +447,8 @@ facecrop_suite (void)
   tcase_add_loop_test (tcase, test_a_templates_own_points_give_the_identity, 0,
                        G_N_ELEMENTS (templates));
   hf_test_add_twins (tcase, test_boxes_become_squares_with_edges_replicated, 1);
+  hf_test_add_twins (tcase, test_regions_are_chosen_and_found_behind_a_crop_meta,
+                     G_N_ELEMENTS (choices));
   hf_test_add_twins (tcase, test_a_frame_without_faces_gives_a_gap, 1);
   hf_test_add_twins (tcase, test_a_frame_before_its_segment_is_cut, 1);
   hf_test_add_twins (tcase, test_the_size_changes_while_playing, 1);
