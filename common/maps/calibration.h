@@ -3,7 +3,6 @@
 
 #include "common/maps/keys.h"
 #include "common/maps/lens.h"
-#include "common/maps/map.h"
 
 /* The output's camera, as cv2.getOptimalNewCameraMatrix gives it. */
 #define HF_NEW_CAMERA_NAMES \

@@ -1,6 +1,7 @@
 #include "common/maps/lens.h"
 
 #include "common/cpu/parallel.h"
+#include "common/maps/reader.h"
 
 #include <stdlib.h>
 

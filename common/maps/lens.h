@@ -2,8 +2,14 @@
  * their coefficients are OpenCV's. */
 #pragma once
 
-#include "common/maps/reader.h"
 #include "common/matrix.h"
+#include "common/pixel/resample.h"
+
+typedef enum {
+  HF_LENS_AUTO,
+  HF_LENS_PINHOLE,
+  HF_LENS_FISHEYE,
+} HfLensModel;
 
 enum {
   HF_LENS_MAX_COEFFICIENTS = 14

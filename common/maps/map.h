@@ -4,15 +4,9 @@
 #pragma once
 
 #include "common/error.h"
-#include "common/pixel/resample.h"
+#include "common/maps/lens.h"
 
 G_BEGIN_DECLS
-
-typedef enum {
-  HF_LENS_AUTO,
-  HF_LENS_PINHOLE,
-  HF_LENS_FISHEYE,
-} HfLensModel;
 
 enum {
   HF_MAP_MAX_FRACTION_BITS = 16

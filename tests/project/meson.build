@@ -1,4 +1,4 @@
-foreach name : ['primitives']
+foreach name : ['includes', 'primitives']
   test(name, find_program(name + '.py'), protocol: 'tap', suite: 'project')
 endforeach
 
