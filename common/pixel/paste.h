@@ -212,22 +212,48 @@ hf_mask_coordinate (Floats coordinate, float scale)
   return scale_shift (coordinate, scale, 0.5f * scale - 0.5f);
 }
 
+/* A value of a mask, from 0 to 1. */
+HF_INLINE Floats
+hf_mask_unit (const HfPlane *mask, Floats value)
+{
+  return mask->type == HF_SAMPLE_FLOAT32 ? clamp_floats (value, 0.0f, 1.0f) : hf_unit (value);
+}
+
+/* For a mask of the picture's size: each tap is the lesser of mask and feather. */
+HF_INLINE Floats
+hf_layer_mix_lesser (const HfPasteLayer *layer, Floats u, Floats v)
+{
+  const HfPlane *mask = &layer->mask;
+  HfSpan across = hf_span (u, mask->width), down = hf_span (v, mask->height);
+  Floats taps[4];
+  UNROLL
+  for (int i = 0; i < 4; i++) {
+    Ints x = i % 2 ? across.high : across.low, y = i / 2 ? down.high : down.low;
+    Floats value = hf_load_values (mask, 1, (HfSampleType) mask->type, x, y).channel[0];
+    taps[i] =
+        min_floats (gather_floats (layer->feather, x * (int) sizeof (float)) *
+                        gather_floats (layer->feather + mask->width, y * (int) sizeof (float)),
+                    hf_mask_unit (mask, value));
+  }
+  return hf_bilinear (taps[0], taps[1], taps[2], taps[3],
+                      (HfFractions) { across.fraction, across.fraction, down.fraction });
+}
+
 /* The lesser of mask and feather, 0 to 1, at a position within the picture's edges. */
 HF_INLINE Floats
 hf_layer_mask (const HfPasteLayer *layer, Floats u, Floats v)
 {
   int32_t width = layer->picture.planes[0].width, height = layer->picture.planes[0].height;
   Floats mask = splat_float (1.0f);
+  if (layer->feather && layer->mask.width == width && layer->mask.height == height)
+    return hf_layer_mix_lesser (layer, u, v);
   if (layer->mask.data) {
     Floats x = hf_mask_coordinate (u, layer->mask_scale_x);
     Floats y = hf_mask_coordinate (v, layer->mask_scale_y);
-    if (layer->mask.type == HF_SAMPLE_FLOAT32)
-      mask = clamp_floats (
-          hf_plane_read (&layer->mask, 1, HF_SAMPLE_FLOAT32, HF_NO_ALPHA, x, y).channel[0], 0.0f,
-          1.0f);
-    else
-      mask =
-          hf_unit (hf_plane_read (&layer->mask, 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y).channel[0]);
+    HfValues values = layer->mask.type == HF_SAMPLE_FLOAT32
+                          ? hf_plane_read (&layer->mask, 1, HF_SAMPLE_FLOAT32, HF_NO_ALPHA, x, y)
+                          : hf_plane_read (&layer->mask, 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y);
+    mask = hf_mask_unit (&layer->mask, values.channel[0]);
   }
   if (layer->feather)
     mask = min_floats (hf_profile_read (layer->feather, width, u) *

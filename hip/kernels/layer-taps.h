@@ -126,3 +126,21 @@ sample_feather (const float *feather, int32_t width, const Spot &spot)
   return hf_lerp (spot.across == 1.0f ? right : left, right, spot.across) *
          hf_lerp (rows[0], rows[spot.has_below], spot.down);
 }
+
+/* As hf_layer_mix_lesser. */
+HF_INLINE float
+mix_lesser (const Taps &mask, const float *feather, int32_t width, const Spot &spot)
+{
+  const float *profiles = (const float *) in_device_memory ((const uint8_t *) feather);
+  const float *columns = profiles + (uint32_t) spot.left;
+  const float *rows = profiles + (uint32_t) (width + spot.top);
+  float mixed[2];
+  for (int j = 0; j < 2; j++) {
+    float taps[2];
+    for (int i = 0; i < 2; i++)
+      taps[i] = __builtin_fminf (columns[i] * rows[j & spot.has_below],
+                                 hf_unit ((float) mask.words[j][i]));
+    mixed[j] = hf_lerp (spot.across == 1.0f ? taps[1] : taps[0], taps[1], spot.across);
+  }
+  return hf_lerp (mixed[0], mixed[1], spot.down);
+}

@@ -71,12 +71,18 @@ sample_layer (const HfRgbLayer &layer, Sample samples[SAMPLES])
   }
   start_loads ();
 
-  if (layer.mask.data)
-    sample_mask (layer, samples, spots, masks);
-  if (layer.feather)
+  if (layer.feather && !layer.mask_is_stretched && layer.mask.data) {
     for (int i = 0; i < SAMPLES; i++)
-      masks[i] =
-          __builtin_fminf (masks[i], sample_feather (layer.feather, layer.picture.width, spots[i]));
+      masks[i] = mix_lesser (load_gray_taps (layer.mask, spots[i]), layer.feather,
+                             layer.picture.width, spots[i]);
+  } else {
+    if (layer.mask.data)
+      sample_mask (layer, samples, spots, masks);
+    if (layer.feather)
+      for (int i = 0; i < SAMPLES; i++)
+        masks[i] = __builtin_fminf (masks[i],
+                                    sample_feather (layer.feather, layer.picture.width, spots[i]));
+  }
 
   HF_UNROLL
   for (int i = 0; i < SAMPLES; i++) {

@@ -66,21 +66,44 @@ along_axis (double position, int size, int n)
 }
 
 static double
+read_mask (const HfImage *mask, HfPoint at)
+{
+  return bilinear (mask, 0, at, false).value[0] /
+         (mask->format.type == HF_SAMPLE_FLOAT32 ? 1 : 255);
+}
+
+/* np.minimum of the soft box and a mask of its size, warped with a border of 0. */
+static double
+lesser_at (const HfImage *mask, int n, HfPoint at)
+{
+  int width = mask->format.width, height = mask->format.height;
+  double sum = 0;
+  for (int y = (int) floor (at.y); y <= floor (at.y) + 1; y++)
+    for (int x = (int) floor (at.x); x <= floor (at.x) + 1; x++)
+      if (contains ((HfRect) { 0, 0, width, height }, x, y))
+        sum += tent (x - at.x, 0) * tent (y - at.y, 0) *
+               fmin (read_mask (mask, (HfPoint) { x, y }),
+                     soft_box (x, width, n) * soft_box (y, height, n));
+  return sum;
+}
+
+static double
 mask_at (const HfLayer *layer, HfPoint at)
 {
   const HfFormat *picture = &layer->picture.format, *stretched = &layer->mask.format;
+  int n = (int) floor (MIN (picture->width, picture->height) * layer->feather / 2);
+  if (layer->feather > 0 && stretched->width == picture->width &&
+      stretched->height == picture->height)
+    return lesser_at (&layer->mask, n, at);
+
   double mask = along_axis (at.x, picture->width, -1) * along_axis (at.y, picture->height, -1);
-  if (layer->mask.planes[0].data) {
-    HfPoint in_mask = { (at.x + 0.5) * stretched->width / picture->width - 0.5,
-                        (at.y + 0.5) * stretched->height / picture->height - 0.5 };
-    mask *= bilinear (&layer->mask, 0, in_mask, false).value[0] /
-            (stretched->type == HF_SAMPLE_FLOAT32 ? 1 : 255);
-  }
-  if (layer->feather > 0) {
-    int n = (int) floor (MIN (picture->width, picture->height) * layer->feather / 2);
+  if (layer->mask.planes[0].data)
+    mask *= read_mask (&layer->mask,
+                       (HfPoint) { (at.x + 0.5) * stretched->width / picture->width - 0.5,
+                                   (at.y + 0.5) * stretched->height / picture->height - 0.5 });
+  if (layer->feather > 0)
     mask =
         fmin (mask, along_axis (at.x, picture->width, n) * along_axis (at.y, picture->height, n));
-  }
   return mask;
 }
 
