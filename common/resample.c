@@ -63,3 +63,36 @@ hf_resample_add_job (HfPasses *passes, const HfResampleParams *params, HfDerived
         hf_passes_share (passes, phases_of (params->method), sizeof (Phases), phases);
   return job;
 }
+
+gboolean
+hf_resample_crop (HfBackend *backend, HfImage *image, HfRect rect, HfDerived *owner, GError **error)
+{
+  HfFormat format = image->format;
+  format.width = rect.width;
+  format.height = rect.height;
+  uint8_t *data =
+      backend->ops->allocate (backend, hf_image_size (&format, HF_SCRATCH_ALIGNMENT), owner, error);
+  if (!data)
+    return FALSE;
+
+  HfImage cropped = hf_image_lay_out (&format, HF_SCRATCH_ALIGNMENT, data);
+  HfResampleJob jobs[HF_MAX_PLANES];
+  HfPass pass = { HF_PASS_RESAMPLE, 0, jobs, sizeof *jobs, false };
+  for (int i = 0; i < format.n_planes; i++) {
+    HfSiting siting = hf_format_siting (&format, i);
+    float x = (float) (HF_POSITION_ONE * rect.x) / (float) siting.step_x;
+    float y = (float) (HF_POSITION_ONE * rect.y) / (float) siting.step_y;
+    if (siting.step_x == 1 && siting.step_y == 1)
+      cropped.planes[i] = hf_plane_crop (&image->planes[i], rect);
+    else
+      jobs[pass.n_jobs++] = (HfResampleJob) {
+        .sampler = { .src = image->planes[i],
+                     .method = HF_RESAMPLE_BILINEAR,
+                     .alpha = HF_NO_ALPHA },
+        .dst = cropped.planes[i],
+        .projection.m = { HF_POSITION_ONE, 0, x, 0, HF_POSITION_ONE, y, 0, 0, 1 },
+      };
+  }
+  *image = cropped;
+  return backend->ops->run (backend, &pass, 1, error);
+}

@@ -35,4 +35,9 @@ HfResampleJob *hf_resample_add_job (HfPasses *passes, const HfResampleParams *pa
                                     HfDerived *phases, const HfImage *src, const HfImage *dst,
                                     int plane);
 
+/* Narrows an image to a rectangle whose corner is its first or second pixel each way. Subsampled
+ * planes are interpolated at once, into memory that lasts until `owner` is cleared. */
+gboolean hf_resample_crop (HfBackend *backend, HfImage *image, HfRect rect, HfDerived *owner,
+                           GError **error);
+
 G_END_DECLS

@@ -123,6 +123,7 @@ have_same_layout (GstBuffer *a, GstBuffer *b, const HfVideo *video)
   return hf_buffer_layout_read (&first, a, video, NULL) &&
          hf_buffer_layout_read (&second, b, video, NULL) &&
          hf_format_equal (&first.image.format, &second.image.format) &&
+         memcmp (&first.visible, &second.visible, sizeof first.visible) == 0 &&
          memcmp (first.offsets, second.offsets, sizeof first.offsets) == 0 &&
          memcmp (first.extents, second.extents, sizeof first.extents) == 0;
 }
@@ -166,7 +167,7 @@ map_entry (Entry *entry, GError **error)
 static gboolean
 read_floats (Entry *entry, HfExecutor *executor, HfFormat format, HfImage *image, GError **error)
 {
-  if (hf_format_n_planes (&format) > 1) {
+  if (format.n_planes > 1) {
     g_set_error_literal (error, HF_ERROR, HF_ERROR_SETTINGS,
                          "floats must be grey or an order of RGB");
     return FALSE;

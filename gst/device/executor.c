@@ -1,6 +1,7 @@
 #include "gst/device/executor.h"
 
 #include "common/cpu/cpu.h"
+#include "common/resample.h"
 #include "gst/element/message.h"
 #include "gst/interop/memory-types.h"
 #include "hip/launch.h"
@@ -16,6 +17,7 @@ typedef struct {
   HfFrameMap map;
   HfImage image; /* as the back end sees it */
   bool is_staged;
+  HfDerived chroma; /* owns the planes that were interpolated for a crop meta */
 } Use;
 
 G_DEFINE_QUARK (hipfilters-executor, hf_executor)
@@ -218,7 +220,8 @@ use_buffer (HfExecutor *self, GstBuffer *buffer, const HfVideo *video, GstMapFla
     use->is_staged = self->gpu != NULL;
   }
   *image = use->image;
-  return TRUE;
+  return !hf_buffer_layout_splits_chroma (&layout) ||
+         hf_resample_crop (self->backend, image, layout.visible, &use->chroma, error);
 }
 
 gboolean
@@ -275,6 +278,7 @@ hf_executor_finish (HfExecutor *self, GError **error)
     if (use->is_staged && (use->map.flags & GST_MAP_WRITE))
       ok &= hf_staging_fetch (self->staging, &use->image, &use->map.image, if_first (error));
     ok &= hf_frame_map_release (&use->map, done, self->producer, if_first (error));
+    hf_derived_clear (&use->chroma);
   }
   g_array_set_size (self->uses, 0);
 

@@ -156,7 +156,8 @@ find_visible_format (GstHfBaseTransform *self, GstBuffer *input, HfFormat *forma
     return TRUE;
   if (!hf_buffer_layout_read (&layout, input, in, error))
     return FALSE;
-  *format = layout.image.format;
+  format->width = layout.visible.width;
+  format->height = layout.visible.height;
   return GST_HF_BASE_TRANSFORM_GET_CLASS (self)->get_geometry ||
          hf_buffer_layout_check_size (&layout, in, error);
 }

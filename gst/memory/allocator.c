@@ -127,10 +127,16 @@ abi_borrow (GstBuffer *buffer, const GstCaps *caps, GstMapFlags flags, gpointer 
   if (!hf_video_from_caps (&video, caps, error) ||
       !hf_buffer_layout_read (&layout, buffer, &video, error))
     return FALSE;
+  if (hf_buffer_layout_splits_chroma (&layout)) {
+    g_set_error_literal (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                         "The buffer's crop meta begins between chroma samples, so its planes do "
+                         "not line up. Crop at even positions.");
+    return FALSE;
+  }
   g_autoptr (HfStream) stream = hf_stream_wrap (device_of (memory), handle);
   uint8_t *data = hf_mirror_acquire (mirror_of (memory), flags | GST_MAP_READ, stream, error);
 
-  planes->n_planes = data ? hf_format_n_planes (&video.format) : 0;
+  planes->n_planes = data ? video.format.n_planes : 0;
   for (int i = 0; i < planes->n_planes; i++) {
     planes->data[i] = data + memory->offset + layout.offsets[i];
     planes->strides[i] = layout.image.planes[i].stride;

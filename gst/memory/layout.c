@@ -27,7 +27,7 @@ check_crop_meta (const GstVideoCropMeta *crop, guint width, guint height, GError
   return FALSE;
 }
 
-/* `x` and `y` are those of the first visible pixel. */
+/* `x` and `y` are those of the image's first pixel. */
 static gboolean
 place_plane (HfBufferLayout *self, int index, gsize offset, int stride, guint64 x, guint64 y,
              gsize buffer_size, GError **error)
@@ -74,22 +74,26 @@ hf_buffer_layout_read (HfBufferLayout *self, GstBuffer *buffer, const HfVideo *v
   const int *strides = meta ? meta->stride : info->stride;
   gsize size = gst_buffer_get_size (buffer);
 
-  *self = (HfBufferLayout) { .image.format = video->format };
+  *self = (HfBufferLayout) { .image.format = video->format,
+                             .visible = { 0, 0, video->format.width, video->format.height } };
   if (meta && !check_video_meta (meta, info, crop != NULL, error))
     return FALSE;
   if (crop) {
     if (!check_crop_meta (crop, meta ? meta->width : (guint) info->width,
                           meta ? meta->height : (guint) info->height, error))
       return FALSE;
-    self->image.format.width = crop->width;
-    self->image.format.height = crop->height;
+    HfSiting chroma = hf_format_siting (&video->format, hf_format_coarsest_plane (&video->format));
+    self->visible =
+        (HfRect) { crop->x % chroma.step_x, crop->y % chroma.step_y, crop->width, crop->height };
+    self->image.format.width = self->visible.x + self->visible.width;
+    self->image.format.height = self->visible.y + self->visible.height;
     self->needs_crop_meta =
         crop->x || crop->y || !hf_format_equal (&self->image.format, &video->format);
   }
 
-  for (int i = 0; i < hf_format_n_planes (&video->format); i++) {
-    if (!place_plane (self, i, offsets[i], strides[i], crop ? crop->x : 0, crop ? crop->y : 0, size,
-                      error))
+  for (int i = 0; i < video->format.n_planes; i++) {
+    if (!place_plane (self, i, offsets[i], strides[i], crop ? crop->x - self->visible.x : 0,
+                      crop ? crop->y - self->visible.y : 0, size, error))
       return FALSE;
     self->needs_video_meta |= offsets[i] != info->offset[i] || strides[i] != info->stride[i];
   }
@@ -101,7 +105,7 @@ hf_buffer_layout_read (HfBufferLayout *self, GstBuffer *buffer, const HfVideo *v
 gboolean
 hf_buffer_layout_check_size (const HfBufferLayout *self, const HfVideo *video, GError **error)
 {
-  const HfFormat *visible = &self->image.format;
+  const HfRect *visible = &self->visible;
 
   if (visible->width == video->format.width && visible->height == video->format.height)
     return TRUE;

@@ -7,8 +7,11 @@
 G_BEGIN_DECLS
 
 typedef struct {
-  HfImage image; /* of the visible picture, with no data */
-  /* From each plane's first visible byte in the buffer to its last. */
+  /* With no data. It is the visible picture, but for one more column or row where a crop meta
+   * begins between chroma samples. */
+  HfImage image;
+  HfRect visible; /* in `image` */
+  /* From each of its planes' first byte in the buffer to the last. */
   gsize offsets[HF_MAX_PLANES], extents[HF_MAX_PLANES];
   /* Whether a reader that ignores the video meta, or the crop meta, would go wrong. */
   bool needs_video_meta, needs_crop_meta;
@@ -17,6 +20,13 @@ typedef struct {
 /* Fails unless the whole picture lies inside the buffer. */
 gboolean hf_buffer_layout_read (HfBufferLayout *self, GstBuffer *buffer, const HfVideo *video,
                                 GError **error);
+
+static inline bool
+hf_buffer_layout_splits_chroma (const HfBufferLayout *self)
+{
+  return self->visible.x > 0 || self->visible.y > 0;
+}
+
 /* Fails if a crop meta has left the picture with another size than `video`'s. */
 gboolean hf_buffer_layout_check_size (const HfBufferLayout *self, const HfVideo *video,
                                       GError **error);

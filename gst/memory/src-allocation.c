@@ -224,6 +224,8 @@ find_objection (HfSrcAllocation *self, GstBuffer *buffer, const HfBufferLayout *
     return "downstream cannot take its memory";
   if (!(flags & GST_MAP_WRITE))
     return NULL;
+  if (hf_buffer_layout_splits_chroma (layout))
+    return "its crop meta begins between chroma samples";
   if (!gst_buffer_is_writable (buffer) || !gst_buffer_is_all_memory_writable (buffer))
     return "it is shared";
   for (guint i = 0; i < gst_buffer_n_memory (buffer); i++)

@@ -137,6 +137,12 @@ GST_START_TEST (test_a_crop_meta_gives_the_cropped_planes)
     guint64 expected = corner + (4 >> plane) * stride + 6;
     fail_unless_equals_uint64 (gst_hf_device_frame_get_plane (part, plane, &stride), expected);
   }
+
+  g_autoptr (GError) error = NULL;
+  crop->x = 7;
+  fail_if (
+      gst_hf_device_frame_borrow (buffer, gst_sample_get_caps (frame), GST_MAP_READ, 0, &error));
+  fail_unless (strstr (error->message, "between chroma samples"));
 }
 GST_END_TEST
 

@@ -23,6 +23,7 @@ foreach name, suites : {
   'face-results': ['threads'],
   'layermux': ['threads'],
   'layer-endurance': ['threads'],
+  'odd-crops': [],
 }
   program = executable(name, name + '.c', dependencies: [layer_check_dep, hip_dep])
   test(name, program, suite: suites, kwargs: check_kwargs)

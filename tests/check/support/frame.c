@@ -197,6 +197,14 @@ hf_test_frame_at (GstSample *frame, int component, int x, int y)
   return value;
 }
 
+void
+hf_test_frame_set (GstSample *frame, int component, int x, int y, int value)
+{
+  GstVideoFrame video = map_frame (frame, GST_MAP_WRITE);
+  *component_at (&video, component, x, y) = value;
+  gst_video_frame_unmap (&video);
+}
+
 GstBuffer *
 hf_test_frame_buffer (GstSample *frame)
 {

@@ -36,6 +36,7 @@ GstVideoInfo hf_test_frame_info (GstSample *frame);
 GBytes *hf_test_frame_bytes (GstSample *frame);
 /* Component `component` (as for hf_test_frame_new_flat) of the sample that covers pixel x, y. */
 int hf_test_frame_at (GstSample *frame, int component, int x, int y);
+void hf_test_frame_set (GstSample *frame, int component, int x, int y, int value);
 /* The frame's buffer, to which metas and timestamps may be added until it is pushed. */
 GstBuffer *hf_test_frame_buffer (GstSample *frame);
 
