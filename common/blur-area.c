@@ -174,7 +174,7 @@ HfBlurArea *
 hf_blur_area_new (const HfBlurParams *params, const HfFormat *format, HfRect region, double sigma)
 {
   HfBlurArea *self = g_new0 (HfBlurArea, 1);
-  self->n_planes = hf_format_n_planes (format);
+  self->n_planes = format->n_planes;
   for (int i = 0; i < self->n_planes; i++)
     plane_blur_init (&self->planes[i], params, format, i, region, sigma);
   return self;

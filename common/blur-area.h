@@ -1,9 +1,31 @@
-/* The filters that blur or pixelate one rectangle of a frame. */
+/* A blur's parameters, and the filters that blur or pixelate one rectangle of a frame. */
 #pragma once
 
-#include "common/blur.h"
+#include "common/passes.h"
 
 G_BEGIN_DECLS
+
+#define HF_BLUR_MAX_SIGMA 250.0
+
+enum {
+  HF_BLUR_MAX_RADIUS = 64
+};
+
+typedef enum {
+  HF_BLUR_GAUSSIAN,
+  HF_BLUR_PIXELATE,
+  HF_BLUR_FILL,
+} HfBlurStyle;
+
+typedef struct {
+  double sigma;
+  int radius;          /* 0 for the whole Gaussian */
+  double region_sigma; /* inside regions, a share of the shorter side; 0 to use `sigma` */
+  HfBlurStyle style;
+  HfBorder border;
+  guint32 border_color; /* ARGB */
+  bool weight_by_alpha;
+} HfBlurParams;
 
 typedef struct HfBlurArea HfBlurArea;
 

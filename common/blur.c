@@ -1,6 +1,5 @@
 #include "common/blur.h"
 
-#include "common/blur-area.h"
 #include "common/color.h"
 
 #include <math.h>
@@ -92,7 +91,7 @@ copy_rects (const HfBlur *self, HfPasses *passes, const HfImage *src, const HfIm
       hf_passes_begin (passes, HF_PASS_COPY);
       batch = r;
     }
-    for (int i = 0; i < hf_format_n_planes (&self->format); i++) {
+    for (int i = 0; i < self->format.n_planes; i++) {
       HfRect rect = hf_format_plane_rect (&self->format, i, rects[r]);
       HfCopyJob job = { .dst = hf_plane_crop (&dst->planes[i], rect) };
       if (src)
@@ -175,7 +174,7 @@ hf_blur_add_passes_inside (HfBlur *self, HfPasses *passes, const HfImage *frame,
 
   int first_temporary = hf_passes_count_temporaries (passes);
   HfImage spare = { .format = self->format };
-  for (int i = 0; i < hf_format_n_planes (&self->format); i++)
+  for (int i = 0; i < self->format.n_planes; i++)
     spare.planes[i] = hf_passes_add_temporary (passes, hf_format_plane (&self->format, i));
 
   g_array_set_size (self->rects, 0);

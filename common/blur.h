@@ -1,31 +1,9 @@
 /* Blurring, pixelating or filling a frame, or regions of it. */
 #pragma once
 
-#include "common/passes.h"
+#include "common/blur-area.h"
 
 G_BEGIN_DECLS
-
-#define HF_BLUR_MAX_SIGMA 250.0
-
-enum {
-  HF_BLUR_MAX_RADIUS = 64
-};
-
-typedef enum {
-  HF_BLUR_GAUSSIAN,
-  HF_BLUR_PIXELATE,
-  HF_BLUR_FILL,
-} HfBlurStyle;
-
-typedef struct {
-  double sigma;
-  int radius;          /* 0 for the whole Gaussian */
-  double region_sigma; /* inside regions, a share of the shorter side; 0 to use `sigma` */
-  HfBlurStyle style;
-  HfBorder border;
-  guint32 border_color; /* ARGB */
-  bool weight_by_alpha;
-} HfBlurParams;
 
 typedef struct HfBlur HfBlur;
 

@@ -27,7 +27,7 @@ hf_canvas_from_image (const HfImage *image)
   HfSiting chroma = hf_format_siting (format, hf_format_coarsest_plane (format));
   bool padded = format->n_components == 4 && !format->has_alpha;
   HfCanvas canvas = {
-    .n_planes = hf_format_n_planes (format),
+    .n_planes = format->n_planes,
     .alpha = hf_format_alpha_channel (format),
     .padding = padded ? format->components[HF_ALPHA].offset : HF_NO_ALPHA,
     .step_x = chroma.step_x,

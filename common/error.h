@@ -5,7 +5,7 @@
 
 G_BEGIN_DECLS
 
-#define HF_ERROR (hf_error_quark ())
+#define HF_ERROR (g_quark_from_static_string ("hf-error-quark"))
 
 typedef enum {
   HF_ERROR_SETTINGS,  /* a parameter cannot be used; the message names its property */
@@ -14,7 +14,5 @@ typedef enum {
   HF_ERROR_NO_MEMORY,
   HF_ERROR_DEVICE, /* a runtime call failed; the message names it */
 } HfError;
-
-GQuark hf_error_quark (void);
 
 G_END_DECLS

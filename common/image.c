@@ -13,12 +13,6 @@ hf_format_equal (const HfFormat *a, const HfFormat *b)
 }
 
 int
-hf_format_n_planes (const HfFormat *format)
-{
-  return format->n_planes;
-}
-
-int
 hf_format_coarsest_plane (const HfFormat *format)
 {
   return format->components[HF_CB].plane;
@@ -77,7 +71,7 @@ hf_image_lay_out (const HfFormat *format, int alignment, uint8_t *data)
 {
   HfImage image = { .format = *format };
   gsize offset = 0;
-  for (int i = 0; i < hf_format_n_planes (format); i++) {
+  for (int i = 0; i < format->n_planes; i++) {
     image.planes[i] = hf_format_plane (format, i);
     offset = hf_plane_lay_out (&image.planes[i], alignment, data, offset);
   }
@@ -88,7 +82,7 @@ gsize
 hf_image_size (const HfFormat *format, int alignment)
 {
   gsize size = 0;
-  for (int i = 0; i < hf_format_n_planes (format); i++) {
+  for (int i = 0; i < format->n_planes; i++) {
     HfPlane plane = hf_format_plane (format, i);
     size = hf_plane_lay_out (&plane, alignment, NULL, size);
   }

@@ -59,7 +59,6 @@ typedef struct {
 } HfSiting;
 
 bool hf_format_equal (const HfFormat *a, const HfFormat *b);
-int hf_format_n_planes (const HfFormat *format);
 /* A plane that has the fewest samples: one of chroma, where the format has any. */
 int hf_format_coarsest_plane (const HfFormat *format);
 HfSiting hf_format_siting (const HfFormat *format, int plane);

@@ -8,7 +8,6 @@ common_sources = files(
   'color.c',
   'composite.c',
   'cut.c',
-  'error.c',
   'file.c',
   'filter.c',
   'geometry.c',

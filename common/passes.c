@@ -70,7 +70,7 @@ void
 hf_passes_add_copy (HfPasses *self, const HfImage *src, const HfImage *dst)
 {
   hf_passes_begin (self, HF_PASS_COPY);
-  for (int i = 0; i < hf_format_n_planes (&dst->format); i++)
+  for (int i = 0; i < dst->format.n_planes; i++)
     *hf_passes_new_job (self, HfCopyJob) = (HfCopyJob) { src->planes[i], .dst = dst->planes[i] };
 }
 

@@ -229,7 +229,7 @@ void
 hf_remap_add_passes (HfRemap *self, HfPasses *passes, const HfImage *src, const HfImage *dst)
 {
   hf_passes_begin (passes, HF_PASS_RESAMPLE);
-  for (int i = 0; i < hf_format_n_planes (&src->format); i++) {
+  for (int i = 0; i < src->format.n_planes; i++) {
     HfResampleJob *job = hf_resample_add_job (passes, &self->resample, &self->phases, src, dst, i);
     job->map = is_subsampled (&dst->format, i) ? &self->chroma : &self->pixels;
   }

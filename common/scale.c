@@ -10,7 +10,6 @@
 #include "common/color.h"
 #include "common/pixel/convert.h"
 #include "common/resample.h"
-#include "common/scale-axis.h"
 
 #include <math.h>
 
@@ -128,7 +127,7 @@ HfScale *
 hf_scale_new (const HfScaleParams *params, const HfFormat *in, const HfFormat *out)
 {
   HfScale *self = g_new0 (HfScale, 1);
-  int n_planes = hf_format_n_planes (out);
+  int n_planes = out->n_planes;
 
   self->in = *in;
   self->out = *out;
@@ -268,7 +267,7 @@ hf_scale_add_passes (const HfScale *self, HfPasses *passes, const HfImage *src, 
   HfPlane pictures[HF_MAX_PLANES] = { 0 }, on_grid[MAX_GRIDS][HF_MAX_PLANES] = { 0 };
 
   hf_passes_begin (passes, HF_PASS_COPY);
-  for (int i = 0; i < hf_format_n_planes (&self->out); i++) {
+  for (int i = 0; i < self->out.n_planes; i++) {
     HfRect picture = hf_format_plane_rect (&self->out, i, self->picture);
     pictures[i] = hf_plane_crop (&dst->planes[i], picture);
     add_bars (passes, &dst->planes[i], picture, self->bar_colors[i]);

@@ -128,7 +128,7 @@ hf_warp_new (const HfWarpParams *params, const HfFormat *in, const HfFormat *out
       hf_matrix_chain (undo_rotation_and_zoom (params->rotation, params->zoom, out), matrix));
   self->is_identity = matrix_is_identity (self->matrix) && hf_format_equal (in, out) &&
                       source.width == in->width && source.height == in->height;
-  for (int i = 0; i < hf_format_n_planes (in); i++) {
+  for (int i = 0; i < in->n_planes; i++) {
     self->sources[i] = hf_format_plane_rect (in, i, source);
     self->projections[i] = project_plane (self, in, i);
   }
@@ -163,7 +163,7 @@ hf_warp_add_passes (HfWarp *self, HfPasses *passes, const HfImage *src, const Hf
   }
 
   hf_passes_begin (passes, HF_PASS_RESAMPLE);
-  for (int i = 0; i < hf_format_n_planes (&src->format); i++) {
+  for (int i = 0; i < src->format.n_planes; i++) {
     HfResampleJob *job = hf_resample_add_job (passes, &self->resample, &self->phases, src, dst, i);
     job->sampler.src = hf_plane_crop (&src->planes[i], self->sources[i]);
     job->projection = self->projections[i];

@@ -1,4 +1,6 @@
 /* The back-end table: it cuts each pass into bands of rows, and shares them among threads. */
+#include "common/cpu/cpu.h"
+
 #include "common/cpu/routines.h"
 
 #include <string.h>

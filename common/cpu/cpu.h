@@ -3,20 +3,10 @@
 #pragma once
 
 #include "common/backend.h"
+#include "common/cpu/levels.h"
 #include "common/cpu/parallel.h"
 
 G_BEGIN_DECLS
-
-typedef enum {
-  HF_CPU_PLAIN, /* C alone: the definition, and what other architectures run */
-  HF_CPU_AVX2,
-  HF_CPU_AVX512,
-} HfCpuLevel;
-
-/* The best level that this build and this processor share; all below it work too. */
-HfCpuLevel hf_cpu_best_level (void);
-/* Such as "CPU (AVX2)". Static. */
-const char *hf_cpu_level_name (HfCpuLevel level);
 
 HfBackend *hf_cpu_backend_new (HfCpuLevel level);
 /* 0, the default, is every core. */

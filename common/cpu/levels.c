@@ -1,4 +1,5 @@
-/* The instruction sets, and the choice among them. */
+#include "common/cpu/levels.h"
+
 #include "common/cpu/routines.h"
 
 static const HfCpuRoutines plain_routines = {

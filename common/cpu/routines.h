@@ -2,7 +2,6 @@
  * Each level has a table of them. Any thread may call one, and several may share a job. */
 #pragma once
 
-#include "common/cpu/cpu.h"
 #include "common/filter.h"
 #include "common/pixel/convert.h"
 #include "common/pixel/layer.h"
@@ -13,7 +12,7 @@ typedef struct {
   int top, bottom;
 } HfRows;
 
-typedef struct {
+typedef struct HfCpuRoutines {
   /* Optional: stores in the filter's `derived` what `filter` reads there. */
   void (*prepare_filter) (HfFilter *filter, const HfBackend *backend);
   void (*filter) (const HfFilterJob *job, HfRows rows);
@@ -23,8 +22,6 @@ typedef struct {
   void (*paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
   void (*cut) (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
 } HfCpuRoutines;
-
-const HfCpuRoutines *hf_cpu_level_routines (HfCpuLevel level);
 
 void hf_plain_filter (const HfFilterJob *job, HfRows rows);
 void hf_plain_convert (const HfConvertJob *job, HfRows rows);

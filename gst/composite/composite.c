@@ -36,7 +36,6 @@ struct _GstHfComposite {
   HfComposite *plan;
   HfLayerCache *cache;
   GArray *layers; /* this frame's HfLayer */
-  HfWarnings warnings;
 };
 
 G_DEFINE_ABSTRACT_TYPE (GstHfComposite, gst_hf_composite, GST_TYPE_HF_BASE_TRANSFORM)
@@ -192,7 +191,7 @@ add_attached_layers (GstHfComposite *self, const HfTransformFrame *frame, GError
       g_propagate_error (error, g_steal_pointer (&fault));
       return FALSE;
     }
-    hf_warn_once (&self->warnings, GST_ELEMENT (self), "Skipped layer %d%s%s: %s", i,
+    hf_warn_once (&frame->executor->warnings, GST_ELEMENT (self), "Skipped layer %d%s%s: %s", i,
                   given->pad ? ", from the pad " : "",
                   given->pad ? g_quark_to_string (given->pad) : "", fault->message);
   }
@@ -247,7 +246,6 @@ gst_hf_composite_stop (GstBaseTransform *transform)
   g_clear_pointer (&self->plan, hf_composite_free);
   g_clear_pointer (&self->cache, hf_layer_cache_free);
   g_clear_pointer (&self->layers, g_array_unref);
-  hf_warnings_clear (&self->warnings);
   return GST_BASE_TRANSFORM_CLASS (gst_hf_composite_parent_class)->stop (transform);
 }
 
@@ -258,8 +256,6 @@ gst_hf_composite_class_init (GstHfCompositeClass *klass)
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstHfBaseTransformClass *base_class = GST_HF_BASE_TRANSFORM_CLASS (klass);
 
-  object_class->set_property = hf_file_loader_set_property;
-  object_class->get_property = hf_file_loader_get_property;
   hf_file_loader_install (object_class, PROP_LOCATION,
                           g_param_spec_string ("location", "Location",
                                                "A picture file to paste on every frame", NULL,

@@ -27,8 +27,6 @@ hf_device_properties_install (GObjectClass *klass, gboolean is_hip)
     { 0 },
   };
 
-  klass->set_property = hf_property_set;
-  klass->get_property = hf_property_get;
   hf_property_install (klass, FIELD (klass, device_name),
                        g_param_spec_string ("device-name", "Device name",
                                             "What does the work, once the element has started",

@@ -94,15 +94,8 @@ hf_file_loader_new (GstElement *element, const HfFileLoaderFuncs *funcs)
   return self;
 }
 
-void
-hf_file_loader_install (GObjectClass *klass, guint id, GParamSpec *pspec)
-{
-  g_param_spec_set_qdata (pspec, hf_file_loader_quark (), GUINT_TO_POINTER (id));
-  g_object_class_install_property (klass, id, pspec);
-}
-
-void
-hf_file_loader_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   if (id > HF_FILE_LOADER_MAX_ID) {
     hf_property_set (object, id, value, pspec);
@@ -116,8 +109,8 @@ hf_file_loader_set_property (GObject *object, guint id, const GValue *value, GPa
   self->is_changed = true;
 }
 
-void
-hf_file_loader_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   if (id > HF_FILE_LOADER_MAX_ID) {
     hf_property_get (object, id, value, pspec);
@@ -126,6 +119,15 @@ hf_file_loader_get_property (GObject *object, guint id, GValue *value, GParamSpe
   HfFileLoader *self = g_object_get_qdata (object, hf_file_loader_quark ());
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   g_value_copy (&self->values[id], value);
+}
+
+void
+hf_file_loader_install (GObjectClass *klass, guint id, GParamSpec *pspec)
+{
+  klass->set_property = set_property;
+  klass->get_property = get_property;
+  g_param_spec_set_qdata (pspec, hf_file_loader_quark (), GUINT_TO_POINTER (id));
+  g_object_class_install_property (klass, id, pspec);
 }
 
 void

@@ -28,12 +28,9 @@ typedef struct HfFileLoader HfFileLoader;
 /* For instance_init. The element owns the loader, and `funcs` is static. */
 HfFileLoader *hf_file_loader_new (GstElement *element, const HfFileLoaderFuncs *funcs);
 
-/* Installs a property with an `id` from 1 to HF_FILE_LOADER_MAX_ID. */
+/* Installs a property with an `id` from 1 to HF_FILE_LOADER_MAX_ID. The class's others must be
+ * those of property.h. */
 void hf_file_loader_install (GObjectClass *klass, guint id, GParamSpec *pspec);
-/* For the class. These pass other properties on to hf_property_set and hf_property_get. */
-void hf_file_loader_set_property (GObject *object, guint id, const GValue *value,
-                                  GParamSpec *pspec);
-void hf_file_loader_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec);
 
 /* Loads now, and after each change until the stop. */
 void hf_file_loader_start (HfFileLoader *self);

@@ -26,6 +26,10 @@ hf_property_id (HfField field)
 void
 hf_property_install (GObjectClass *klass, HfField field, GParamSpec *pspec)
 {
+  if (!klass->set_property) {
+    klass->set_property = hf_property_set;
+    klass->get_property = hf_property_get;
+  }
   if (pspec->flags & G_PARAM_WRITABLE)
     pspec->flags |= G_PARAM_CONSTRUCT;
   g_object_class_install_property (klass, hf_property_id (field), pspec);

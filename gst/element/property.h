@@ -1,12 +1,10 @@
 /* Properties that are simply fields of a GstObject.
  *
- *   object_class->set_property = hf_property_set;
- *   object_class->get_property = hf_property_get;
  *   hf_property_install (object_class, HF_FIELD (GstHfBlur, settings.sigma),
  *                        g_param_spec_double ("sigma", ..., HF_PARAM_CONTROLLABLE));
  *
  * The object's lock guards the fields, and each starts at its property's default. A class with
- * other properties too numbers those from 1 and passes the rest on in its `default:`. */
+ * other properties too numbers those from 1, and its `default:` calls hf_property_set or _get. */
 #pragma once
 
 #include "gst/element/numbers.h"

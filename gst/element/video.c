@@ -78,8 +78,9 @@ format_of (const GstVideoInfo *info)
   return format;
 }
 
-gboolean
-hf_video_from_format (HfVideo *self, GstVideoFormat format, int width, int height, GError **error)
+/* With GStreamer's default colours for that format and size. */
+static gboolean
+set_format (HfVideo *self, GstVideoFormat format, int width, int height, GError **error)
 {
   if (!check_format (format, width, height, error))
     return FALSE;
@@ -119,7 +120,7 @@ hf_video_from_caps (HfVideo *self, const GstCaps *caps, GError **error)
                  "The caps must describe progressive raw video, but are %s.", text);
     return FALSE;
   }
-  if (!hf_video_from_format (self, GST_VIDEO_INFO_FORMAT (&info), info.width, info.height, error))
+  if (!set_format (self, GST_VIDEO_INFO_FORMAT (&info), info.width, info.height, error))
     return FALSE;
 
   settle_colors (&info, gst_caps_get_structure (caps, 0), &self->info);

@@ -22,9 +22,6 @@ HfFormat hf_format_from_info (const GstVideoFormatInfo *info, int width, int hei
 
 /* The caps are fixed. Fails for a format, size or interlacing that the elements do not take. */
 gboolean hf_video_from_caps (HfVideo *self, const GstCaps *caps, GError **error);
-/* For a buffer that comes with no caps: GStreamer's default colours for that format and size. */
-gboolean hf_video_from_format (HfVideo *self, GstVideoFormat format, int width, int height,
-                               GError **error);
 
 /* Plain caps for a pad template: progressive video in `formats`. The caller owns them. */
 GstCaps *hf_video_caps_new (const char *formats);

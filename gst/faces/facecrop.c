@@ -393,8 +393,6 @@ gst_hf_face_crop_class_init (GstHfFaceCropClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
 
-  object_class->set_property = hf_property_set;
-  object_class->get_property = hf_property_get;
   object_class->constructed = gst_hf_face_crop_constructed;
   object_class->finalize = gst_hf_face_crop_finalize;
   install_properties (object_class);

@@ -144,12 +144,10 @@ install_properties (GObjectClass *klass)
                        g_param_spec_enum ("style", "Style", "How detail is removed",
                                           g_enum_register_static ("GstHfBlurStyle", styles),
                                           HF_BLUR_GAUSSIAN, HF_PARAM_MUTABLE));
-  hf_property_install (klass, HF_FIELD (GstHfBlur, settings.params.border),
-                       hf_param_spec_border (HF_BORDER_REPLICATE, FALSE));
-  hf_property_install (klass, HF_FIELD (GstHfBlur, settings.params.border_color),
-                       hf_param_spec_border_color ());
-  hf_property_install (klass, HF_FIELD (GstHfBlur, settings.params.weight_by_alpha),
-                       hf_param_spec_alpha_mode ());
+  hf_border_install (klass, HF_FIELD (GstHfBlur, settings.params.border), HF_BORDER_REPLICATE,
+                     FALSE);
+  hf_border_color_install (klass, HF_FIELD (GstHfBlur, settings.params.border_color));
+  hf_alpha_mode_install (klass, HF_FIELD (GstHfBlur, settings.params.weight_by_alpha));
 }
 
 static void
@@ -158,8 +156,6 @@ gst_hf_blur_class_init (GstHfBlurClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstHfBaseTransformClass *base_class = GST_HF_BASE_TRANSFORM_CLASS (klass);
 
-  object_class->set_property = hf_property_set;
-  object_class->get_property = hf_property_get;
   object_class->finalize = gst_hf_blur_finalize;
   install_properties (object_class);
   gst_element_class_set_static_metadata (

@@ -1,6 +1,5 @@
 plugin_sources += files(
   'blur.c',
-  'map-properties.c',
   'properties.c',
   'remap.c',
   'scale-name.c',

@@ -1,7 +1,7 @@
 #include "gst/filters/properties.h"
 
-GParamSpec *
-hf_param_spec_border (HfBorder default_value, gboolean renormalize)
+void
+hf_border_install (GObjectClass *klass, HfField field, HfBorder default_value, gboolean renormalize)
 {
   static const GEnumValue values[] = {
     { HF_BORDER_RENORMALIZE, "Leave out what lies outside", "renormalize" },
@@ -14,28 +14,32 @@ hf_param_spec_border (HfBorder default_value, gboolean renormalize)
   };
   GType type = renormalize ? hf_enum_type ("GstHfScaleBorder", values)
                            : hf_enum_type ("GstHfBorder", values + 1);
-  return g_param_spec_enum ("border", "Border", "What is read outside the picture", type,
-                            default_value, HF_PARAM_MUTABLE);
+  hf_property_install (klass, field,
+                       g_param_spec_enum ("border", "Border", "What is read outside the picture",
+                                          type, default_value, HF_PARAM_MUTABLE));
 }
 
-GParamSpec *
-hf_param_spec_border_color (void)
+void
+hf_border_color_install (GObjectClass *klass, HfField field)
 {
-  return g_param_spec_uint ("border-color", "Border color",
-                            "The colour of borders and fills, as 0xAARRGGBB", 0, G_MAXUINT32,
-                            0xff000000, HF_PARAM_CONTROLLABLE);
+  hf_property_install (klass, field,
+                       g_param_spec_uint ("border-color", "Border color",
+                                          "The colour of borders and fills, as 0xAARRGGBB", 0,
+                                          G_MAXUINT32, 0xff000000, HF_PARAM_CONTROLLABLE));
 }
 
-GParamSpec *
-hf_param_spec_alpha_mode (void)
+void
+hf_alpha_mode_install (GObjectClass *klass, HfField field)
 {
   static const GEnumValue values[] = {
     { FALSE, "Filter every channel by itself", "independent" },
     { TRUE, "Weight colour by alpha, so that transparent pixels leave no fringe", "weighted" },
     { 0 },
   };
-  return g_param_spec_enum ("alpha-mode", "Alpha mode", "How alpha takes part in filtering",
-                            hf_enum_type ("GstHfAlphaMode", values), FALSE, HF_PARAM_MUTABLE);
+  hf_property_install (
+      klass, field,
+      g_param_spec_enum ("alpha-mode", "Alpha mode", "How alpha takes part in filtering",
+                         hf_enum_type ("GstHfAlphaMode", values), FALSE, HF_PARAM_MUTABLE));
 }
 
 void
@@ -54,11 +58,10 @@ hf_resample_install_properties (GObjectClass *klass, HfField params)
                        g_param_spec_enum ("method", "Method", "How pixels are interpolated",
                                           hf_enum_type ("GstHfSampleMethod", methods),
                                           HF_RESAMPLE_BILINEAR, HF_PARAM_MUTABLE));
-  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfResampleParams, border)),
-                       hf_param_spec_border (HF_BORDER_CONSTANT, FALSE));
-  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfResampleParams, border_color)),
-                       hf_param_spec_border_color ());
-  hf_property_install (klass,
-                       hf_field_within (params, HF_FIELD (HfResampleParams, weight_by_alpha)),
-                       hf_param_spec_alpha_mode ());
+  hf_border_install (klass, hf_field_within (params, HF_FIELD (HfResampleParams, border)),
+                     HF_BORDER_CONSTANT, FALSE);
+  hf_border_color_install (klass,
+                           hf_field_within (params, HF_FIELD (HfResampleParams, border_color)));
+  hf_alpha_mode_install (klass,
+                         hf_field_within (params, HF_FIELD (HfResampleParams, weight_by_alpha)));
 }

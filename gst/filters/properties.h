@@ -7,11 +7,12 @@
 G_BEGIN_DECLS
 
 /* For an HfBorder; `renormalize` adds the value that only scaling has. */
-GParamSpec *hf_param_spec_border (HfBorder default_value, gboolean renormalize);
+void hf_border_install (GObjectClass *klass, HfField field, HfBorder default_value,
+                        gboolean renormalize);
 /* For a guint32. */
-GParamSpec *hf_param_spec_border_color (void);
+void hf_border_color_install (GObjectClass *klass, HfField field);
 /* For a bool that is true when colour is weighted by alpha. */
-GParamSpec *hf_param_spec_alpha_mode (void);
+void hf_alpha_mode_install (GObjectClass *klass, HfField field);
 
 /* Installs method, border, border-color and alpha-mode, for the HfResampleParams at `params`. */
 void hf_resample_install_properties (GObjectClass *klass, HfField params);

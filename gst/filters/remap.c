@@ -8,11 +8,19 @@
  * While playing, a map is read by the thread that names it, and adopted by the streaming thread
  * before it negotiates for the next frame. So caps, plan and map always agree. */
 #include "common/remap.h"
+#include "gst/element/file-loader.h"
 #include "gst/element/fixate.h"
 #include "gst/element/message.h"
 #include "gst/elements.h"
-#include "gst/filters/map-properties.h"
 #include "gst/filters/properties.h"
+
+enum {
+  PROP_LOCATION = 1,
+  PROP_LOCATION_Y,
+  PROP_DATA,
+  PROP_FRACTION_BITS,
+  PROP_LENS_MODEL,
+};
 
 typedef struct {
   HfResampleParams resample;
@@ -38,6 +46,26 @@ struct _GstHfRemap {
 };
 
 G_DEFINE_ABSTRACT_TYPE (GstHfRemap, gst_hf_remap, GST_TYPE_HF_BASE_TRANSFORM)
+
+static gpointer
+load_map (const GValue *values, GError **error)
+{
+  HfMapSource source = {
+    .location = g_value_get_string (&values[PROP_LOCATION]),
+    .data = g_value_get_boxed (&values[PROP_DATA]),
+    .location_y = g_value_get_string (&values[PROP_LOCATION_Y]),
+    .fraction_bits = g_value_get_int (&values[PROP_FRACTION_BITS]),
+    .lens_model = g_value_get_enum (&values[PROP_LENS_MODEL]),
+  };
+  return hf_map_load (&source, error);
+}
+
+static void
+unset_other_source (GValue *values, guint id)
+{
+  if ((id == PROP_LOCATION || id == PROP_DATA) && g_value_peek_pointer (&values[id]))
+    g_value_reset (&values[id == PROP_DATA ? PROP_LOCATION : PROP_DATA]);
+}
 
 static void
 clear_plan (Plan *plan)
@@ -230,6 +258,44 @@ gst_hf_remap_change_state (GstElement *element, GstStateChange transition)
 }
 
 static void
+install_map_properties (GObjectClass *klass)
+{
+  static const GEnumValue models[] = {
+    { HF_LENS_AUTO, "As the calibration says", "auto" },
+    { HF_LENS_PINHOLE, "Pinhole, with 4, 5 or 8 coefficients", "pinhole" },
+    { HF_LENS_FISHEYE, "Fisheye (equidistant), with 4 coefficients", "fisheye" },
+    { 0 },
+  };
+
+  hf_file_loader_install (
+      klass, PROP_LOCATION,
+      g_param_spec_string ("location", "Location",
+                           "A map (.npy), the x half of a pair (.npy or PGM), or a camera "
+                           "calibration (OpenCV or ROS); setting it unsets data",
+                           NULL, HF_PARAM_MUTABLE));
+  hf_file_loader_install (klass, PROP_LOCATION_Y,
+                          g_param_spec_string ("location-y", "Location of y",
+                                               "The y half of a pair of maps", NULL,
+                                               HF_PARAM_MUTABLE));
+  hf_file_loader_install (
+      klass, PROP_DATA,
+      g_param_spec_boxed ("data", "Data",
+                          "The contents of a file such as location names; setting it unsets "
+                          "location",
+                          G_TYPE_BYTES, HF_PARAM_MUTABLE));
+  hf_file_loader_install (
+      klass, PROP_FRACTION_BITS,
+      g_param_spec_int ("fraction-bits", "Fraction bits",
+                        "How many low bits of an integer map's values are a fraction", 0,
+                        HF_MAP_MAX_FRACTION_BITS, 0, HF_PARAM_MUTABLE));
+  hf_file_loader_install (klass, PROP_LENS_MODEL,
+                          g_param_spec_enum ("lens-model", "Lens model",
+                                             "What a calibration's coefficients mean",
+                                             g_enum_register_static ("GstHfLensModel", models),
+                                             HF_LENS_AUTO, HF_PARAM_MUTABLE));
+}
+
+static void
 gst_hf_remap_class_init (GstHfRemapClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
@@ -237,9 +303,7 @@ gst_hf_remap_class_init (GstHfRemapClass *klass)
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstHfBaseTransformClass *base_class = GST_HF_BASE_TRANSFORM_CLASS (klass);
 
-  object_class->set_property = hf_file_loader_set_property;
-  object_class->get_property = hf_file_loader_get_property;
-  hf_map_properties_install (object_class);
+  install_map_properties (object_class);
   hf_resample_install_properties (object_class, HF_FIELD (GstHfRemap, settings.resample));
   hf_property_install (object_class, HF_FIELD (GstHfRemap, settings.zoom),
                        g_param_spec_double ("zoom", "Zoom",
@@ -265,5 +329,7 @@ gst_hf_remap_class_init (GstHfRemapClass *klass)
 static void
 gst_hf_remap_init (GstHfRemap *self)
 {
-  self->loader = hf_file_loader_new (GST_ELEMENT (self), &hf_map_loader_funcs);
+  static const HfFileLoaderFuncs funcs = { "map", load_map, (GDestroyNotify) hf_map_unref,
+                                           unset_other_source };
+  self->loader = hf_file_loader_new (GST_ELEMENT (self), &funcs);
 }

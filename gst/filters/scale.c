@@ -160,24 +160,19 @@ install_properties (GObjectClass *klass)
                        g_param_spec_boolean ("add-borders", "Add borders",
                                              "Letterbox where the display aspect would change",
                                              TRUE, HF_PARAM_MUTABLE));
-  hf_property_install (klass, HF_FIELD (GstHfScale, settings.params.border),
-                       hf_param_spec_border (HF_BORDER_REPLICATE, TRUE));
-  hf_property_install (klass, HF_FIELD (GstHfScale, settings.params.border_color),
-                       hf_param_spec_border_color ());
-  hf_property_install (klass, HF_FIELD (GstHfScale, settings.params.weight_by_alpha),
-                       hf_param_spec_alpha_mode ());
+  hf_border_install (klass, HF_FIELD (GstHfScale, settings.params.border), HF_BORDER_REPLICATE,
+                     TRUE);
+  hf_border_color_install (klass, HF_FIELD (GstHfScale, settings.params.border_color));
+  hf_alpha_mode_install (klass, HF_FIELD (GstHfScale, settings.params.weight_by_alpha));
 }
 
 static void
 gst_hf_scale_class_init (GstHfScaleClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstHfBaseTransformClass *base_class = GST_HF_BASE_TRANSFORM_CLASS (klass);
 
-  object_class->set_property = hf_property_set;
-  object_class->get_property = hf_property_get;
-  install_properties (object_class);
+  install_properties (G_OBJECT_CLASS (klass));
   gst_element_class_set_static_metadata (
       GST_ELEMENT_CLASS (klass), "Scale", "Filter/Converter/Video/Scaler/Colorspace",
       "Scales, letterboxes and converts video", "The gst-hipfilters authors");

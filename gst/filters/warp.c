@@ -134,13 +134,10 @@ install_properties (GObjectClass *klass)
 static void
 gst_hf_warp_class_init (GstHfWarpClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstHfBaseTransformClass *base_class = GST_HF_BASE_TRANSFORM_CLASS (klass);
 
-  object_class->set_property = hf_property_set;
-  object_class->get_property = hf_property_get;
-  install_properties (object_class);
+  install_properties (G_OBJECT_CLASS (klass));
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Warp", "Filter/Effect/Video",
                                          "Applies an affine or perspective transform to video",
                                          "The gst-hipfilters authors");

@@ -31,7 +31,7 @@ hf_buffer_is_one_memory_of (GstBuffer *buffer, const char *memory_type)
 void
 hf_frame_map_set_base (HfFrameMap *self, const HfBufferLayout *layout, uint8_t *data)
 {
-  for (int i = 0; i < hf_format_n_planes (&self->image.format); i++)
+  for (int i = 0; i < self->image.format.n_planes; i++)
     self->image.planes[i].data = data + layout->offsets[i];
 }
 

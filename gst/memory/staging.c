@@ -133,7 +133,7 @@ hf_staging_add (HfStaging *self, const HfImage *host, GstMapFlags flags, int n_t
 
   /* A small picture gains less from another stream or thread than handing it over costs. */
   gboolean is_small = size < STRIP_BYTES;
-  int n_planes = hf_format_n_planes (&host->format);
+  int n_planes = host->format.n_planes;
   Upload upload = {
     .stream = is_small ? self->gpu->work : self->gpu->upload,
     .host = host,
@@ -161,7 +161,7 @@ hf_staging_fetch (HfStaging *self, const HfImage *image, const HfImage *host, GE
 {
   gboolean ok = TRUE;
 
-  for (int i = 0; ok && i < hf_format_n_planes (&host->format); i++) {
+  for (int i = 0; ok && i < host->format.n_planes; i++) {
     const HfPlane *from = &image->planes[i], *to = &host->planes[i];
     HfTransfer transfer = { HF_DOWNLOAD, from->data,   to->data,  row_bytes (host, i),
                             to->height,  from->stride, to->stride };

@@ -340,8 +340,6 @@ static void
 gst_hf_crops_pad_class_init (GstHfCropsPadClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
-  object_class->set_property = hf_property_set;
-  object_class->get_property = hf_property_get;
   hf_blending_install (object_class, HF_FIELD (GstHfSidePad, blending));
   hf_property_install (
       object_class, HF_FIELD (GstHfSidePad, zorder),
@@ -353,10 +351,7 @@ gst_hf_crops_pad_class_init (GstHfCropsPadClass *klass)
 static void
 gst_hf_layer_pad_class_init (GstHfLayerPadClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
-  object_class->set_property = hf_property_set;
-  object_class->get_property = hf_property_get;
-  hf_placement_install (object_class, HF_FIELD (GstHfSidePad, placement));
+  hf_placement_install (G_OBJECT_CLASS (klass), HF_FIELD (GstHfSidePad, placement));
 }
 
 static void

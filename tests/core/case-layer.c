@@ -71,8 +71,8 @@ draw_layer (Case *self, const HfFormat *frame, bool usual, HfLayer *layer)
 {
   GRand *dice = self->dice;
   HfFormat format = usual ? draw_usual_format (self) : draw_part_format (self);
-  format.type = !usual && hf_format_n_planes (&format) == 1 && one_in (dice, 4) ? HF_SAMPLE_FLOAT32
-                                                                                : HF_SAMPLE_UINT8;
+  format.type =
+      !usual && format.n_planes == 1 && one_in (dice, 4) ? HF_SAMPLE_FLOAT32 : HF_SAMPLE_UINT8;
   layer->picture = case_add_picture (self, "layer", &format)->image;
   if (one_in (dice, 2))
     draw_mask (self, usual, layer);

@@ -137,7 +137,7 @@ case_draw_format_sized (Case *self, int width, int height)
     format.kb = shares[1];
     format.limited_range = one_in (dice, 2);
   }
-  if (hf_format_n_planes (&format) > 1) {
+  if (format.n_planes > 1) {
     format.cosited_x = one_in (dice, 2);
     format.cosited_y = one_in (dice, 3);
   }

@@ -80,7 +80,7 @@ picture_new (GRand *dice, const HfFormat *format, int alignment, Pattern pattern
 
   Picture *self = g_new0 (Picture, 1);
   self->image.format = *format;
-  self->n_planes = hf_format_n_planes (format);
+  self->n_planes = format->n_planes;
   self->pattern = pattern;
   for (int p = 0; p < self->n_planes; p++) {
     HfPlane *plane = &self->image.planes[p];

@@ -106,7 +106,7 @@ assert_modelled (const HfImage *src, const HfImage *dst, const double *k, HfResa
 {
   static const int tolerances[] = { 0, 1, 2, 2 };
 
-  for (int p = 0; p < hf_format_n_planes (&dst->format); p++) {
+  for (int p = 0; p < dst->format.n_planes; p++) {
     const HfPlane *plane = &dst->planes[p];
     int step = p ? 2 : 1;
     double left = p && !dst->format.cosited_x ? 0.5 : 0,

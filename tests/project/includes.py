@@ -9,15 +9,15 @@ import tap
 
 ROOT = Path(__file__).resolve().parents[2]
 FLOORS = ["common", "hip", "gst"]
-INCLUDE = re.compile(r'^#include "((?:common|hip|gst)/.*)\.h"', re.MULTILINE)
+INCLUDE = re.compile(r'^#include "((?:common|hip|gst)/.*?)(?:-private)?\.h"', re.MULTILINE)
 
 
 def read_includes() -> dict[str, set[str]]:
-    """Returns what each module includes. A module is files of one name: blur.c and blur.h."""
+    """Returns what each module includes. A module is stream.c, stream.h and stream-private.h."""
     graph: dict[str, set[str]] = {}
     for path in (path for floor in FLOORS for path in (ROOT / floor).rglob("*")):
         if path.suffix in (".c", ".h", ".hip", ".cpp"):
-            module = re.sub(r"\.[ch]$", "", str(path.relative_to(ROOT)))
+            module = re.sub(r"(-private)?\.[ch]$", "", str(path.relative_to(ROOT)))
             found = INCLUDE.findall(path.read_text("utf-8"))
             graph.setdefault(module, set()).update(set(found) - {module})
     return graph

@@ -25,7 +25,7 @@ run (Worker *worker, const HfImage *src_image, const HfImage *dst_image)
   else if (dst->channels == 4)
     NV12ToARGBMatrix (PLANE (src[0]), PLANE (src[1]), PLANE (dst[0]), &kYuvH709Constants,
                       SIZE (dst[0]));
-  else if (hf_format_n_planes (&src_image->format) == 2)
+  else if (src_image->format.n_planes == 2)
     NV12Scale (PLANE (src[0]), PLANE (src[1]), SIZE (src[0]), PLANE (dst[0]), PLANE (dst[1]),
                SIZE (dst[0]), mode);
   else

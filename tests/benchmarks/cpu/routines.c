@@ -90,7 +90,7 @@ our_contender (const CpuCase *row, int n_threads)
 static void
 paint_tiles (const HfImage *image)
 {
-  for (int p = 0; p < hf_format_n_planes (&image->format); p++) {
+  for (int p = 0; p < image->format.n_planes; p++) {
     const HfPlane *plane = &image->planes[p];
     for (int y = 0; y < plane->height; y++)
       for (int x = 0; x < plane->width; x++)

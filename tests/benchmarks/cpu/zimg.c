@@ -30,7 +30,7 @@ run (Worker *worker, const HfImage *src, const HfImage *dst)
   zimg_image_buffer_const from = { .version = ZIMG_API_VERSION };
   zimg_image_buffer to = { .version = ZIMG_API_VERSION };
 
-  for (int p = 0; p < hf_format_n_planes (&src->format); p++) {
+  for (int p = 0; p < src->format.n_planes; p++) {
     from.plane[p].data = src->planes[p].data;
     from.plane[p].stride = src->planes[p].stride;
     to.plane[p].data = dst->planes[p].data;
@@ -66,7 +66,7 @@ describe (Size size, bool has_chroma)
 Worker *
 zimg_worker_new (const Work *work, const HfFormat *format)
 {
-  bool has_chroma = hf_format_n_planes (format) > 1;
+  bool has_chroma = format->n_planes > 1;
   zimg_image_format in = describe (work->in, has_chroma), out = describe (work->out, has_chroma);
   zimg_graph_builder_params params;
   zimg_graph_builder_params_default (&params, ZIMG_API_VERSION);

@@ -63,7 +63,7 @@ print_peer (const Work *work, Contender peer)
 {
   double best = INFINITY;
 
-  if (hf_format_n_planes (&peer.in) > 1) {
+  if (peer.in.n_planes > 1) {
     g_print ("ours on RGBA\t%.1f",
              measure (our_contender (work, "RGBA", "RGBA", hf_gpu_backend_new (stream))));
     return;

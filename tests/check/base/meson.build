@@ -31,10 +31,10 @@ if 'nvidia' in vendors
 endif
 
 foreach kind, library : fake_libraries
-  name = 'base-stock-memory-' + kind
+  name = 'base-interop-' + kind
   test(
     name,
-    executable(name, 'stock-memory.c', link_with: library, dependencies: base_rig),
+    executable(name, 'interop.c', link_with: library, dependencies: base_rig),
     suite: ['base', 'threads'],
     kwargs: check_kwargs + {'env': check_env + (kind == 'hip' ? {} : {'HF_STAND_IN_VENDOR': 'nvidia'})},
   )

@@ -244,10 +244,10 @@ GST_START_TEST (test_crops_come_out_in_the_memory_that_their_branch_asks_for)
 GST_END_TEST;
 
 static Suite *
-stock_memory_suite (void)
+interop_suite (void)
 {
-  Suite *suite = suite_create ("stock-memory");
-  TCase *tcase = hf_test_case_new (suite, "stock-memory");
+  Suite *suite = suite_create ("interop");
+  TCase *tcase = hf_test_case_new (suite, "interop");
 
   if (g_str_equal (hf_fake_library.feature, "memory:CUDAMemory") &&
       !g_module_open ("libcuda.so.1", G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL)) {
@@ -271,4 +271,4 @@ stock_memory_suite (void)
   return suite;
 }
 
-GST_CHECK_MAIN (stock_memory)
+GST_CHECK_MAIN (interop)

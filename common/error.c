@@ -1,3 +1,0 @@
-#include "common/error.h"
-
-G_DEFINE_QUARK (hf-error-quark, hf_error)
