@@ -115,6 +115,13 @@ filter_band (const Call *call, int part, int band)
 }
 
 static void
+prepare_filters (const CpuBackend *self, const HfFilterJob *jobs, int n_jobs)
+{
+  for (int i = 0; self->routines->prepare_filter && i < n_jobs; i++)
+    self->routines->prepare_filter (jobs[i].filter, &self->parent);
+}
+
+static void
 run_filter (const CpuBackend *self, const void *data, int n_jobs)
 {
   const HfFilterJob *jobs = data;
@@ -122,10 +129,7 @@ run_filter (const CpuBackend *self, const void *data, int n_jobs)
   gint64 pixels = 0;
 
   for (int i = 0; i < n_jobs; i++) {
-    HfFilter *filter = jobs[i].filter;
-    if (self->routines->prepare_filter)
-      self->routines->prepare_filter (filter, &self->parent);
-
+    const HfFilter *filter = jobs[i].filter;
     const HfAxis *down = &filter->y;
     int n_rows = down->first[down->size - 1] - down->first[0] + down->taps;
     int rounds = hf_max (n_rows / (down->taps * MIN_BAND_OVERLAPS * self->n_threads), 1);
@@ -148,6 +152,36 @@ run_convert (const CpuBackend *self, const void *data, int n_jobs)
   const HfConvertJob *jobs = data;
   for (int i = 0; i < n_jobs; i++)
     run_call (&(Call) { self, &jobs[i], 1, .run = convert_band }, plane_pixels (&jobs[i].dst[0]));
+}
+
+typedef struct {
+  HfFusedJob job;
+  HfFusedRoutine routine;
+} Fusion;
+
+static void
+fused_band (const Call *call, int part, int band)
+{
+  const Fusion *fusion = call->jobs;
+  const HfConvertJob *last = &fusion->job.converts[fusion->job.n_converts - 1];
+  fusion->routine (&fusion->job, band_rows (call, band, last->dst[0].height));
+}
+
+/* Runs a pass of filters together with the next one, if the level has a routine for the two. */
+static bool
+try_fusion (const CpuBackend *self, const HfPass *filters)
+{
+  const HfPass *next = filters + 1;
+  if (!self->routines->find_fused || filters->kind != HF_PASS_FILTER || !filters->feeds_next_only ||
+      next->kind != HF_PASS_CONVERT)
+    return false;
+
+  Fusion fusion = { { filters->jobs, next->jobs, filters->n_jobs, next->n_jobs }, NULL };
+  fusion.routine = self->routines->find_fused (&fusion.job);
+  if (fusion.routine)
+    run_call (&(Call) { self, &fusion, 1, .run = fused_band },
+              plane_pixels (&fusion.job.converts[0].dst[0]));
+  return fusion.routine != NULL;
 }
 
 static void
@@ -228,8 +262,16 @@ cpu_run (HfBackend *backend, const HfPass *passes, int n_passes, GError **error)
     [HF_PASS_CONVERT] = run_convert, [HF_PASS_RESAMPLE] = run_resample,
     [HF_PASS_PASTE] = run_paste,     [HF_PASS_CUT] = run_cut,
   };
-  for (int i = 0; i < n_passes; i++)
-    runners[passes[i].kind]((CpuBackend *) backend, passes[i].jobs, passes[i].n_jobs);
+  const CpuBackend *self = (CpuBackend *) backend;
+
+  for (const HfPass *pass = passes; pass < passes + n_passes; pass++) {
+    if (pass->kind == HF_PASS_FILTER)
+      prepare_filters (self, pass->jobs, pass->n_jobs);
+    if (try_fusion (self, pass))
+      pass++;
+    else
+      runners[pass->kind](self, pass->jobs, pass->n_jobs);
+  }
   return TRUE;
 }
 

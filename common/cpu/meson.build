@@ -30,6 +30,7 @@ cpu_libs = []
 foreach level, features : cpu_levels
   cpu_libs += static_library(
     'hf-cpu-' + level,
+    'simd/convert-420.c',
     'simd/convert.c',
     'simd/filter-premultiplied.c',
     'simd/filter-ring.c',

@@ -12,11 +12,23 @@ typedef struct {
   int top, bottom;
 } HfRows;
 
+/* A pass of filters, and the pass of conversions that alone reads their outputs. */
+typedef struct {
+  const HfFilterJob *filters;
+  const HfConvertJob *converts;
+  int n_filters, n_converts;
+} HfFusedJob;
+
+/* Writes rows of the last conversion's output, and the same part of the picture in the others'. */
+typedef void (*HfFusedRoutine) (const HfFusedJob *job, HfRows rows);
+
 typedef struct HfCpuRoutines {
   /* Optional: stores in the filter's `derived` what `filter` reads there. */
   void (*prepare_filter) (HfFilter *filter, const HfBackend *backend);
   void (*filter) (const HfFilterJob *job, HfRows rows);
   void (*convert) (const HfConvertJob *job, HfRows rows);
+  /* Optional: a routine that runs both passes as one, or NULL. The filters have been prepared. */
+  HfFusedRoutine (*find_fused) (const HfFusedJob *job);
   void (*resample) (const HfResampleJob *job, HfRows rows);
   /* The rows lie within the layer's bounds on that grid. */
   void (*paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);

@@ -73,6 +73,20 @@ draw_convert (Case *self)
   draw_scale_params (self, &in, &out, false);
 }
 
+/* Between RGB and subsampled YUV of one size, which back ends have routines of their own for. */
+static void
+draw_subsampling (Case *self)
+{
+  HfFormat size = case_draw_format (self), formats[2];
+  bool to_rgb = one_in (self->dice, 2);
+  for (int i = 0; i < 2; i++) {
+    do
+      formats[i] = case_draw_format_sized (self, size.width, size.height);
+    while (formats[i].model != (i == to_rgb ? HF_MODEL_RGB : HF_MODEL_YUV));
+  }
+  draw_scale_params (self, &formats[0], &formats[1], false);
+}
+
 /* Half of the sources are all but transparent, where premultiplied colours have the fewest bits. */
 static void
 draw_weighted (Case *self)
@@ -124,6 +138,7 @@ run_scale (const Case *self, HfPasses *passes, const HfImage *images, GError **e
 
 const Operation scale_operation = { "scale", draw_scale, run_scale };
 const Operation convert_operation = { "convert", draw_convert, run_scale };
+const Operation subsampling_operation = { "subsampling", draw_subsampling, run_scale };
 const Operation weighted_operation = { "weighted", draw_weighted, run_scale };
 const Operation lopsided_operation = { "lopsided", draw_lopsided, run_scale };
 

@@ -109,6 +109,20 @@ widen_bytes (Ints v)
   return (Ints) _mm256_cvtepu8_epi16 (_mm256_castsi256_si128 ((Native) v));
 }
 
+/* The first LANES bytes, one in each lane. */
+HF_INLINE Ints
+bytes_to_lanes (Ints v)
+{
+  return (Ints) _mm256_cvtepu8_epi32 (_mm256_castsi256_si128 ((Native) v));
+}
+
+/* The upper half as the lower one. The rest is undefined. */
+HF_INLINE Ints
+upper_half (Ints v)
+{
+  return (Ints) _mm256_castsi128_si256 (_mm256_extracti128_si256 ((Native) v, 1));
+}
+
 /* Each byte of `pattern` numbers a byte of one window in memory. */
 HF_INLINE Ints
 pick_bytes (const uint8_t *window, Ints pattern)

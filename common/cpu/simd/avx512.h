@@ -100,6 +100,18 @@ widen_bytes (Ints v)
 }
 
 HF_INLINE Ints
+bytes_to_lanes (Ints v)
+{
+  return (Ints) _mm512_cvtepu8_epi32 (_mm512_castsi512_si128 ((Native) v));
+}
+
+HF_INLINE Ints
+upper_half (Ints v)
+{
+  return (Ints) _mm512_castsi256_si512 (_mm512_extracti64x4_epi64 ((Native) v, 1));
+}
+
+HF_INLINE Ints
 pick_bytes (const uint8_t *window, Ints pattern)
 {
   return (Ints) _mm512_permutexvar_epi8 ((Native) pattern, (Native) load (window));

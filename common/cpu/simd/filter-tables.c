@@ -196,5 +196,6 @@ LEVEL (prepare_filter) (HfFilter *filter, const HfBackend *backend)
   FilterTables *tables = g_new0 (FilterTables, 1);
   across_init (&tables->across, filter);
   down_init (&tables->down, &filter->y, filter->wide);
+  tables->chroma_filter = LEVEL (classify_chroma_filter) (filter);
   hf_derived_set (&filter->derived, backend, tables, filter_tables_free);
 }

@@ -50,9 +50,19 @@ typedef struct {
   int32_t *weights; /* one for each pair of rows, or two if they are wide */
 } Down;
 
+/* The filters that convert-420.c can run inside a conversion. */
+typedef enum {
+  CHROMA_OTHER,
+  CHROMA_DOUBLES,
+  CHROMA_HALVES,
+} ChromaFilter;
+
+ChromaFilter LEVEL (classify_chroma_filter) (const HfFilter *filter);
+
 typedef struct {
   Across across;
   Down down;
+  ChromaFilter chroma_filter;
 } FilterTables;
 
 /* Taps beyond the filter's own weigh nothing. */

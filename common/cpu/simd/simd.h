@@ -11,6 +11,7 @@ void LEVEL (filter_two_tap) (const HfFilterJob *job, HfRows rows);
 void LEVEL (filter_premultiplied) (const HfFilterJob *job, HfRows rows);
 void LEVEL (filter_wide) (const HfFilterJob *job, HfRows rows);
 void LEVEL (convert) (const HfConvertJob *job, HfRows rows);
+HfFusedRoutine LEVEL (find_fused) (const HfFusedJob *job);
 void LEVEL (sample) (const HfResampleJob *job, HfRows rows);
 void LEVEL (paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
 void LEVEL (cut) (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);

@@ -5,6 +5,7 @@ const HfCpuRoutines LEVEL (routines) = {
   .prepare_filter = LEVEL (prepare_filter),
   .filter = LEVEL (filter),
   .convert = LEVEL (convert),
+  .find_fused = LEVEL (find_fused),
   .resample = LEVEL (sample),
   .paste = LEVEL (paste),
   .cut = LEVEL (cut),

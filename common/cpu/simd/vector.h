@@ -153,6 +153,22 @@ shuffle_quads (Ints v, Bytes pattern)
   return (Ints) INTRINSIC (shuffle_epi8) ((Native) v, (Native) pattern);
 }
 
+/* For each word, the two products of its unsigned bytes in `a` and its signed ones in `b`, added.
+ */
+HF_INLINE Words
+dot_bytes (Ints a, Words b)
+{
+  return (Words) INTRINSIC (maddubs_epi16) ((Native) a, (Native) b);
+}
+
+/* Shifts signed words right, rounding halves up. */
+HF_INLINE Ints
+round_words (Words v, int shift)
+{
+  return (Ints) INTRINSIC (mulhrs_epi16) ((Native) v,
+                                          INTRINSIC (set1_epi16) ((short) (1 << (15 - shift))));
+}
+
 /* In each quad, lanes 0 and 2 of `a` and then of `b`. */
 HF_INLINE Ints
 even_of_quads (Ints a, Ints b)
