@@ -39,6 +39,7 @@ foreach level, features : cpu_levels
     'simd/filter-wide.c',
     'simd/filter.c',
     'simd/layer.c',
+    'simd/resample-turn.c',
     'simd/resample.c',
     'simd/table.c',
     c_args: features + simd_args,

@@ -60,12 +60,16 @@ work_get_matrix (const Work *self)
 {
   double zoom = self->zoom > 0 ? self->zoom : 1.3;
   double angle = G_PI / 180 * (self->zoom > 0 ? self->degrees : 10);
-  double c = cos (angle) / zoom, s = sin (angle) / zoom;
+  double c = cos (angle), s = sin (angle);
+  bool is_quarter = self->zoom > 0 && fmod (self->degrees, 90) == 0;
+  c = (is_quarter ? round (c) : c) / zoom;
+  s = (is_quarter ? round (s) : s) / zoom;
   double x = (self->in.width - 1) / 2., y = (self->in.height - 1) / 2.;
   double tilt = self->perspective ? 0.1 : 0;
   HfMatrix turn = { { c, s, 0, -s, c, 0, tilt / x, tilt / y, 1 } };
-  return hf_matrix_chain (hf_matrix_chain (hf_matrix_scale_shift (1, 1, -x, -y), turn),
-                          hf_matrix_scale_shift (1, 1, x, y));
+  HfMatrix centre =
+      hf_matrix_scale_shift (1, 1, (1 - self->out.width) / 2., (1 - self->out.height) / 2.);
+  return hf_matrix_chain (hf_matrix_chain (centre, turn), hf_matrix_scale_shift (1, 1, x, y));
 }
 
 /* A barrel with k1 = -0.1, in units of half the width. */

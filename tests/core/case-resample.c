@@ -87,6 +87,36 @@ run_warp (const Case *self, HfPasses *passes, const HfImage *images, GError **er
 
 const Operation warp_operation = { "warp", draw_warp, run_warp };
 
+/* Quarter turns and flips by nearest, which back ends have routines of their own for. Some leave a
+ * margin of the source out, and some reach one pixel beyond it. */
+static void
+draw_turn (Case *self)
+{
+  GRand *dice = self->dice;
+  HfFormat in = case_draw_format (self), out = in;
+  bool transposes = one_in (dice, 2);
+  int sizes[] = { in.width, in.height };
+  HfMatrix matrix = { { [8] = 1 } };
+
+  for (int axis = 0; axis < 2; axis++) {
+    int margin = one_in (dice, 2) ? 0 : roll (dice, 0, sizes[axis] / 4);
+    int first = one_in (dice, 10) ? roll (dice, -1, margin + 1) : roll (dice, 0, margin);
+    bool backwards = one_in (dice, 2);
+    sizes[axis] -= margin;
+    matrix.m[3 * axis + (axis != transposes)] = backwards ? -1 : 1;
+    matrix.m[3 * axis + 2] = backwards ? first + sizes[axis] - 1 : first;
+  }
+  out.width = sizes[transposes];
+  out.height = sizes[!transposes];
+  case_add_picture (self, "source", &in);
+  case_add_picture (self, "output", &out);
+  self->warp =
+      (HfWarpParams) { .resample.method = HF_RESAMPLE_NEAREST, .matrix = matrix, .zoom = 1 };
+  case_note_matrix (self, matrix);
+}
+
+const Operation turn_operation = { "turn", draw_turn, run_warp };
+
 /* A lens's bend after a matrix, with positions that are shaken, missing or far away among them. */
 static void
 draw_remap (Case *self)

@@ -26,9 +26,9 @@ void
 case_add_tests (const char *group, OperationTest test, gconstpointer data)
 {
   static const Operation *const operations[] = {
-    &scale_operation,    &convert_operation,   &subsampling_operation, &weighted_operation,
-    &lopsided_operation, &blur_operation,      &blur_inside_operation, &warp_operation,
-    &remap_operation,    &composite_operation, &cut_operation,
+    &scale_operation,    &convert_operation, &subsampling_operation, &weighted_operation,
+    &lopsided_operation, &blur_operation,    &blur_inside_operation, &warp_operation,
+    &turn_operation,     &remap_operation,   &composite_operation,   &cut_operation,
   };
   /* Kept for good: GLib would not free the data of a test that -p leaves out. */
   static GSList *kept;

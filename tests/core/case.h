@@ -56,7 +56,7 @@ struct Case {
 
 extern const Operation scale_operation, convert_operation, subsampling_operation,
     weighted_operation, lopsided_operation, blur_operation, blur_inside_operation, warp_operation,
-    remap_operation, composite_operation, cut_operation;
+    turn_operation, remap_operation, composite_operation, cut_operation;
 
 /* Takes its cases in turn from a list, for the GPU kernels that random ones seldom reach. */
 extern const Operation rare_scale_operation;

@@ -1,5 +1,5 @@
 /* Conversions between RGB and 4:2:0 of one size, with the chroma filter and the matrix in one loop.
- * Memory is then the limit, where separate passes took twice as long.
+ * Memory is then the limit.
  *
  * Such a filter halves or doubles the width, and its weights are eighths. The usual form rounds
  * nothing between its passes then, so the result is the sum of the samples times the products of
@@ -12,7 +12,6 @@ enum {
   DOUBLING_TAPS = 2,
   HALVING_TAPS = 4,
   N_COLORS = 3,
-  CACHE_LINE = 64,
   N_STRETCHES = 3, /* the left edge, the inner pixels and the right edge */
 };
 

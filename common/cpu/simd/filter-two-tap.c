@@ -5,7 +5,6 @@
 
 enum {
   TAPS = 2,
-  CACHE_LINE = 64,
   N_STRETCHES = 3, /* the left edge, the inner groups and the right edge */
 };
 

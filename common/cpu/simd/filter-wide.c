@@ -10,7 +10,6 @@ enum {
   N_SUMS = WIDE_DIGITS * BATCH_ROWS, /* those of the high digit come first */
   /* The low digit's sum holds twice this many pairs of premultiplied samples. */
   PAIRS_PER_CARRY = 128,
-  CACHE_LINE = 64,
 };
 
 /* So the high digit's sum, with the low one's carry, is the value between the passes. */

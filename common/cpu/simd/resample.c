@@ -273,6 +273,8 @@ choose_tile_width (const HfResampleJob *job, int y)
 void
 LEVEL (sample) (const HfResampleJob *job, HfRows rows)
 {
+  if (LEVEL (try_turn) (job, rows))
+    return;
   if (last_lane_offset (&job->sampler.src) < 0) {
     hf_plain_resample (job, rows);
     return;

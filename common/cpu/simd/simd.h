@@ -13,5 +13,7 @@ void LEVEL (filter_wide) (const HfFilterJob *job, HfRows rows);
 void LEVEL (convert) (const HfConvertJob *job, HfRows rows);
 HfFusedRoutine LEVEL (find_fused) (const HfFusedJob *job);
 void LEVEL (sample) (const HfResampleJob *job, HfRows rows);
+/* Writes the rows only if the job merely moves whole pixels, and is not tiny. */
+bool LEVEL (try_turn) (const HfResampleJob *job, HfRows rows);
 void LEVEL (paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
 void LEVEL (cut) (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);

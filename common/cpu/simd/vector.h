@@ -41,6 +41,7 @@ enum {
   LANES = VECTOR_BYTES / 4,
   QUADS = VECTOR_BYTES / 16,
   WINDOWS = VECTOR_BYTES / WINDOW_BYTES,
+  CACHE_LINE = 64,
   NO_BYTE = 0x80, /* in a pattern, gives zero */
 };
 
@@ -180,6 +181,20 @@ HF_INLINE Ints
 odd_of_quads (Ints a, Ints b)
 {
   return (Ints) INTRINSIC (shuffle_ps) ((Floats) a, (Floats) b, _MM_SHUFFLE (3, 1, 3, 1));
+}
+
+/* In each quad, the units of `size` bytes (1, 2, 4 or 8) of the lower or upper halves, in turn. */
+HF_INLINE Ints
+interleave_quads (Ints a, Ints b, bool upper, int size)
+{
+#define INTERLEAVE(bits)                                                  \
+  (Ints) (upper ? INTRINSIC (unpackhi_epi##bits) ((Native) a, (Native) b) \
+                : INTRINSIC (unpacklo_epi##bits) ((Native) a, (Native) b))
+  return size == 1   ? INTERLEAVE (8)
+         : size == 2 ? INTERLEAVE (16)
+         : size == 4 ? INTERLEAVE (32)
+                     : INTERLEAVE (64);
+#undef INTERLEAVE
 }
 
 /* In each quad, the four lanes of v[0] and then of the others, held between 0 and 255. */
