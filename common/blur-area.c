@@ -13,9 +13,16 @@ enum {
 
 /* Below this, enlarging the reduced picture would show. */
 #define MIN_REDUCED_SIGMA 4.0
+/* Halving has the least error of the reductions, so it can begin sooner. */
+#define MIN_HALVED_SIGMA 3.75
+/* A Gaussian that `radius` cuts has an edge, which adds to the error. */
+#define MIN_CUT_REDUCED_SIGMA 5.0
 /* Radii in sigmas. The reduced picture is cheap, and its other errors leave less room. */
 #define WHOLE_REACH 3.0
 #define REDUCED_REACH 3.4
+#define FULL_REACH 5.0 /* leaves out a ten-thousandth of a level */
+/* In levels, on the worst picture. Twice this is within a blur's accuracy. */
+#define MAX_AXIS_ERROR 0.99
 
 typedef struct {
   HfRect rect;
@@ -40,23 +47,78 @@ typedef struct {
 /* Each of these fills in one axis of every stage. */
 typedef HfRealAxis *Stages[MAX_STAGES];
 
+static double
+gaussian (int distance, double sigma)
+{
+  return distance == 0 ? 1 : exp (-0.5 * (distance / sigma) * (distance / sigma));
+}
+
 static HfRealAxis *
 gaussian_axis_new (int start, int count, double sigma, int radius)
 {
   HfRealAxis *axis = hf_real_axis_new (count, 2 * radius + 1, true);
   axis->first[0] = start - radius;
   for (int t = -radius; t <= radius; t++)
-    axis->weights[radius + t] = t == 0 ? 1 : exp (-0.5 * (t / sigma) * (t / sigma));
+    axis->weights[radius + t] = gaussian (t, sigma);
   return axis;
 }
 
-/* Sample j of the reduced picture lies on sample j * factor of the plane. */
+/* Rounds a Gaussian's weights to multiples of a power of two, the largest of them to a byte, since
+ * a GPU multiplies by those in half the time. It leaves them where the result could be too far from
+ * a Gaussian that reaches to `reach`. */
 static void
-plan_reduced (Stages stages, Span span, double sigma, int factor)
+round_to_bytes (HfRealAxis *axis, double sigma, int reach)
+{
+  int radius = axis->taps / 2;
+  double *half = axis->weights + radius, total = 1, tail = 0;
+  for (int t = 1; t <= reach; t++) {
+    total += 2 * gaussian (t, sigma);
+    tail += t > radius ? 2 * gaussian (t, sigma) : 0;
+  }
+
+  int sum = 1 << HF_WEIGHT_BITS;
+  while (sum / total > G_MAXUINT8 - 1)
+    sum /= 2;
+  g_autofree double *bytes = g_new (double, radius + 1);
+  double scale = sum / total;
+  int missing = sum;
+  for (int t = 0; t <= radius; t++) {
+    bytes[t] = round (half[t] * scale);
+    missing -= (t == 0 ? 1 : 2) * (int) bytes[t];
+  }
+
+  /* The middle weight makes the sum even. Then the pairs that were rounded furthest make it whole.
+   */
+  if (missing % 2 != 0) {
+    int step = bytes[0] < scale ? 1 : -1;
+    bytes[0] += step;
+    missing -= step;
+  }
+  for (int step = missing > 0 ? 1 : -1; missing != 0; missing -= 2 * step) {
+    int best = 1;
+    for (int t = 2; t <= radius; t++)
+      if (step * (half[t] * scale - bytes[t]) > step * (half[best] * scale - bytes[best]))
+        best = t;
+    bytes[best] += step;
+  }
+
+  double error = tail * scale;
+  for (int t = -radius; t <= radius; t++)
+    error += fabs (bytes[abs (t)] - half[t] * scale);
+  for (int t = -radius; t <= radius && error / sum * G_MAXUINT8 / 2 <= MAX_AXIS_ERROR; t++)
+    half[t] = bytes[abs (t)];
+}
+
+/* Sample j of the reduced picture lies on sample j * factor of the plane. `cut` is the radius, or
+ * 0. */
+static void
+plan_reduced (Stages stages, Span span, double sigma, int cut, int factor)
 {
   /* The tent and the enlargement each have a variance of (factor^2 - 1) / 6. */
   double reduced_sigma = sqrt (sigma * sigma - (factor * factor - 1) / 3.0) / factor;
-  int radius = (int) ceil (REDUCED_REACH * reduced_sigma);
+  double reach = cut > 0 ? MIN ((cut + 0.5) / sigma, FULL_REACH) * reduced_sigma - 0.5
+                         : ceil (REDUCED_REACH * reduced_sigma);
+  int radius = (int) ceil (reach);
   int low = span.start / factor, high = hf_ceil_div (span.start + span.count - 1, factor);
 
   /* The margin comes from the extended plane. Where that is flat, one sample stands for it all. */
@@ -74,6 +136,7 @@ plan_reduced (Stages stages, Span span, double sigma, int factor)
   }
 
   stages[1] = gaussian_axis_new (low - from, high - low + 1, reduced_sigma, radius);
+  stages[1]->weights[0] = stages[1]->weights[2 * radius] *= reach + 1 - radius;
 
   HfRealAxis *enlarge = stages[2] = hf_real_axis_new (span.count, 2, false);
   for (int i = 0; i < span.count; i++) {
@@ -84,12 +147,15 @@ plan_reduced (Stages stages, Span span, double sigma, int factor)
   }
 }
 
-/* By how much an axis is reduced for a sigma in its own samples. */
+/* By how much an axis is reduced for a sigma and a radius in its own samples. */
 static int
-choose_factor (double sigma)
+choose_factor (double sigma, int radius)
 {
-  int factor = 1;
-  while (sigma >= 2 * factor * MIN_REDUCED_SIGMA)
+  if (radius > 0 && radius < WHOLE_REACH * sigma - 1e-9)
+    return 1;
+
+  int factor = radius == 0 && sigma >= 2 * MIN_HALVED_SIGMA ? 2 : 1;
+  while (sigma >= 2 * factor * (radius > 0 ? MIN_CUT_REDUCED_SIGMA : MIN_REDUCED_SIGMA))
     factor *= 2;
   return factor;
 }
@@ -101,11 +167,13 @@ plan_gaussian (Stages stages, Span span, double picture_sigma, int picture_radiu
   double sigma = picture_sigma / span.step;
   int radius = hf_ceil_div (picture_radius, span.step);
 
-  if (reduces)
-    plan_reduced (stages, span, sigma, choose_factor (sigma));
-  else
-    stages[0] = gaussian_axis_new (span.start, span.count, sigma,
-                                   radius > 0 ? radius : (int) ceil (WHOLE_REACH * sigma));
+  if (reduces) {
+    plan_reduced (stages, span, sigma, radius, choose_factor (sigma, radius));
+    return;
+  }
+  stages[0] = gaussian_axis_new (span.start, span.count, sigma,
+                                 radius > 0 ? radius : (int) ceil (WHOLE_REACH * sigma));
+  round_to_bytes (stages[0], sigma, radius > 0 ? radius : (int) ceil (FULL_REACH * sigma));
 }
 
 /* A sample belongs to the block that holds its first pixel inside the region. */
@@ -156,7 +224,8 @@ plane_blur_init (PlaneBlur *self, const HfBlurParams *params, const HfFormat *fo
     plan_pixelate (x, across, sigma);
     plan_pixelate (y, down, sigma);
   } else {
-    bool reduces = params->radius == 0 && choose_factor (sigma / MIN (across.step, down.step)) > 1;
+    int step = MIN (across.step, down.step);
+    bool reduces = choose_factor (sigma / step, hf_ceil_div (params->radius, step)) > 1;
     plan_gaussian (x, across, sigma, params->radius, reduces);
     plan_gaussian (y, down, sigma, params->radius, reduces);
   }

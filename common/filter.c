@@ -13,6 +13,19 @@
 /* Beyond this one, a sum of premultiplied values may not fit 32 bits. Lanczos has up to 1.28. */
 #define MAX_PREMULTIPLIED_GAIN 1.35
 
+bool
+hf_axis_repeats (const HfAxis *self, int period, int unit)
+{
+  int travel = self->first[period] - self->first[0];
+  if (travel % unit != 0)
+    return false;
+  for (int i = period; i < self->size; i++)
+    if (self->first[i] - self->first[i - period] != travel)
+      return false;
+  return memcmp (self->weights, self->weights + (gsize) period * self->taps,
+                 sizeof *self->weights * (self->size - period) * self->taps) == 0;
+}
+
 HfRealAxis *
 hf_real_axis_new (int size, int taps, bool uniform)
 {

@@ -22,6 +22,10 @@ typedef struct {
   bool has_negative_weights;
 } HfAxis;
 
+/* Whether each output has the weights of the one `period` before it, and reads a fixed multiple of
+ * `unit` positions further on. The period must be less than the size. */
+bool hf_axis_repeats (const HfAxis *self, int period, int unit);
+
 /* Immutable but for `derived`, and for planes of one shape only. */
 typedef struct {
   HfAxis x, y;

@@ -38,8 +38,13 @@ read_properties (HfDevice *self, GError **error)
       !HF_RUNTIME_CALL (runtime, error, get_attribute, &self->traits.compute_units,
                         amd ? HF_HIP_COMPUTE_UNITS : HF_CUDA_COMPUTE_UNITS, self->handle.id))
     return FALSE;
-  if (!amd && !HF_RUNTIME_CALL (runtime, error, get_attribute, &capability,
-                                HF_CUDA_CAPABILITY_MAJOR, self->handle.id))
+  /* On AMD these are CDNA's. RDNA has room for more blocks. */
+  self->traits.wave_size = amd ? 64 : 32;
+  self->traits.shared_bytes = 64 * 1024;
+  if (!amd && (!HF_RUNTIME_CALL (runtime, error, get_attribute, &capability,
+                                 HF_CUDA_CAPABILITY_MAJOR, self->handle.id) ||
+               !HF_RUNTIME_CALL (runtime, error, get_attribute, &self->traits.shared_bytes,
+                                 HF_CUDA_UNIT_SHARED_BYTES, self->handle.id)))
     return FALSE;
   self->traits.has_mma = capability >= MMA_CAPABILITY;
 

@@ -18,7 +18,8 @@ enum {
 
 typedef struct {
   int compute_units;
-  bool has_mma; /* NVIDIA from compute capability 8.0: mma.m16n8k32 and cp.async */
+  int wave_size, shared_bytes; /* a compute unit's; they only guide the choice of a block's size */
+  bool has_mma;                /* NVIDIA from compute capability 8.0: mma.m16n8k32 and cp.async */
 } HfGpuTraits;
 
 typedef struct {

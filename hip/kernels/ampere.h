@@ -49,12 +49,6 @@ multiply_add (const uint32_t *a, const uint32_t *b, Sums &c)
   }
 }
 
-HF_INLINE uint32_t
-shared_address (uint32_t offset)
-{
-  return (uintptr_t) (__attribute__ ((address_space (3))) uint8_t *) shared_memory () + offset;
-}
-
 /* Starts to copy 16 aligned bytes to an offset in shared memory. */
 HF_INLINE void
 start_copy (uint32_t to, const uint8_t *from)

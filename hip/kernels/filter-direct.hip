@@ -58,7 +58,7 @@ filter_pixel (const Run<CHANNELS, TAPS> runs[TAPS], uint32_t across, uint32_t do
     uint32_t weight = (down >> 16 * j & 0xffff) << TO_TOP;
     add_run (runs[j], &across, row);
     for (int c = 0; c < CHANNELS; c++)
-      sums[c] += weight * (row[c] >> HF_BETWEEN_SHIFT);
+      sums[c] += multiply_24 (weight, row[c] >> HF_BETWEEN_SHIFT);
   }
   uint32_t low = pick_bytes (sums[0], sums[1], 3, 7, 0, 0);
   return CHANNELS <= 2 ? low

@@ -76,7 +76,12 @@ typedef struct {
 
 typedef struct {
   HfPlane src, dst;
-  HfBorder border; /* down; the weights take care of it across */
+  HfBorder border;      /* down; the weights take care of it across */
+  HfPixel border_color; /* repeated to fill four bytes */
+  /* What a constant border adds to the sums across, for each byte of a row. Spans from `inner` to
+   * just before `inner_end` need none. */
+  const int32_t *margins;
+  int32_t inner, inner_end;
 
   int32_t n_spans, steps;
   const HfMmaSpan *spans;

@@ -99,6 +99,18 @@ filter_across (const typename S::Weights weights, const uint8_t *staged, int pit
   }
 }
 
+/* A lane's sums are those of the output bytes in a row that write_span gives it. */
+template <typename S>
+HF_INLINE void
+add_margins (const HfMmaPlane &plane, int span, typename S::ChunkSums sums)
+{
+  uint32_t row = opaque (thread_index ()) % WARP / 4;
+  const int32_t *margins = plane.margins + (span * (WARP / 4) + row) * 2 * S::MATRICES;
+  for (int m = 0; m < S::MATRICES; m++)
+    for (int i = 0; i < 4 * HALVES; i++)
+      sums[i / 4][m].at[i % 4] += margins[S::SAMPLE == 1 ? 2 * m + i / 2 % 2 : i / 2 % 2 * 4 + m];
+}
+
 /* Gives the first warp of a span that is split the sums of them all. */
 template <typename S>
 HF_INLINE void
@@ -287,6 +299,7 @@ filter_band (const HfMmaArgs &args, const HfMmaPlane &plane, int first_span, int
                             own.offset - left + part * S::STEPS * S::STEP_BYTES);
   Writer writer = start_writer<S> (plane, span, last_span, part, top,
                                    hf_min (groups * plane.group_rows, plane.dst.height - top));
+  bool meets_constant = span < plane.inner || span >= plane.inner_end;
   typename S::Window window = {};
 
   for (int missing = plane.depth, phase = 0; writer.rows > 0;) {
@@ -300,6 +313,11 @@ filter_band (const HfMmaArgs &args, const HfMmaPlane &plane, int first_span, int
       filter_across<S> (weights, shared_memory () + staged + oldest, args.pitch, sums);
       if (HF_MMA_CAN_SPLIT (S::SAMPLE, S::STEPS) && args.split_shift > 0)
         join_parts<S> (args, part, sums);
+      if (meets_constant)
+        add_margins<S> (plane,
+                        hf_min (first_span + (opaque (thread_index ()) / WARP >> args.split_shift),
+                                plane.n_spans - 1),
+                        sums);
       push_chunk<S> (window, sums);
       vacant = oldest;
       oldest = oldest + chunk_bytes == (uint32_t) args.down_offset ? 0 : oldest + chunk_bytes;

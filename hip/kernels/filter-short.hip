@@ -100,15 +100,15 @@ filter_down (const HfShortPlane &plane, const uint32_t rows[GROUP][BYTES], int t
   constexpr int TO_TOP = 24 - HF_RESULT_SHIFT;
   uint32_t sums[BYTES];
   for (int i = 0; i < BYTES; i++)
-    sums[i] =
-        (HF_RESULT_HALF << TO_TOP) + (plane.down[0] << TO_TOP) * (rows[top][i] + newest[i]) +
-        (plane.down[1] << TO_TOP) * (rows[(top + 1) % GROUP][i] + rows[(top + 3) % GROUP][i]) +
-        (plane.down[2] << TO_TOP) * rows[(top + 2) % GROUP][i];
+    sums[i] = (HF_RESULT_HALF << TO_TOP) +
+              multiply_24 (plane.down[0] << TO_TOP, rows[top][i] + newest[i]) +
+              multiply_24 (plane.down[1] << TO_TOP,
+                           rows[(top + 1) % GROUP][i] + rows[(top + 3) % GROUP][i]) +
+              multiply_24 (plane.down[2] << TO_TOP, rows[(top + 2) % GROUP][i]);
 
   Vector<WORDS> bytes;
   for (int i = 0; i < BYTES; i += 4)
-    bytes.word[i / 4] = pick_bytes (pick_bytes (sums[i], sums[i + 1], 3, 7, 0, 0),
-                                    pick_bytes (sums[i + 2], sums[i + 3], 3, 7, 0, 0), 0, 1, 4, 5);
+    bytes.word[i / 4] = pack_top_bytes (sums + i);
   return bytes;
 }
 

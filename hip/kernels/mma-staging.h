@@ -1,7 +1,8 @@
-/* How the source and the weights reach the shared memory of filter-matrix.hip. */
+/* How the source and the weights reach the shared memory of filter-mma.hip. */
 #pragma once
 
 #include "hip/kernels/ampere.h"
+#include "hip/kernels/quads.h"
 
 #include "hip/kernels/filter-mma.h"
 
@@ -55,8 +56,18 @@ stage_edge_row (const HfMmaPlane &plane, int pitch, const Stager &stager, uint32
   uint32_t thread = opaque (thread_index ());
   int row = thread / ROW_THREADS;
   int y = hf_border_y (plane.border, stager.y, plane.src.height);
-  const uint8_t *from = hf_plane_at (&plane.src, 0, y) + stager.left;
   uint32_t to = place + row * pitch + skew_of (plane, row);
+  if (y == HF_OUTSIDE) {
+    uint32_t color = pixel_word (plane.border_color), channels = plane.src.channels;
+    HF_NO_UNROLL
+    for (int x = thread % ROW_THREADS * 4; x < stager.bytes; x += ROW_THREADS * 4)
+      *(uint32_t *) (shared_memory () + to + x) =
+          channels == 3
+              ? shift_bytes (pick_bytes (color, 0, 0, 1, 2, 0), color >> 8, (stager.left + x) % 3u)
+              : color;
+    return;
+  }
+  const uint8_t *from = hf_plane_at (&plane.src, 0, y) + stager.left;
 
   HF_NO_UNROLL
   for (int x = thread % ROW_THREADS * 4; x + 4 <= stager.bytes; x += ROW_THREADS * 4)

@@ -46,6 +46,11 @@ template <int N> struct alignas (4 * N) Vector {
   uint32_t word[N];
 };
 
+/* The same as one value. The compiler may split a struct, to merge its loads with narrower ones. */
+template <int N> struct Whole {
+  typedef uint32_t Words __attribute__ ((vector_size (4 * N)));
+};
+
 struct Block {
   int x, y, z;
 };
@@ -84,6 +89,29 @@ shared_memory ()
   return hf_shared_bytes;
 #else
   return hf_host_thread ()->shared;
+#endif
+}
+
+/* A place in shared memory as a number. NVIDIA's do not start from zero, and its compiler adds the
+ * start anew to every offset from shared_memory. */
+HF_INLINE uint32_t
+shared_address (uint32_t offset)
+{
+#if defined(__AMDGCN__) || defined(__NVPTX__)
+  return (uintptr_t) (__attribute__ ((address_space (3))) uint8_t *) shared_memory () + offset;
+#else
+  return offset;
+#endif
+}
+
+template <typename T>
+HF_INLINE T &
+shared_at (uint32_t address)
+{
+#if defined(__AMDGCN__) || defined(__NVPTX__)
+  return *(T *) (__attribute__ ((address_space (3))) T *) (uintptr_t) address;
+#else
+  return *(T *) (shared_memory () + address);
 #endif
 }
 
@@ -127,6 +155,18 @@ extract_byte (uint32_t bytes, int index)
 #endif
 }
 
+/* Two bytes of a word, by their numbers, as the halves of another. */
+HF_INLINE uint32_t
+spread_bytes (uint32_t bytes, int low, int high)
+{
+#if defined(__AMDGCN__)
+  constexpr uint32_t ZERO = 0x0c;
+  return __builtin_amdgcn_perm (0, bytes, low | ZERO << 8 | high << 16 | ZERO << 24);
+#else
+  return pick_bytes (bytes, 0, low, 4, high, 4);
+#endif
+}
+
 /* Picks among the bytes of one word, by the numbers in the bytes of another. */
 HF_INLINE uint32_t
 reorder_bytes (uint32_t bytes, uint32_t numbers)
@@ -163,6 +203,11 @@ dot_pairs (uint32_t a, uint32_t b, int32_t sum)
   typedef short Pair __attribute__ ((ext_vector_type (2)));
   return __builtin_amdgcn_sdot2 (__builtin_bit_cast (Pair, a), __builtin_bit_cast (Pair, b), sum,
                                  false);
+#elif defined(__GFX11__) || defined(__GFX12__)
+  /* These lack that instruction, and the compiler would unpack all four numbers. */
+  asm ("v_mad_i32_i16 %0, %1, %2, %3" : "=v"(sum) : "v"(a), "v"(b), "v"(sum));
+  asm ("v_mad_i32_i16 %0, %1, %2, %3 op_sel:[1,1,0,0]" : "=v"(sum) : "v"(a), "v"(b), "v"(sum));
+  return sum;
 #else
   return sum + (int16_t) a * (int16_t) b + ((int32_t) a >> 16) * ((int32_t) b >> 16);
 #endif
@@ -179,8 +224,7 @@ dot_pair_bytes (uint32_t weights, uint32_t bytes, int half, int32_t sum)
     asm ("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
   return sum;
 #else
-  return dot_pairs (weights, (bytes >> 16 * half & 255) | (bytes >> (16 * half + 8) & 255) << 16,
-                    sum);
+  return dot_pairs (weights, spread_bytes (bytes, 2 * half, 2 * half + 1), sum);
 #endif
 }
 
@@ -199,6 +243,34 @@ dot_bytes (uint32_t a, uint32_t b, int32_t sum)
   for (int i = 0; i < 32; i += 8)
     sum += (int8_t) (a >> i) * (int8_t) (b >> i);
   return sum;
+#endif
+}
+
+/* The same for unsigned bytes. */
+HF_INLINE uint32_t
+dot_unsigned_bytes (uint32_t a, uint32_t b, uint32_t sum)
+{
+#if defined(__AMDGCN__) && __has_builtin(__builtin_amdgcn_udot4)
+  return __builtin_amdgcn_udot4 (a, b, sum, false);
+#elif defined(__NVPTX__)
+  asm ("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+  return sum;
+#else
+  for (int i = 0; i < 32; i += 8)
+    sum += (a >> i & 255) * (b >> i & 255);
+  return sum;
+#endif
+}
+
+/* The low 32 bits of the product of two numbers below 2^24. AMD multiplies those four times as
+ * fast as whole words, and its compiler makes no instruction of the masks. */
+HF_INLINE uint32_t
+multiply_24 (uint32_t a, uint32_t b)
+{
+#if defined(__NVPTX__)
+  return a * b;
+#else
+  return (a & 0xffffff) * (b & 0xffffff);
 #endif
 }
 

@@ -119,11 +119,6 @@ load_quads_by_bytes (const HfPlane &plane, int x, int y, PackedQuad<CHANNELS> qu
   }
 }
 
-/* Like Vector, whose loads the compiler may split to merge them with those of another branch. */
-template <int N> struct Unsplit {
-  typedef uint32_t Words __attribute__ ((vector_size (4 * N)));
-};
-
 /* Reads a quad from each of ROWS rows, with all the loads in flight at once. `x` is a multiple of
  * four within the plane, and pixels beyond an edge repeat it. */
 template <int CHANNELS, int ROWS>
@@ -131,7 +126,7 @@ HF_INLINE void
 load_quads (const HfPlane &plane, int x, int y, PackedQuad<CHANNELS> quads[ROWS])
 {
   constexpr int WIDEST = CHANNELS == 3 ? 1 : CHANNELS;
-  typedef typename Unsplit<WIDEST>::Words Widest;
+  typedef typename Whole<WIDEST>::Words Widest;
   uint32_t alignment = (uint32_t) (uintptr_t) plane.data | plane.stride;
 
   if (x + QUAD > plane.width || alignment % 4 != 0) {
@@ -179,6 +174,14 @@ store_quad (uint8_t *address, int count, const uint32_t pixels[QUAD])
   }
 }
 
+/* The top bytes of four words, as one word. */
+HF_INLINE uint32_t
+pack_top_bytes (const uint32_t words[4])
+{
+  return pick_bytes (pick_bytes (words[0], words[1], 3, 7, 0, 0),
+                     pick_bytes (words[2], words[3], 3, 7, 0, 0), 0, 1, 4, 5);
+}
+
 /* Turns four pixels into four channels, each a word with the first pixel lowest. */
 HF_INLINE void
 transpose_quad (const uint32_t pixels[QUAD], uint32_t channels[HF_MAX_CHANNELS])
@@ -188,5 +191,26 @@ transpose_quad (const uint32_t pixels[QUAD], uint32_t channels[HF_MAX_CHANNELS])
     uint32_t right = pick_bytes (pixels[2], pixels[3], c, c + 4, c + 1, c + 5);
     channels[c] = pick_bytes (left, right, 0, 1, 4, 5);
     channels[c + 1] = pick_bytes (left, right, 2, 3, 6, 7);
+  }
+}
+
+/* The same from the words that hold four pixels in memory. */
+template <int CHANNELS>
+HF_INLINE void
+split_quad (const uint32_t words[CHANNELS], uint32_t channels[HF_MAX_CHANNELS])
+{
+  if constexpr (CHANNELS == 4) {
+    transpose_quad (words, channels);
+  } else if constexpr (CHANNELS == 3) {
+    uint32_t left = pick_bytes (words[0], words[1], 0, 3, 1, 4);
+    uint32_t right = pick_bytes (words[1], words[2], 2, 5, 3, 6);
+    channels[0] = pick_bytes (left, right, 0, 1, 4, 5);
+    channels[1] = pick_bytes (left, right, 2, 3, 6, 7);
+    channels[2] = pick_bytes (pick_bytes (words[0], words[1], 2, 5, 0, 0), words[2], 0, 1, 4, 7);
+  } else if constexpr (CHANNELS == 2) {
+    channels[0] = pick_bytes (words[0], words[1], 0, 2, 4, 6);
+    channels[1] = pick_bytes (words[0], words[1], 1, 3, 5, 7);
+  } else {
+    channels[0] = words[0];
   }
 }

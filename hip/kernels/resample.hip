@@ -170,7 +170,7 @@ filter_taps (const Run<CHANNELS, TAPS> runs[TAPS], const uint32_t *across, const
                                      HF_BETWEEN_HALF };
     add_run (runs[j], across, row);
     for (int c = 0; c < CHANNELS; c++)
-      sums[c] += down[j] * (row[c] >> HF_BETWEEN_SHIFT);
+      sums[c] += multiply_signed_24 (down[j], row[c] >> HF_BETWEEN_SHIFT);
   }
   for (int c = 0; c < HF_MAX_CHANNELS; c++)
     sums[c] >>= HF_RESULT_SHIFT;

@@ -28,7 +28,7 @@ direct_suits (HfBackend *backend, const HfFilterTask *task)
          (filter->channels == 3 || hf_plane_alignment (&task->src) >= filter->channels);
 }
 
-/* The matrix kernel is the faster where neighbours share their taps, and on long rows of one or two
+/* The mma kernel is the faster where neighbours share their taps, and on long rows of one or two
  * channels, unless some of them can be skipped. */
 static bool
 reducing_suits (HfBackend *backend, const HfFilterTask *task)

@@ -160,8 +160,8 @@ mma_suits (HfBackend *backend, const HfFilterTask *task)
 {
   const HfFilter *filter = task->filter;
   return hf_gpu_uses_mma (backend) && hf_filter_is_usual (filter) &&
-         filter->border != HF_BORDER_CONSTANT && hf_plane_alignment (&task->src) >= 4 &&
-         task->src.width >= HF_MMA_UNIT && get_plan (backend, task)->fit.kernel;
+         hf_plane_alignment (&task->src) >= 4 && task->src.width >= HF_MMA_UNIT &&
+         get_plan (backend, task)->fit.kernel;
 }
 
 static gboolean
@@ -182,6 +182,9 @@ describe (HfBackend *backend, const HfFilterTask *task, HfMmaPlane *plane, GErro
     .src = task->src,
     .dst = task->dst,
     .border = task->filter->border,
+    .margins = (const int32_t *) (table + plan->offsets.margins),
+    .inner = plan->layout.inner,
+    .inner_end = plan->layout.inner_end,
     .n_spans = plan->layout.n_spans,
     .steps = plan->layout.steps,
     .spans = (const HfMmaSpan *) (table + plan->offsets.spans),
@@ -195,6 +198,8 @@ describe (HfBackend *backend, const HfFilterTask *task, HfMmaPlane *plane, GErro
     .down = (const HfChunkWeights *) (table + plan->offsets.down),
     .groups = (const HfMmaGroup *) (table + plan->offsets.groups),
   };
+  for (int i = 0; i < HF_MAX_CHANNELS; i++)
+    plane->border_color.channel[i] = task->filter->border_color.channel[i % task->src.channels];
   return TRUE;
 }
 

@@ -1,196 +1,186 @@
-#include "hip/kernels/filter-tiled.h"
-
 #include "hip/launchers/filter.h"
+#include "hip/launchers/tiled-shape.h"
 
 extern const HfModule hf_module_filter_tiled;
 
 enum {
   QUAD = 4,
-  /* Tiles shrink to fit this, which lets a few blocks share a compute unit. */
-  WANTED_SHARED_BYTES = 24 * 1024,
-  MAX_WIDTH_SHIFT = 8, /* for one channel; more make tiles of about as many bytes */
-  MAX_TILE_GROUPS = 16,
-  MIN_WIDTH_SHIFT = 2, /* so that rows are whole words */
+  WORD_BYTES = 4,
 };
 
 typedef struct {
   HfTiledShape shape;
+  bool fits;
+  /* The rest is made on first use. */
+  HfTiledPlane plane;
   int shared_bytes;
-  HfDeviceBuffer *table; /* made on first use */
+  HfDeviceBuffer *tables;
 } Plan;
 
+/* That of the quads of pixels, if one begins in column `x`. */
 static int
-count_groups (const HfFilter *filter)
+quad_alignment (const HfPlane *src, int x)
 {
-  return hf_ceil_div (filter->y.size, HF_TILED_GROUP);
+  HfPlane moved = *src;
+  moved.data += hf_modulo (x, QUAD) * src->channels;
+  return hf_plane_alignment (&moved);
 }
 
-/* The most cells of 1 << shift source samples that a run of outputs reads, where runs begin at
- * multiples of `length`, and each output reads `cells` from that of its first tap, or just its
- * taps if that is 0. */
-static int
-count_cells (const HfAxis *axis, int length, int shift, int cells)
+/* Quads may begin wherever a word does. A group should span few of them, but narrow loads cost
+ * time too: here in tenths of a quad. */
+static HfTiledLayout
+lay_out_across (const HfFilterTask *task, int parts)
 {
-  int most = 0;
-  for (int i = 0; i < axis->size; i += length) {
-    int last = axis->first[MIN (i + length, axis->size) - 1];
-    int end = cells ? (last >> shift) + cells : ((last + axis->taps - 1) >> shift) + 1;
-    most = MAX (most, end - (axis->first[i] >> shift));
+  HfTiledLayout best = { 0 };
+  int least = G_MAXINT;
+
+  for (int phase = 0; phase < QUAD; phase++) {
+    HfTiledLayout layout = hf_tiled_layout (&task->filter->x, parts, phase);
+    int alignment = quad_alignment (&task->src, phase), cost = 10 * layout.group_quads;
+    if (alignment < WORD_BYTES)
+      cost += 1000;
+    else if (task->src.channels == HF_MAX_CHANNELS)
+      cost += alignment == 4 ? 15 : alignment == 8 ? 3 : 0;
+    if (cost < least) {
+      least = cost;
+      best = layout;
+    }
   }
-  return most;
-}
-
-/* Completes the shape for its tile's size, and returns the shared bytes that it needs. */
-static gint64
-measure (const HfFilter *filter, HfTiledShape *shape)
-{
-  int pairs = count_cells (&filter->y, shape->groups * HF_TILED_GROUP, 1, shape->pairs);
-  int row_groups = hf_ceil_div (2 * pairs, HF_TILED_GROUP);
-
-  shape->pitch = count_cells (&filter->x, 1 << shape->width_shift, 2, shape->quads);
-  shape->batch = HF_TILED_GROUP * MIN (HF_TILED_THREADS >> shape->width_shift, row_groups);
-  while (shape->batch > HF_TILED_GROUP &&
-         hf_tiled_staged_bytes (shape, filter->channels) > WANTED_SHARED_BYTES / 2)
-    shape->batch -= HF_TILED_GROUP;
-  return hf_tiled_staged_bytes (shape, filter->channels) +
-         ((gint64) row_groups * HF_TILED_GROUP * filter->channels * sizeof (int16_t)
-          << shape->width_shift);
-}
-
-/* Starts from the largest tile, and halves the side whose margin then costs less. */
-static void
-choose_shape (Plan *plan, const HfFilter *filter)
-{
-  HfTiledShape shape = {
-    .quads = count_cells (&filter->x, 1, 2, 0),
-    .pairs = count_cells (&filter->y, HF_TILED_GROUP, 1, 0),
-    .width_shift = MAX_WIDTH_SHIFT - hf_clamp (filter->channels - 1, 0, 2),
-    .groups = MAX_TILE_GROUPS,
-  };
-  gint64 bytes;
-
-  while ((bytes = measure (filter, &shape)) > WANTED_SHARED_BYTES) {
-    /* A margin above and below is filtered again, where one at the sides is only staged. */
-    if (shape.width_shift > MIN_WIDTH_SHIFT &&
-        (shape.groups == 1 || 1 << shape.width_shift > shape.groups))
-      shape.width_shift--;
-    else if (shape.groups > 1)
-      shape.groups /= 2;
-    else
-      break;
-  }
-  plan->shape = shape;
-  plan->shared_bytes = (int) MIN (bytes, G_MAXINT);
+  return best;
 }
 
 static void
 plan_free (gpointer data)
 {
   Plan *plan = data;
-  g_clear_pointer (&plan->table, hf_device_buffer_free);
+  g_clear_pointer (&plan->tables, hf_device_buffer_free);
   g_free (plan);
 }
 
 static Plan *
 get_plan (HfBackend *backend, const HfFilterTask *task)
 {
+  const HfFilter *filter = task->filter;
   Plan *plan = hf_derived_get (task->derived, backend);
-  if (!plan) {
-    plan = g_new0 (Plan, 1);
-    choose_shape (plan, task->filter);
-    hf_derived_set (task->derived, backend, plan, plan_free);
-  }
+  if (plan)
+    return plan;
+
+  int parts = MAX (hf_tiled_count_parts (&filter->x), hf_tiled_count_parts (&filter->y));
+  plan = g_new0 (Plan, 1);
+  plan->shape = (HfTiledShape) {
+    .x = lay_out_across (task, parts),
+    .y = hf_tiled_layout (&filter->y, parts, filter->y.first[0]),
+    .kind = filter->alpha == HF_NO_ALPHA ? HF_TILED_BYTES : HF_TILED_PREMULTIPLIED,
+    .channels = filter->channels,
+    .pixel_bytes = filter->channels,
+  };
+  plan->fits =
+      hf_tiled_shape_choose (&plan->shape, hf_stream_get_traits (hf_gpu_get_stream (backend)), 1);
+  hf_derived_set (task->derived, backend, plan, plan_free);
   return plan;
 }
 
 static bool
 tiled_suits (HfBackend *backend, const HfFilterTask *task)
 {
-  return hf_filter_is_usual (task->filter) &&
-         get_plan (backend, task)->shared_bytes <= HF_MAX_SHARED_BYTES;
+  return !task->filter->wide && get_plan (backend, task)->fits;
 }
 
-static void
-write_across (const HfAxis *axis, int32_t *first_quad, HfQuadWeights *quads)
-{
-  for (int x = 0; x < axis->size; x++) {
-    first_quad[x] = axis->first[x] >> 2;
-    for (int t = 0; t < axis->taps; t++) {
-      int32_t weight = axis->weights[x * axis->taps + t], place = (axis->first[x] & 3) + t;
-      HfQuadWeights *quad = &quads[place / QUAD * axis->size + x];
-      quad->low[place % QUAD] = (int8_t) weight;
-      quad->high[place % QUAD] = (int8_t) ((weight + 128) >> 8);
-    }
-  }
-}
-
-static void
-write_down (const HfAxis *axis, int n_pairs, int32_t *first_pair, HfPairWeights *pairs)
-{
-  for (int y = 0; y < axis->size; y++) {
-    int group = y / HF_TILED_GROUP;
-    first_pair[group] = axis->first[group * HF_TILED_GROUP] >> 1;
-    for (int t = 0; t < axis->taps; t++) {
-      int place = axis->first[y] + t - 2 * first_pair[group];
-      pairs[group * n_pairs + place / 2].weights[y % HF_TILED_GROUP][place % 2] =
-          (int16_t) axis->weights[y * axis->taps + t];
-    }
-  }
-}
-
-/* Sets the plane's tables, and makes them if this is their first use. */
 static gboolean
-share_tables (HfBackend *backend, const HfFilter *filter, Plan *plan, HfTiledPlane *plane,
-              GError **error)
+upload_tables (HfStream *stream, Plan *plan, GError **error)
 {
-  gsize across = count_groups (filter) * plan->shape.pairs * sizeof (HfPairWeights);
-  gsize first_quad = across + filter->x.size * plan->shape.quads * sizeof (HfQuadWeights);
-  gsize first_pair = first_quad + filter->x.size * sizeof (int32_t);
-  gsize size = first_pair + count_groups (filter) * sizeof (int32_t);
+  HfTiledShape *shape = &plan->shape;
+  HfTiledPlane *plane = &plan->plane;
+  g_autoptr (GByteArray) tables = g_byte_array_new ();
 
-  if (!plan->table) {
-    g_autofree uint8_t *bytes = g_malloc0 (size);
-    write_down (&filter->y, plan->shape.pairs, (int32_t *) (bytes + first_pair),
-                (HfPairWeights *) bytes);
-    write_across (&filter->x, (int32_t *) (bytes + first_quad), (HfQuadWeights *) (bytes + across));
-    if (!(plan->table = hf_device_buffer_new (hf_gpu_get_stream (backend), bytes, size, error)))
-      return FALSE;
-  }
+  *plane = hf_tiled_shape_lay_out (shape);
+  plan->shared_bytes = hf_tiled_shape_count_shared_bytes (shape);
+  HfTiledPlaces cells = { HF_TILED_CELL_BYTES, G_MAXINT, plane->x.table_offset };
+  HfTiledPlaces slots = { plane->slot_bytes, plane->ring_bytes / plane->slot_bytes,
+                          plane->y.table_offset };
+  plane->x = hf_tiled_tables_append (tables, &shape->x, shape->strip_groups, cells);
+  plane->y = hf_tiled_tables_append (tables, &shape->y, shape->band_groups, slots);
 
-  const uint8_t *table = hf_device_buffer_get_address (plan->table);
-  plane->down = (const HfPairWeights *) table;
-  plane->across = (const HfQuadWeights *) (table + across);
-  plane->first_quad = (const int32_t *) (table + first_quad);
-  plane->first_pair = (const int32_t *) (table + first_pair);
+  if (!(plan->tables = hf_device_buffer_new (stream, tables->data, tables->len, error)))
+    return FALSE;
+  plane->x.tables = (const HfTiledRange *) hf_device_buffer_get_address (plan->tables);
+  plane->y.tables = plane->x.tables + plane->x.n_ranges * plane->x.table_units;
   return TRUE;
 }
 
+static const char *
+choose_kernel (const HfTiledShape *shape)
+{
+#define KERNELS(name) { "hf_filter_tiled_" name "_1", "hf_filter_tiled_" name "_2" }
+  static const char *const names[][HF_MAX_CHANNELS][2] = {
+    [HF_TILED_BYTES] = { KERNELS ("planar"), KERNELS ("planar"), KERNELS ("rgb"),
+                         KERNELS ("rgba") },
+    [HF_TILED_PREMULTIPLIED][3] = KERNELS ("premultiplied"),
+  };
+  return names[shape->kind][shape->channels - 1][shape->x.parts - 1];
+}
+
+static double
+count_samples (const HfPlane *plane)
+{
+  return (double) plane->width * plane->height * plane->channels;
+}
+
+/* Fits a plan that has not run yet to its part of a launch, with the threads of the plan before. */
+static void
+join_launch (Plan *plan, const HfGpuTraits *gpu, double share, int threads)
+{
+  HfTiledShape shape = plan->shape;
+  shape.threads = threads;
+  if (!plan->tables && share < 1 && hf_tiled_shape_choose (&shape, gpu, share))
+    plan->shape = shape;
+}
+
+static HfTiledPlane
+describe (const Plan *plan, const HfFilterTask *task)
+{
+  HfTiledPlane plane = plan->plane;
+  HfBorder border = task->filter->border;
+  plane.source = hf_filter_task_source (task);
+  plane.border_y =
+      border == HF_BORDER_CONSTANT || border == HF_BORDER_WRAP_X ? HF_BORDER_REPLICATE : border;
+  plane.dst = task->dst;
+  plane.alignment = quad_alignment (&task->src, plan->shape.x.origin);
+  return plane;
+}
+
+/* Planes of one or two channels share a launch where they have one kernel and block size. */
 static gboolean
 tiled_run (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError **error)
 {
-  HfLaunch launch = {
-    .module = &hf_module_filter_tiled,
-    .kernel = "hf_filter_tiled",
-    .threads = HF_TILED_THREADS,
-  };
+  HfStream *stream = hf_gpu_get_stream (backend);
+  HfLaunch launch = { 0 };
   HfTiledArgs args = { 0 };
+  double samples = 0;
 
-  for (int i = 0; i < n_tasks; i++) {
-    const HfFilter *filter = tasks[i].filter;
+  for (int i = 0; i < n_tasks; i++)
+    samples += count_samples (&tasks[i].dst);
+  for (int i = 0, index = 0; i < n_tasks; i++, index++) {
     Plan *plan = get_plan (backend, &tasks[i]);
-    args.planes[i] = (HfTiledPlane) {
-      .source = hf_filter_task_source (&tasks[i]),
-      .dst = tasks[i].dst,
-      .shape = plan->shape,
-    };
-    if (!share_tables (backend, filter, plan, &args.planes[i], error))
+    const HfTiledShape *shape = &plan->shape;
+    join_launch (plan, hf_stream_get_traits (stream), count_samples (&tasks[i].dst) / samples,
+                 (int) launch.threads);
+    if (!plan->tables && !upload_tables (stream, plan, error))
       return FALSE;
+
+    if (shape->channels > 2 || shape->threads != (int) launch.threads ||
+        g_strcmp0 (launch.kernel, choose_kernel (shape)) != 0) {
+      if (i > 0 && !hf_stream_launch (stream, &launch, &args, error))
+        return FALSE;
+      launch =
+          (HfLaunch) { &hf_module_filter_tiled, choose_kernel (shape), { 0 }, shape->threads, 0 };
+      index = 0;
+    }
+    args.planes[index] = describe (plan, &tasks[i]);
     launch.shared_bytes = MAX (launch.shared_bytes, (unsigned) plan->shared_bytes);
-    hf_stack_add (&args.stack, &launch, i,
-                  hf_ceil_div (filter->x.size, 1 << plan->shape.width_shift),
-                  hf_ceil_div (count_groups (filter), plan->shape.groups));
+    hf_stack_add (&args.stack, &launch, index, plan->plane.x.n_ranges, plan->plane.y.n_ranges);
   }
-  return hf_stream_launch (hf_gpu_get_stream (backend), &launch, &args, error);
+  return hf_stream_launch (stream, &launch, &args, error);
 }
 
 const HfFilterKernel hf_filter_tiled_kernel = { tiled_suits, tiled_run };

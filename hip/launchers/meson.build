@@ -15,5 +15,7 @@ launcher_sources = files(
   'mma-tables.c',
   'paste.c',
   'resample.c',
+  'tiled-shape.c',
+  'tiled-tables.c',
   'tiles.c',
 )

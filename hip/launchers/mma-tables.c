@@ -26,12 +26,19 @@ span_end (const HfMmaLayout *self, const HfFilter *filter, int span)
   return MIN ((span + 1) * span_length (self), filter->x.size * samples_per_pixel (self, filter));
 }
 
-/* The source sample that a tap of an output sample reads. */
+static bool
+reads_constant (const HfFilter *filter, int x, int tap)
+{
+  return hf_border_x (filter->border, filter->x.first[x] + tap, filter->src_width) == HF_OUTSIDE;
+}
+
+/* The source sample that a tap of an output sample reads, or the nearest if it reads none. */
 static int
 source_of (const HfFilter *filter, int per_pixel, int output, int tap)
 {
   int x = filter->x.first[output / per_pixel] + tap;
-  return hf_border_x (filter->border, x, filter->src_width) * per_pixel + output % per_pixel;
+  HfBorder border = filter->border == HF_BORDER_CONSTANT ? HF_BORDER_REPLICATE : filter->border;
+  return hf_border_x (border, x, filter->src_width) * per_pixel + output % per_pixel;
 }
 
 static void
@@ -63,24 +70,11 @@ chunk_of (const HfAxis *axis, int output, int tap)
   return (axis->first[output] + tap - axis->first[0]) / HF_MMA_CHUNK;
 }
 
-/* Whether each output has the weights of the one `rows` above it, whole chunks further down. */
-static bool
-repeats_after (const HfAxis *axis, int rows)
-{
-  int travel = axis->first[rows] - axis->first[0];
-  for (int y = rows; y < axis->size; y++)
-    if (axis->first[y] - axis->first[y - rows] != travel)
-      return false;
-  return travel % HF_MMA_CHUNK == 0 &&
-         memcmp (axis->weights, axis->weights + rows * axis->taps,
-                 sizeof *axis->weights * (axis->size - rows) * axis->taps) == 0;
-}
-
 static int
 find_period (const HfMmaLayout *self, const HfAxis *axis)
 {
   for (int period = 1; period < MIN (self->n_groups, MAX_PERIOD + 1); period++)
-    if (repeats_after (axis, period * self->group_rows))
+    if (hf_axis_repeats (axis, period * self->group_rows, HF_MMA_CHUNK))
       return period;
   return self->n_groups;
 }
@@ -160,7 +154,8 @@ write_span (const HfMmaLayout *layout, const HfFilter *filter, int span, HfStepW
       int word = term / 16 % 2 * 2 + row % 2, byte = (layout->sample == 1 ? term : term / 4) % 4;
       HfStepWeights *step = &steps[term / HF_MMA_STEP * sets + row / 2 % sets];
       add_weight (&step->bytes[HF_MMA_HIGH][lane][word][byte],
-                  &step->bytes[HF_MMA_LOW][lane][word][byte], weights[t]);
+                  &step->bytes[HF_MMA_LOW][lane][word][byte],
+                  reads_constant (filter, (first + row) / per_pixel, t) ? 0 : weights[t]);
     }
   }
 }
@@ -213,6 +208,31 @@ append_down (GByteArray *tables, const HfMmaLayout *layout, const HfAxis *axis)
   }
 }
 
+static void
+append_margins (GByteArray *tables, HfMmaLayout *layout, const HfFilter *filter)
+{
+  const HfAxis *axis = &filter->x;
+  int span_bytes = span_length (layout) * layout->sample, channels = filter->channels;
+
+  layout->inner_end = G_MAXINT;
+  if (filter->border != HF_BORDER_CONSTANT)
+    return;
+  int32_t *margins = append_zeros (tables, sizeof *margins * layout->n_spans * span_bytes);
+  for (int i = 0; i < axis->size * channels; i++) {
+    int x = i / channels;
+    if (reads_constant (filter, x, 0))
+      layout->inner = i / span_bytes + 1;
+    if (reads_constant (filter, x, axis->taps - 1))
+      layout->inner_end = MIN (layout->inner_end, i / span_bytes);
+    for (int t = 0;
+         (i / span_bytes < layout->inner || i / span_bytes >= layout->inner_end) && t < axis->taps;
+         t++)
+      if (reads_constant (filter, x, t))
+        margins[i] +=
+            axis->weights[x * axis->taps + t] * filter->border_color.channel[i % channels];
+  }
+}
+
 GByteArray *
 hf_mma_tables_build (HfMmaLayout *layout, const HfFilter *filter, HfMmaOffsets *offsets)
 {
@@ -221,6 +241,8 @@ hf_mma_tables_build (HfMmaLayout *layout, const HfFilter *filter, HfMmaOffsets *
   append_across (tables, layout, filter);
   offsets->down = tables->len;
   append_down (tables, layout, &filter->y);
+  offsets->margins = tables->len;
+  append_margins (tables, layout, filter);
   offsets->spans = tables->len;
   g_byte_array_append (tables, (const guint8 *) layout->spans,
                        layout->n_spans * sizeof (HfMmaSpan));

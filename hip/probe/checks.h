@@ -16,18 +16,22 @@
   GIVES (block_index, block_index ().z, HF_PROBE_BLOCKS_Z - 1) \
   GIVES (thread_index, thread_index (), thread) \
   GIVES (shared_memory, through_shared_memory (a, thread), a) \
+  GIVES (shared_at, (shared_at<uint32_t> (shared_address (4 * thread))), a) \
   GIVES (barrier, through_shared_memory (b, opposite (thread)), inputs[opposite (thread)].words[1]) \
   GIVES (in_device_memory, *in_device_memory ((const uint8_t *) &inputs[thread]), a & 255) \
   SAME (opaque, a) \
   SAME (pick_bytes, a, b, 7, 0, 5, 2) \
   SAME (pick_bytes, a, b, c & 7, c >> 8 & 7, c >> 16 & 7, c >> 24 & 7) \
   SAME (extract_byte, a, c % 4) \
+  SAME (spread_bytes, a, c % 4, c / 4 % 4) \
   SAME (reorder_bytes, a, c & 0x03030303) \
   SAME (shift_bytes, a, b, c) \
   SAME (dot_pairs, a, b | 0x00010001, (int16_t) c) \
   SAME (dot_pair_bytes, a, b, 0, (int16_t) c) \
   SAME (dot_pair_bytes, a, b, 1, (int16_t) c) \
   SAME (dot_bytes, a, b, (int32_t) c >> 1) \
+  SAME (dot_unsigned_bytes, a, b, c) \
+  SAME (multiply_24, a >> 8, b >> 8) \
   SAME (multiply_signed_24, (int32_t) a >> 8, (int8_t) b) \
   SAME (scale_halves, a & 0x00ff00ff, b & 127, c & 0x7fff7fff) \
   SAME (pack_clamped, sums_around_bytes (inputs[thread]).at) \

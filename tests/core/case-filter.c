@@ -199,10 +199,14 @@ draw_rare_scale (Case *self)
   HfFormat out = hf_format_make (row->out.format, row->out.width, row->out.height);
 
   self->scale = (HfScaleParams) { .method = row->method, .antialias = true, .cubic_a = -0.5 };
-  self->alignment = MAX (self->alignment, 4); /* as the matrix kernels need */
+  self->alignment = MAX (self->alignment, 4); /* as the mma kernels need */
+  if (self->number / n_rare_scalings % 2 == 1) {
+    self->scale.border = HF_BORDER_CONSTANT;
+    self->scale.border_color = g_rand_int (self->dice);
+  }
   case_add_picture (self, "source", &in);
   case_add_picture (self, "output", &out);
-  case_note (self, "method %d", row->method);
+  case_note (self, "method %d, border %d", row->method, self->scale.border);
 }
 
 const Operation rare_scale_operation = { "rare", draw_rare_scale, run_scale };
@@ -221,6 +225,8 @@ draw_blur_params (Case *self, const HfFormat *format, bool is_short)
   params->sigma = roll_real (dice, range[0], range[1]);
   if (is_short)
     params->radius = roll (dice, 1, 2);
+  else if (one_in (dice, 6))
+    params->radius = MIN ((int) ceil (3 * params->sigma), HF_BLUR_MAX_RADIUS);
   else if (one_in (dice, 3))
     params->radius = roll (dice, 1, one_in (dice, 4) ? HF_BLUR_MAX_RADIUS : 16);
   params->region_sigma = one_in (dice, 2) ? roll_real (dice, 0.01, 0.3) : 0;

@@ -87,7 +87,7 @@ static void
 rare_scalings_match (void)
 {
   const HfModule modules[] = { AMPERE_MODULES };
-  target_check_parity (&gpu, &rare_scale_operation, n_rare_scalings, 0);
+  target_check_parity (&gpu, &rare_scale_operation, 2 * n_rare_scalings, 0);
   if (can_list_launches () && hf_gpu_uses_mma (gpu.backend))
     assert_all_launched (modules, G_N_ELEMENTS (modules));
 }

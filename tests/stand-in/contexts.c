@@ -87,6 +87,8 @@ hipDeviceGetAttribute (int *value, unsigned attribute, int id)
     *value = COMPUTE_UNITS;
   } else if (attribute == (amd ? HF_HIP_INTEGRATED : HF_CUDA_INTEGRATED)) {
     *value = id < n_integrated;
+  } else if (!amd && attribute == HF_CUDA_UNIT_SHARED_BYTES) {
+    *value = 100 * 1024;
   } else {
     REQUIRE (!amd && attribute == HF_CUDA_CAPABILITY_MAJOR);
     *value = poses_as_ampere ? 8 : 7;

@@ -15,7 +15,7 @@ static _Alignas (256) uint8_t frames[2][FRAME_BYTES];
 const HfGpuTraits *
 hf_stream_get_traits (HfStream *self)
 {
-  static const HfGpuTraits traits = { .compute_units = COMPUTE_UNITS };
+  static const HfGpuTraits traits = { COMPUTE_UNITS, .wave_size = 64, .shared_bytes = 64 * 1024 };
   return &traits;
 }
 
