@@ -17,8 +17,10 @@ enum {
   LOW = HF_MMA_LOW,
 };
 
-/* One row of HF_MMA_KERNELS, and what a thread of it holds. */
-template <int SAMPLE_, int PARTS_, int STEPS_, int DEPTH_> struct Shape {
+/* One row of HF_MMA_KERNELS, and what a thread of it holds. The constant border has kernels of its
+ * own, since merely testing for it costs the others up to 7%. */
+template <int SAMPLE_, int PARTS_, int STEPS_, int DEPTH_, bool CONSTANT_> struct Shape {
+  static constexpr bool CONSTANT = CONSTANT_;
   static constexpr int SAMPLE = SAMPLE_, PARTS = PARTS_, STEPS = STEPS_, DEPTH = DEPTH_;
   static constexpr int MATRICES = HF_MMA_COUNT (SAMPLE), SETS = HF_MMA_SETS (SAMPLE);
   static constexpr int SPAN_BYTES = MATRICES * HF_MMA_ROWS, STEP_BYTES = HF_MMA_STEP * SAMPLE;
@@ -290,7 +292,7 @@ filter_band (const HfMmaArgs &args, const HfMmaPlane &plane, int first_span, int
   stage_groups (args, plane, first_group, period);
   HF_NO_UNROLL
   for (int ahead = 1; ahead < HF_MMA_STAGES; ahead++, vacant += chunk_bytes)
-    stage_chunk<UNITS> (plane, args.pitch, stager, vacant);
+    stage_chunk<UNITS, S::CONSTANT> (plane, args.pitch, stager, vacant);
 
   typename S::Weights weights;
   load_weights<S> (plane.across + own.weights + part * S::STEPS * S::SETS,
@@ -299,7 +301,7 @@ filter_band (const HfMmaArgs &args, const HfMmaPlane &plane, int first_span, int
                             own.offset - left + part * S::STEPS * S::STEP_BYTES);
   Writer writer = start_writer<S> (plane, span, last_span, part, top,
                                    hf_min (groups * plane.group_rows, plane.dst.height - top));
-  bool meets_constant = span < plane.inner || span >= plane.inner_end;
+  bool meets_constant = S::CONSTANT && (span < plane.inner || span >= plane.inner_end);
   typename S::Window window = {};
 
   for (int missing = plane.depth, phase = 0; writer.rows > 0;) {
@@ -307,7 +309,7 @@ filter_band (const HfMmaArgs &args, const HfMmaPlane &plane, int first_span, int
     for (; missing > 0; missing--) {
       wait_for_copies<HF_MMA_STAGES - 2> ();
       barrier ();
-      stage_chunk<UNITS> (plane, args.pitch, stager, vacant);
+      stage_chunk<UNITS, S::CONSTANT> (plane, args.pitch, stager, vacant);
 
       typename S::ChunkSums sums;
       filter_across<S> (weights, shared_memory () + staged + oldest, args.pitch, sums);
@@ -346,7 +348,10 @@ filter (const HfMmaArgs &args)
                     (block.y - args.stack.first_row[index]) * args.band_groups);
 }
 
-#define KERNEL(sample, parts, steps, depth, resident)                                            \
-  HF_KERNEL (hf_filter_mma_##sample##_##parts##_##steps##_##depth, HfMmaArgs, THREADS, resident, \
-             filter<Shape<sample, parts, steps, depth>>)
-HF_MMA_KERNELS (KERNEL)
+#define KERNEL(name, resident, ...) \
+  HF_KERNEL (hf_filter_mma_##name, HfMmaArgs, THREADS, resident, filter<Shape<__VA_ARGS__>>)
+#define KERNELS(sample, parts, steps, depth, resident)                                            \
+  KERNEL (sample##_##parts##_##steps##_##depth, resident, sample, parts, steps, depth, false)     \
+  KERNEL (sample##_##parts##_##steps##_##depth##_constant, resident, sample, parts, steps, depth, \
+          true)
+HF_MMA_KERNELS (KERNELS)

@@ -50,6 +50,7 @@ start_stager (const HfMmaPlane &plane, int pitch, int left, int right, HfMmaGrou
 }
 
 /* By words, through the border, and touching nothing outside the row. */
+template <bool CONSTANT>
 HF_INLINE void
 stage_edge_row (const HfMmaPlane &plane, int pitch, const Stager &stager, uint32_t place)
 {
@@ -57,7 +58,7 @@ stage_edge_row (const HfMmaPlane &plane, int pitch, const Stager &stager, uint32
   int row = thread / ROW_THREADS;
   int y = hf_border_y (plane.border, stager.y, plane.src.height);
   uint32_t to = place + row * pitch + skew_of (plane, row);
-  if (y == HF_OUTSIDE) {
+  if (CONSTANT && y == HF_OUTSIDE) {
     uint32_t color = pixel_word (plane.border_color), channels = plane.src.channels;
     HF_NO_UNROLL
     for (int x = thread % ROW_THREADS * 4; x < stager.bytes; x += ROW_THREADS * 4)
@@ -79,7 +80,7 @@ stage_edge_row (const HfMmaPlane &plane, int pitch, const Stager &stager, uint32
 
 /* Every call ends a batch of copies, so that they can be counted. Units may reach into the rows
  * above and below, which the source's first and last do not have. */
-template <int UNITS>
+template <int UNITS, bool CONSTANT>
 HF_INLINE void
 stage_chunk (const HfMmaPlane &plane, int pitch, Stager &stager, uint32_t place)
 {
@@ -90,7 +91,7 @@ stage_chunk (const HfMmaPlane &plane, int pitch, Stager &stager, uint32_t place)
       if (i * JUMP < stager.reach)
         start_copy (place + stager.to + i * JUMP, (const uint8_t *) stager.from + i * JUMP);
   } else if (stager.y >= stager.top && stager.y < stager.end) {
-    stage_edge_row (plane, pitch, stager, place);
+    stage_edge_row<CONSTANT> (plane, pitch, stager, place);
   }
   end_copy_batch ();
   stager.y += HF_MMA_CHUNK;

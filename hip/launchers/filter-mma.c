@@ -11,14 +11,19 @@ enum {
 };
 
 typedef struct {
-  const char *name;
+  const char *name, *constant_name; /* the second for that border */
   int sample, parts, steps, depth, resident;
 } Kernel;
 
-#define KERNEL(sample, parts, steps, depth, resident)                                                \
-  {                                                                                                  \
-    "hf_filter_mma_" #sample "_" #parts "_" #steps "_" #depth, sample, parts, steps, depth, resident \
-  },
+#define NAME(sample, parts, steps, depth) "hf_filter_mma_" #sample "_" #parts "_" #steps "_" #depth
+#define KERNEL(sample, parts, steps, depth, resident) \
+  { NAME (sample, parts, steps, depth),               \
+    NAME (sample, parts, steps, depth) "_constant",   \
+    sample,                                           \
+    parts,                                            \
+    steps,                                            \
+    depth,                                            \
+    resident },
 static const Kernel kernels[] = { HF_MMA_KERNELS (KERNEL) };
 
 /* What a kernel must hold, for one filter or for the planes of a launch. */
@@ -27,6 +32,7 @@ typedef struct {
   int parts, steps, depth, period;
   /* For a block of 1 << i spans: the most bytes from the first that it stages to its last span. */
   int leads[HF_MMA_WARP_SHIFT + 1];
+  bool is_constant; /* whether some plane has that border */
 } Needs;
 
 /* How a launch meets them. */
@@ -52,6 +58,7 @@ add_needs (Needs *needs, const Needs *more)
   needs->steps = MAX (needs->steps, more->steps);
   needs->depth = MAX (needs->depth, more->depth);
   needs->period = MAX (needs->period, more->period);
+  needs->is_constant |= more->is_constant;
   for (int shift = 0; shift <= HF_MMA_WARP_SHIFT; shift++)
     needs->leads[shift] = MAX (needs->leads[shift], more->leads[shift]);
 }
@@ -127,8 +134,13 @@ lay_out (Plan *plan, const HfFilter *filter, int sample)
   hf_mma_layout_clear (layout);
   hf_mma_layout_init (layout, filter, sample);
 
-  plan->needs =
-      (Needs) { sample, layout->parts, layout->steps, layout->depth, layout->period, { 0 } };
+  plan->needs = (Needs) { sample,
+                          layout->parts,
+                          layout->steps,
+                          layout->depth,
+                          layout->period,
+                          { 0 },
+                          filter->border == HF_BORDER_CONSTANT };
   for (int shift = 0; shift <= HF_MMA_WARP_SHIFT; shift++) {
     for (int i = 0; i < layout->n_spans; i++) {
       int left = layout->spans[i >> shift << shift].offset & -HF_MMA_SECTOR;
@@ -265,7 +277,7 @@ mma_run (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, GError **er
       args.advances_offset + hf_ceil_div (held * (int) sizeof (int32_t), 16) * 16;
   HfLaunch launch = {
     .module = &hf_module_filter_mma,
-    .kernel = fit.kernel->name,
+    .kernel = needs.is_constant ? fit.kernel->constant_name : fit.kernel->name,
     .threads = HF_MMA_THREADS,
     .shared_bytes = args.exchange_offset + exchange_bytes (&fit),
   };
