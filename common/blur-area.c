@@ -71,6 +71,8 @@ round_to_bytes (HfRealAxis *axis, double sigma, int reach)
 {
   int radius = axis->taps / 2;
   double *half = axis->weights + radius, total = 1, tail = 0;
+  if (radius < 1)
+    return;
   for (int t = 1; t <= reach; t++) {
     total += 2 * gaussian (t, sigma);
     tail += t > radius ? 2 * gaussian (t, sigma) : 0;
@@ -79,7 +81,7 @@ round_to_bytes (HfRealAxis *axis, double sigma, int reach)
   int sum = 1 << HF_WEIGHT_BITS;
   while (sum / total > G_MAXUINT8 - 1)
     sum /= 2;
-  g_autofree double *bytes = g_new (double, radius + 1);
+  g_autofree double *bytes = g_new0 (double, radius + 1);
   double scale = sum / total;
   int missing = sum;
   for (int t = 0; t <= radius; t++) {

@@ -110,7 +110,7 @@ release_primary_context (gpointer id)
 static HfDevice *
 open_numbered (const HfRuntime *runtime, int id, GError **error)
 {
-  HfDevice wanted = { .handle = { runtime, id } };
+  HfDevice wanted = { .handle = { .runtime = runtime, .id = id } };
 
   if (runtime->vendor == HF_VENDOR_NVIDIA) {
     if (!HF_RUNTIME_CALL (runtime, error, cuDevicePrimaryCtxRetain, &wanted.handle.context, id))

@@ -168,6 +168,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Plan, plan_free)
 static gsize
 column_bytes (const HfGeneralStrip *strip, int channels)
 {
+  g_assert (strip->quads > 0 && channels > 0);
   return sizeof (HfGeneralQuad) * strip->quads * channels;
 }
 

@@ -93,8 +93,9 @@ static double
 quads_per_group (const HfTiledLayout *y)
 {
   const HfAxis *axis = y->axis;
-  return MAX (axis->first[axis->size - 1] - axis->first[0], 1.0) / MAX (axis->size - 1, 1) *
-         HF_TILED_GROUP (y->parts) / QUAD;
+  int rows = HF_TILED_GROUP (y->parts);
+  return MAX (axis->first[axis->size - 1] - axis->first[0], 1.0) / MAX (axis->size - 1, 1) * rows /
+         QUAD;
 }
 
 /* The turns of waves that a step takes for so many rounds' worth of places. */

@@ -127,7 +127,8 @@ def check_faces(command: str, folder: Path) -> None:
 
     shown = np.fromfile(folder / "shown", np.uint8).astype(int)
     run(re.sub(DETECTOR, "identity", command), folder)
-    change = abs(shown - np.fromfile(folder / "shown", np.uint8)).reshape(CLIP_FRAMES, -1)
+    plain = np.fromfile(folder / "shown", np.uint8).astype(int)
+    change = abs(shown - plain).reshape(CLIP_FRAMES, -1)
     n_changed = (change > 20).sum(axis=1)
     if n_changed.min() < 500:
         raise tap.Failed(f"{command}\nchanged only {n_changed} pixels of its frames")

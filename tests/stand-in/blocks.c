@@ -26,8 +26,13 @@ enum {
   ALIGNMENT = 256,
 };
 
-/* Linux puts heaps and stacks between these, and few pairs of a kernel's numbers look like that. */
+/* Linux puts heaps and stacks between these, and few pairs of a kernel's numbers look like that.
+ * AddressSanitizer's small heaps begin at round addresses, which many do. They are left out. */
+#ifdef __SANITIZE_ADDRESS__
+static const guint64 first_host_address = G_GUINT64_CONSTANT (0x70) << 40;
+#else
 static const guint64 first_host_address = G_GUINT64_CONSTANT (0x55) << 40;
+#endif
 static const guint64 host_addresses_end = G_GUINT64_CONSTANT (1) << 48;
 static const guint64 spoiling_bit = G_GUINT64_CONSTANT (1) << 54;
 

@@ -14,6 +14,7 @@
 #define UNWATCHED __attribute__ ((noinline, no_sanitize ("address", "thread", "undefined")))
 
 enum {
+  MAX_SHARED_BYTES = 1 << 16,
   STACK_BYTES = 256 * 1024,
   /* Stacks a power of two apart would all share a few sets of the cache. */
   STACK_STAGGER = 320,
@@ -134,10 +135,23 @@ run_block (void)
   }
 }
 
+/* It ends at a closed page, so a kernel that takes more than it asked for crashes. */
+static uint8_t *
+get_shared_memory (gsize size)
+{
+  static uint8_t *pages;
+
+  if (!pages) {
+    pages = mmap (NULL, 2 * MAX_SHARED_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    g_assert_no_errno (mprotect (pages, MAX_SHARED_BYTES, PROT_READ | PROT_WRITE));
+  }
+  return pages + (MAX_SHARED_BYTES - size) / 16 * 16;
+}
+
 void
 run_grid (const Grid *grid, const void *args)
 {
-  g_autofree uint8_t *shared = g_malloc (MAX (grid->shared_bytes, 1));
+  uint8_t *shared = get_shared_memory (grid->shared_bytes);
 
   block.grid = grid;
   block.args = args;

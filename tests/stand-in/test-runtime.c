@@ -249,7 +249,7 @@ host_cannot_read_device_memory (Fixture *self)
 static void
 kernel_cannot_read_host_memory (Fixture *self)
 {
-  g_autofree uint8_t *pageable = g_memdup2 (self->sent, SIZE);
+  const uint8_t pageable[16] = { 1 };
 
   if (is_to_crash ("*kernel hf_copy followed a host pointer*"))
     copy_by_kernel (self, pageable);
@@ -495,10 +495,13 @@ run_case (gconstpointer data)
 static void
 add_cases (const char *group, HfVendor vendor)
 {
+  static Run runs[2 * G_N_ELEMENTS (cases)];
+  static gsize n_runs;
+
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
     g_autofree char *path = g_strdup_printf ("/%s/%s", group, cases[i].name);
-    g_test_add_data_func_full (path, g_memdup2 (&(Run) { &cases[i], vendor }, sizeof (Run)),
-                               run_case, g_free);
+    runs[n_runs] = (Run) { &cases[i], vendor };
+    g_test_add_data_func (path, &runs[n_runs++], run_case);
   }
 }
 

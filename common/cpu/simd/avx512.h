@@ -133,5 +133,5 @@ store_part (uint8_t *address, Ints v, int size)
   if (__builtin_constant_p (size) && size != 48)
     memcpy (address, &v, size);
   else
-    _mm512_mask_storeu_epi8 (address, UINT64_MAX >> (VECTOR_BYTES - size), (Native) v);
+    _mm512_mask_storeu_epi8 (address, UINT64_MAX >> (-size & (VECTOR_BYTES - 1)), (Native) v);
 }

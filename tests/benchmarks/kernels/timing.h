@@ -11,7 +11,7 @@ typedef struct {
 } Contender;
 
 /* Makes the frames, which last as long as the program. */
-void timing_init (HfStream *stream, int launches);
+void timing_init (HfStream *given, int launches);
 
 /* Takes the back end. */
 Contender our_contender (const Work *work, const char *in, const char *out, HfBackend *backend);

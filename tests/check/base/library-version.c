@@ -4,6 +4,15 @@
 /* A program's definition takes the place of the library's. */
 const char *const gst_hf_library_version = "0.0.1";
 
+/* AddressSanitizer would take that for a mistake. */
+const char *__asan_default_options (void);
+
+const char *
+__asan_default_options (void)
+{
+  return "detect_odr_violation=0";
+}
+
 static void
 test_a_library_of_another_version_is_refused (void)
 {

@@ -154,7 +154,7 @@ GST_START_TEST (test_a_region_far_larger_than_the_frame_covers_it)
 {
   static const char *const lines[] = {
     HIDE,
-    "@warp source-rect=<-1e9,-1e9,2e9,2e9> rotation=180 ! " HIDE,
+    ("@warp source-rect=<-1e9,-1e9,2e9,2e9> rotation=180 ! " HIDE),
     "@blur regions=inside style=pixelate",
   };
   g_autoptr (GstSample) in = frame_with_face ((GstVideoRectangle) { 20, 10, 8, 6 });
