@@ -27,9 +27,9 @@ enum {
 };
 
 /* Linux puts heaps and stacks between these, and few pairs of a kernel's numbers look like that.
- * AddressSanitizer's small heaps begin at round addresses, which many do. They are left out. */
-#ifdef __SANITIZE_ADDRESS__
-static const guint64 first_host_address = G_GUINT64_CONSTANT (0x70) << 40;
+ * The sanitizers' small heaps begin at round addresses, which many do. They are left out. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+static const guint64 first_host_address = G_GUINT64_CONSTANT (0x7f) << 40;
 #else
 static const guint64 first_host_address = G_GUINT64_CONSTANT (0x55) << 40;
 #endif
@@ -76,6 +76,14 @@ is_device_address (guintptr address)
   return FALSE;
 }
 
+/* A signal's handler may not allocate. */
+static void
+say (const char *text)
+{
+  if (write (STDERR_FILENO, text, strlen (text)) < 0)
+    _exit (EXIT_FAILURE);
+}
+
 /* The fault recurs on return, for the handler that was there before. */
 static void
 explain_crash (int number, siginfo_t *info, void *context)
@@ -83,12 +91,14 @@ explain_crash (int number, siginfo_t *info, void *context)
   const char *kernel = running_kernel ();
   gboolean on_device = is_device_address ((guintptr) info->si_addr);
 
-  if (kernel && on_device)
-    g_printerr ("The kernel %s touched the memory of another context.\n", kernel);
-  else if (kernel)
-    g_printerr ("The kernel %s followed a host pointer, or left its memory.\n", kernel);
-  else if (on_device)
-    g_printerr ("Host code touched device memory.\n");
+  if (kernel) {
+    say ("The kernel ");
+    say (kernel);
+    say (on_device ? " touched the memory of another context.\n"
+                   : " followed a host pointer, or left its memory.\n");
+  } else if (on_device) {
+    say ("Host code touched device memory.\n");
+  }
   sigaction (SIGSEGV, &next_handler, NULL);
 }
 
