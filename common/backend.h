@@ -15,10 +15,11 @@ typedef struct HfBackend HfBackend;
 
 typedef enum {
   HF_PASS_COPY,     /* HfCopyJob */
-  HF_PASS_FILTER,   /* HfFilterJob, in filter.h */
+  HF_PASS_FILTER,   /* HfFilterJob, in filter.h: planes of one sample type */
   HF_PASS_CONVERT,  /* HfConvertJob, in pixel/convert.h */
-  HF_PASS_RESAMPLE, /* HfResampleJob, in resample.h: one frame's planes, alike in method and border
-                     */
+  HF_PASS_RECOLOR,  /* HfRecolorJob, in pixel/convert.h */
+  HF_PASS_PACK,     /* one HfPackJob, in pixel/packing.h */
+  HF_PASS_RESAMPLE, /* HfResampleJob, in resample.h: alike in method and border */
   HF_PASS_PASTE,    /* one HfPasteJob, in pixel/layer.h */
   HF_PASS_CUT,      /* one HfCutJob, in pixel/layer.h */
 } HfPassKind;

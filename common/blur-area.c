@@ -1,5 +1,5 @@
-/* A narrow Gaussian is one filter. A wide one is three: a tent that reduces the picture by a power
- * of two, a Gaussian of what variance remains, and a bilinear enlargement, so that its cost does
+/* A narrow Gaussian is one filter. A wide one is three: a tent that reduces the picture by a whole
+ * factor, a Gaussian of what variance remains, and a bilinear enlargement, so that its cost does
  * not grow with sigma. Pixelating is two: the blocks' means, and their enlargement. */
 #include "common/blur-area.h"
 
@@ -11,17 +11,24 @@ enum {
   MAX_STAGES = 3
 };
 
-/* Below this, enlarging the reduced picture would show. */
-#define MIN_REDUCED_SIGMA 4.0
-/* Halving has the least error of the reductions, so it can begin sooner. */
-#define MIN_HALVED_SIGMA 3.75
-/* A Gaussian that `radius` cuts has an edge, which adds to the error. */
-#define MIN_CUT_REDUCED_SIGMA 5.0
-/* Radii in sigmas. The reduced picture is cheap, and its other errors leave less room. */
-#define WHOLE_REACH 3.0
-#define REDUCED_REACH 3.4
+/* What keeps a blur within its accuracy, which is four times as fine for words. */
+typedef struct {
+  /* The least sigma of a reduced picture, below which enlarging it would show: after any reduction,
+   * after a halving, which has the least error, and where `radius` cuts the Gaussian. */
+  double reduced_sigma, halved_sigma, cut_sigma;
+  /* Radii in sigmas. The reduced picture is cheap, and its other errors leave less room. */
+  double reach, reduced_reach;
+} Limits;
+
+static const Limits limits_by_type[] = {
+  [HF_SAMPLE_UINT8] = { 4, 3.75, 5, 3, 3.4 },
+  [HF_SAMPLE_UINT16] = { 8, 6.75, 10, 3.5, 4 },
+};
+
 #define FULL_REACH 5.0 /* leaves out a ten-thousandth of a level */
-/* In levels, on the worst picture. Twice this is within a blur's accuracy. */
+#define MIN_REDUCED_CUT \
+  3.0 /* the shortest radius, in sigmas, whose edge a reduced picture can follow */
+/* In levels of 8 or 10 bits, on the worst picture. Twice this is within a blur's accuracy. */
 #define MAX_AXIS_ERROR 0.99
 
 typedef struct {
@@ -40,8 +47,9 @@ typedef struct {
   int start, count;
   int plane_size;
   bool flat_outside; /* whether the border has one value all the way out from each edge sample */
-  int step;
-  int corner; /* where the region begins in the picture, perhaps outside it */
+  int step;          /* in the frame's pixels */
+  int corner;        /* where the region begins in the frame, perhaps outside it */
+  HfSampleType type;
 } Span;
 
 /* Each of these fills in one axis of every stage. */
@@ -63,52 +71,53 @@ gaussian_axis_new (int start, int count, double sigma, int radius)
   return axis;
 }
 
-/* Rounds a Gaussian's weights to multiples of a power of two, the largest of them to a byte, since
- * a GPU multiplies by those in half the time. It leaves them where the result could be too far from
- * a Gaussian that reaches to `reach`. */
+/* Rounds a Gaussian's weights as little as a filter's narrow form allows. For bytes they become
+ * multiples of a power of two, the largest of them a byte, since a GPU multiplies by those in half
+ * the time. It leaves them where the result could be too far from a Gaussian that reaches to
+ * `reach`. */
 static void
-round_to_bytes (HfRealAxis *axis, double sigma, int reach)
+round_gaussian (HfRealAxis *axis, HfSampleType type, double sigma, int reach)
 {
   int radius = axis->taps / 2;
   double *half = axis->weights + radius, total = 1, tail = 0;
   if (radius < 1)
     return;
   for (int t = 1; t <= reach; t++) {
-    total += 2 * gaussian (t, sigma);
+    total += 2 * (t > radius ? gaussian (t, sigma) : half[t]);
     tail += t > radius ? 2 * gaussian (t, sigma) : 0;
   }
 
   int sum = 1 << HF_WEIGHT_BITS;
-  while (sum / total > G_MAXUINT8 - 1)
+  while (type == HF_SAMPLE_UINT8 && sum / total > G_MAXUINT8 - 1)
     sum /= 2;
-  g_autofree double *bytes = g_new0 (double, radius + 1);
+  g_autofree double *rounded = g_new0 (double, radius + 1);
   double scale = sum / total;
   int missing = sum;
   for (int t = 0; t <= radius; t++) {
-    bytes[t] = round (half[t] * scale);
-    missing -= (t == 0 ? 1 : 2) * (int) bytes[t];
+    rounded[t] = round (half[t] * scale);
+    missing -= (t == 0 ? 1 : 2) * (int) rounded[t];
   }
 
   /* The middle weight makes the sum even. Then the pairs that were rounded furthest make it whole.
    */
   if (missing % 2 != 0) {
-    int step = bytes[0] < scale ? 1 : -1;
-    bytes[0] += step;
+    int step = rounded[0] < scale ? 1 : -1;
+    rounded[0] += step;
     missing -= step;
   }
   for (int step = missing > 0 ? 1 : -1; missing != 0; missing -= 2 * step) {
     int best = 1;
     for (int t = 2; t <= radius; t++)
-      if (step * (half[t] * scale - bytes[t]) > step * (half[best] * scale - bytes[best]))
+      if (step * (half[t] * scale - rounded[t]) > step * (half[best] * scale - rounded[best]))
         best = t;
-    bytes[best] += step;
+    rounded[best] += step;
   }
 
-  double error = tail * scale;
+  double error = tail * scale, max_level = type == HF_SAMPLE_UINT8 ? 255 : 1023;
   for (int t = -radius; t <= radius; t++)
-    error += fabs (bytes[abs (t)] - half[t] * scale);
-  for (int t = -radius; t <= radius && error / sum * G_MAXUINT8 / 2 <= MAX_AXIS_ERROR; t++)
-    half[t] = bytes[abs (t)];
+    error += fabs (rounded[abs (t)] - half[t] * scale);
+  for (int t = -radius; t <= radius && error / sum * max_level / 2 <= MAX_AXIS_ERROR; t++)
+    half[t] = rounded[abs (t)];
 }
 
 /* Sample j of the reduced picture lies on sample j * factor of the plane. `cut` is the radius, or
@@ -119,7 +128,7 @@ plan_reduced (Stages stages, Span span, double sigma, int cut, int factor)
   /* The tent and the enlargement each have a variance of (factor^2 - 1) / 6. */
   double reduced_sigma = sqrt (sigma * sigma - (factor * factor - 1) / 3.0) / factor;
   double reach = cut > 0 ? MIN ((cut + 0.5) / sigma, FULL_REACH) * reduced_sigma - 0.5
-                         : ceil (REDUCED_REACH * reduced_sigma);
+                         : ceil (limits_by_type[span.type].reduced_reach * reduced_sigma);
   int radius = (int) ceil (reach);
   int low = span.start / factor, high = hf_ceil_div (span.start + span.count - 1, factor);
 
@@ -139,6 +148,8 @@ plan_reduced (Stages stages, Span span, double sigma, int cut, int factor)
 
   stages[1] = gaussian_axis_new (low - from, high - low + 1, reduced_sigma, radius);
   stages[1]->weights[0] = stages[1]->weights[2 * radius] *= reach + 1 - radius;
+  if (span.type == HF_SAMPLE_UINT16)
+    round_gaussian (stages[1], span.type, reduced_sigma, radius);
 
   HfRealAxis *enlarge = stages[2] = hf_real_axis_new (span.count, 2, false);
   for (int i = 0; i < span.count; i++) {
@@ -149,15 +160,22 @@ plan_reduced (Stages stages, Span span, double sigma, int cut, int factor)
   }
 }
 
-/* By how much an axis is reduced for a sigma and a radius in its own samples. */
+/* By how much an axis is reduced, for a sigma and a radius in the frame's pixels. */
 static int
-choose_factor (double sigma, int radius)
+choose_factor (Span span, double picture_sigma, int picture_radius)
 {
-  if (radius > 0 && radius < WHOLE_REACH * sigma - 1e-9)
+  const Limits *limits = &limits_by_type[span.type];
+  double sigma = picture_sigma / span.step;
+  int radius = hf_ceil_div (picture_radius, span.step);
+  if (radius > 0 && radius < MIN_REDUCED_CUT * sigma - 1e-9)
     return 1;
 
-  int factor = radius == 0 && sigma >= 2 * MIN_HALVED_SIGMA ? 2 : 1;
-  while (sigma >= 2 * factor * (radius > 0 ? MIN_CUT_REDUCED_SIGMA : MIN_REDUCED_SIGMA))
+  int factor = radius == 0 && sigma >= 2 * limits->halved_sigma ? 2 : 1;
+  double least = radius > 0 ? limits->cut_sigma : limits->reduced_sigma;
+  /* Between powers of two, what is left of a deep blur would be too long for narrow weights. */
+  if (span.type == HF_SAMPLE_UINT16)
+    return MAX (factor, (int) (sigma / least));
+  while (sigma >= 2 * factor * least)
     factor *= 2;
   return factor;
 }
@@ -170,12 +188,14 @@ plan_gaussian (Stages stages, Span span, double picture_sigma, int picture_radiu
   int radius = hf_ceil_div (picture_radius, span.step);
 
   if (reduces) {
-    plan_reduced (stages, span, sigma, radius, choose_factor (sigma, radius));
+    plan_reduced (stages, span, sigma, radius, choose_factor (span, picture_sigma, picture_radius));
     return;
   }
   stages[0] = gaussian_axis_new (span.start, span.count, sigma,
-                                 radius > 0 ? radius : (int) ceil (WHOLE_REACH * sigma));
-  round_to_bytes (stages[0], sigma, radius > 0 ? radius : (int) ceil (FULL_REACH * sigma));
+                                 radius > 0 ? radius
+                                            : (int) ceil (limits_by_type[span.type].reach * sigma));
+  round_gaussian (stages[0], span.type, sigma,
+                  radius > 0 ? radius : (int) ceil (FULL_REACH * sigma));
 }
 
 /* A sample belongs to the block that holds its first pixel inside the region. */
@@ -208,26 +228,45 @@ plan_pixelate (Stages stages, Span span, double sigma)
   }
 }
 
+HfRect
+hf_blur_area_samples (const HfFormat *format, int plane, HfRect region)
+{
+  if (format->field != HF_FIELD_BOTH) {
+    int skipped = format->field == HF_FIELD_TOP ? 1 : 0;
+    region = hf_rect_intersect (region, (HfRect) { 0, 0, format->width, 2 * format->height + 1 });
+    int bottom = (region.y + region.height + skipped) / 2;
+    region.y = (region.y + skipped) / 2;
+    region.height = bottom - region.y;
+  }
+  return hf_format_plane_rect (format, plane, region);
+}
+
 static void
 plane_blur_init (PlaneBlur *self, const HfBlurParams *params, const HfFormat *format, int plane,
                  HfRect region, double sigma)
 {
   HfFilterSource source = hf_filter_source (format, plane, params->border, params->border_color,
                                             params->weight_by_alpha);
-  HfRect rect = self->rect = hf_format_plane_rect (format, plane, region);
+  HfRect rect = self->rect = hf_blur_area_samples (format, plane, region);
   HfSiting siting = hf_format_siting (format, plane);
   bool flat_x = params->border == HF_BORDER_REPLICATE || params->border == HF_BORDER_CONSTANT;
   bool flat_y = flat_x || params->border == HF_BORDER_WRAP_X;
-  Span across = { rect.x, rect.width, source.src.width, flat_x, siting.step_x, region.x };
-  Span down = { rect.y, rect.height, source.src.height, flat_y, siting.step_y, region.y };
+  Span across = { rect.x,        rect.width, source.src.width, flat_x,
+                  siting.step_x, region.x,   format->type };
+  Span down = { rect.y,        rect.height, source.src.height, flat_y,
+                siting.step_y, region.y,    format->type };
+  if (format->field != HF_FIELD_BOTH) {
+    down.step *= 2;
+    down.corner -= format->field == HF_FIELD_BOTTOM;
+  }
   Stages x = { NULL }, y = { NULL };
 
   if (params->style == HF_BLUR_PIXELATE) {
     plan_pixelate (x, across, sigma);
     plan_pixelate (y, down, sigma);
   } else {
-    int step = MIN (across.step, down.step);
-    bool reduces = choose_factor (sigma / step, hf_ceil_div (params->radius, step)) > 1;
+    bool reduces = choose_factor (across, sigma, params->radius) > 1 ||
+                   choose_factor (down, sigma, params->radius) > 1;
     plan_gaussian (x, across, sigma, params->radius, reduces);
     plan_gaussian (y, down, sigma, params->radius, reduces);
   }

@@ -25,11 +25,16 @@ typedef struct {
   HfBorder border;
   guint32 border_color; /* ARGB */
   bool weight_by_alpha;
+  bool by_fields; /* blurs each alone, in a frame of at least four rows */
 } HfBlurParams;
 
 typedef struct HfBlurArea HfBlurArea;
 
-/* `region` meets the frame, and may reach past it; `sigma` replaces that of `params`. */
+/* The samples of a plane that a region touches. In a field too, it is given in the frame's rows. */
+HfRect hf_blur_area_samples (const HfFormat *format, int plane, HfRect region);
+
+/* The format is one that hf_format_for_filters gives. `region` meets the frame, and may reach past
+ * it; `sigma` replaces that of `params`. */
 HfBlurArea *hf_blur_area_new (const HfBlurParams *params, const HfFormat *format, HfRect region,
                               double sigma);
 void hf_blur_area_free (HfBlurArea *self);

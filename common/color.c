@@ -1,18 +1,22 @@
 #include "common/color.h"
 
+#include "common/light.h"
+
 #include <math.h>
 
-#define CHROMA_ZERO 128.0
-
-/* Luma's black, and the length of luma's and chroma's ranges as shares of 255. */
+/* The levels of black and of neutral chroma, and the lengths of the ranges as shares of 255. */
 typedef struct {
-  double black, luma, chroma;
+  double black, neutral, luma, chroma, alpha;
 } Range;
 
 static Range
 range_of (const HfFormat *format)
 {
-  return format->limited_range ? (Range) { 16, 219 / 255.0, 224 / 255.0 } : (Range) { 0, 1, 1 };
+  int depth = hf_format_depth (format);
+  double step = 1 << (depth - 8), full = format->is_shifted ? step : ((1 << depth) - 1) / 255.0;
+  if (format->limited_range)
+    return (Range) { 16 * step, 128 * step, 219 * step / 255, 224 * step / 255, full };
+  return (Range) { 0, 128 * step, full, full, full };
 }
 
 /* Which of a pixel's values a component is. */
@@ -23,20 +27,22 @@ value_of (const HfFormat *format, int component)
   return hf_format_first_value (format, place->plane) + place->offset;
 }
 
-static HfColorTransform
-to_rgba (const HfFormat *format)
+HfColorTransform
+hf_color_to_rgba (const HfFormat *format)
 {
-  HfColorTransform t = { .offset[HF_ALPHA] = 255 };
+  HfColorTransform t = { .offset[HF_ALPHA] = format->has_alpha ? 0 : 255 };
+  Range range = range_of (format);
 
+  if (format->has_alpha)
+    t.gain[HF_ALPHA][value_of (format, HF_ALPHA)] = 1 / range.alpha;
   if (format->model == HF_MODEL_RGB) {
-    for (int c = 0; c < (format->has_alpha ? 4 : 3); c++) {
-      t.gain[c][value_of (format, c)] = 1;
-      t.offset[c] = 0;
+    for (int c = HF_RED; c <= HF_BLUE; c++) {
+      t.gain[c][value_of (format, c)] = 1 / range.luma;
+      t.offset[c] = -range.black / range.luma;
     }
     return t;
   }
 
-  Range range = range_of (format);
   int y = value_of (format, HF_LUMA), u = value_of (format, HF_CB), v = value_of (format, HF_CR);
   if (format->model != HF_MODEL_GRAY) {
     double kg = 1 - format->kr - format->kb;
@@ -46,24 +52,28 @@ to_rgba (const HfFormat *format)
     t.gain[HF_GREEN][u] = -t.gain[HF_BLUE][u] * format->kb / kg;
   }
   for (int c = HF_RED; c <= HF_BLUE; c++) {
-    t.offset[c] = -range.black / range.luma - CHROMA_ZERO * (t.gain[c][u] + t.gain[c][v]);
+    t.offset[c] = -range.black / range.luma - range.neutral * (t.gain[c][u] + t.gain[c][v]);
     t.gain[c][y] = 1 / range.luma;
   }
   return t;
 }
 
-static HfColorTransform
-from_rgba (const HfFormat *format)
+HfColorTransform
+hf_color_from_rgba (const HfFormat *format)
 {
   HfColorTransform t = { 0 };
+  Range range = range_of (format);
 
+  if (format->n_components > HF_ALPHA)
+    t.gain[value_of (format, HF_ALPHA)][HF_ALPHA] = range.alpha;
   if (format->model == HF_MODEL_RGB) {
-    for (int c = 0; c < format->n_components; c++)
-      t.gain[value_of (format, c)][c] = 1;
+    for (int c = HF_RED; c <= HF_BLUE; c++) {
+      t.gain[value_of (format, c)][c] = range.luma;
+      t.offset[value_of (format, c)] = range.black;
+    }
     return t;
   }
 
-  Range range = range_of (format);
   int y = value_of (format, HF_LUMA), u = value_of (format, HF_CB), v = value_of (format, HF_CR);
   double shares[] = { format->kr, 1 - format->kr - format->kb, format->kb };
   t.offset[y] = range.black;
@@ -72,7 +82,7 @@ from_rgba (const HfFormat *format)
   if (format->model == HF_MODEL_GRAY)
     return t;
 
-  t.offset[u] = t.offset[v] = CHROMA_ZERO;
+  t.offset[u] = t.offset[v] = range.neutral;
   for (int c = HF_RED; c <= HF_BLUE; c++) {
     t.gain[u][c] = ((c == HF_BLUE) - shares[c]) / (2 * (1 - format->kb)) * range.chroma;
     t.gain[v][c] = ((c == HF_RED) - shares[c]) / (2 * (1 - format->kr)) * range.chroma;
@@ -95,7 +105,8 @@ hf_color_transform (const HfFormat *in, const HfFormat *out)
       !out->has_alpha)
     source.has_alpha = true;
 
-  HfColorTransform first = to_rgba (&source), second = from_rgba (out), both = second;
+  HfColorTransform first = hf_color_to_rgba (&source), second = hf_color_from_rgba (out),
+                   both = second;
   for (int o = 0; o < HF_MAX_CHANNELS; o++) {
     for (int i = 0; i < HF_MAX_CHANNELS; i++) {
       double gain = 0;
@@ -112,17 +123,40 @@ hf_color_transform (const HfFormat *in, const HfFormat *out)
 HfPixel
 hf_color_pixel (const HfFormat *format, int plane, guint32 argb)
 {
-  HfColorTransform t = from_rgba (format);
+  HfColorTransform t = hf_color_from_rgba (format);
   double rgba[] = { (argb >> 16) & 0xff, (argb >> 8) & 0xff, argb & 0xff, argb >> 24 };
+  HfPlane samples = hf_format_plane (format, plane);
   HfPixel pixel = { { 0 } };
 
+  if (hf_lighting_differs (&format->lighting, &HF_LIGHTING_SRGB)) {
+    double signal[] = { rgba[0] / 255, rgba[1] / 255, rgba[2] / 255 };
+    hf_light_from_srgb (&format->lighting, signal);
+    for (int c = HF_RED; c <= HF_BLUE; c++)
+      rgba[c] = 255 * signal[c];
+  }
+
   int first = hf_format_first_value (format, plane);
-  int channels = hf_format_first_value (format, plane + 1) - first;
-  for (int c = 0; c < channels; c++) {
+  for (int c = 0; c < samples.channels; c++) {
     double value = t.offset[first + c];
     for (int i = 0; i < HF_MAX_CHANNELS; i++)
       value += t.gain[first + c][i] * rgba[i];
-    pixel.channel[c] = (uint8_t) hf_clamp ((int32_t) lround (value), 0, 255);
+    value = CLAMP (value, 0, hf_plane_max_level (&samples));
+    if (format->is_premultiplied)
+      value = (c == HF_ALPHA ? 1 : value / G_MAXUINT16) *
+              ceil (rgba[HF_ALPHA] * 257 / HF_PREMULTIPLIED_SCALE);
+    hf_level_store (&samples, format->type, pixel.channel, c, (int32_t) lround (value));
   }
   return pixel;
+}
+
+HfColorMap
+hf_color_map_from (const HfColorTransform *transform, int first_input, int first_output)
+{
+  HfColorMap map = { 0 };
+  for (int o = first_output; o < HF_MAX_CHANNELS; o++) {
+    map.offset[o - first_output] = (float) transform->offset[o];
+    for (int i = first_input; i < HF_MAX_CHANNELS; i++)
+      map.gain[o - first_output][i - first_input] = (float) transform->gain[o][i];
+  }
+  return map;
 }

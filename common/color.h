@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/image.h"
+#include "common/pixel/convert.h"
 
 G_BEGIN_DECLS
 
@@ -10,10 +11,18 @@ typedef struct {
   double offset[HF_MAX_CHANNELS];
 } HfColorTransform;
 
-/* Gains that should be whole numbers are exactly that. Alpha is opaque where `in` has none. */
+/* Between a format's levels and red, green, blue and alpha from 0 to 255. */
+HfColorTransform hf_color_to_rgba (const HfFormat *format);
+HfColorTransform hf_color_from_rgba (const HfFormat *format);
+/* From levels to levels, with the light left alone. Gains that should be whole numbers are exactly
+ * that. Alpha is opaque where `in` has none. */
 HfColorTransform hf_color_transform (const HfFormat *in, const HfFormat *out);
 
-/* An ARGB colour as one plane of a format holds it. */
+/* In float32, and counted from those values. */
+HfColorMap hf_color_map_from (const HfColorTransform *transform, int first_input, int first_output);
+
+/* An sRGB colour as one plane of a format holds it, in that format's light. The format is not
+ * packed. */
 HfPixel hf_color_pixel (const HfFormat *format, int plane, guint32 argb);
 
 G_END_DECLS

@@ -1,6 +1,7 @@
 #include "common/composite.h"
 
 #include "common/color.h"
+#include "common/converter.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,8 +18,24 @@ typedef struct {
 
 struct HfComposite {
   GPtrArray *feathers;
-  GArray *layers; /* HfPasteLayer */
+  GArray *layers;     /* HfPasteLayer */
+  GArray *converters; /* HfConverter, for each layer */
+  HfConverter unpacker, packer;
 };
+
+HfFormat
+hf_canvas_format (const HfFormat *format, const HfLighting *lighting)
+{
+  HfFormat wanted = hf_format_unpacked (format);
+  if (format->type != HF_SAMPLE_FLOAT32 && hf_lighting_differs (&format->lighting, lighting)) {
+    wanted = hf_format_interleaved (format, 16);
+    wanted.model = HF_MODEL_RGB;
+    wanted.lighting = *lighting;
+  } else if (wanted.n_planes == HF_MAX_PLANES) {
+    wanted = hf_format_interleaved (format, hf_format_depth (format));
+  }
+  return wanted;
+}
 
 HfCanvas
 hf_canvas_from_image (const HfImage *image)
@@ -43,13 +60,7 @@ HfColorMap
 hf_color_map_between (const HfFormat *picture, const HfFormat *canvas)
 {
   HfColorTransform transform = hf_color_transform (picture, canvas);
-  HfColorMap map;
-  for (int o = 0; o < HF_MAX_CHANNELS; o++) {
-    map.offset[o] = (float) transform.offset[o];
-    for (int i = 0; i < HF_MAX_CHANNELS; i++)
-      map.gain[o][i] = (float) transform.gain[o][i];
-  }
-  return map;
+  return hf_color_map_from (&transform, 0, 0);
 }
 
 HfMatrix
@@ -163,9 +174,11 @@ feather_free (gpointer data)
 HfComposite *
 hf_composite_new (void)
 {
-  HfComposite *self = g_new (HfComposite, 1);
+  HfComposite *self = g_new0 (HfComposite, 1);
   self->feathers = g_ptr_array_new_with_free_func (feather_free);
   self->layers = g_array_new (FALSE, FALSE, sizeof (HfPasteLayer));
+  self->converters = g_array_new (FALSE, TRUE, sizeof (HfConverter));
+  g_array_set_clear_func (self->converters, (GDestroyNotify) hf_converter_clear);
   return self;
 }
 
@@ -174,6 +187,9 @@ hf_composite_free (HfComposite *self)
 {
   g_ptr_array_unref (self->feathers);
   g_array_unref (self->layers);
+  g_array_unref (self->converters);
+  hf_converter_clear (&self->unpacker);
+  hf_converter_clear (&self->packer);
   g_free (self);
 }
 
@@ -181,7 +197,7 @@ static const float *
 share_feather (HfComposite *self, HfPasses *passes, const HfLayer *layer)
 {
   int width = layer->picture.format.width, height = layer->picture.format.height;
-  /* The slack keeps 100 * 0.58 / 2 at 29. */
+  /* A product that should be whole, such as 100 * 0.58 / 2, may come out just below that. */
   int softness = (int) floor (MIN (width, height) * layer->feather / 2 + 1e-9);
   Feather *feather = NULL;
 
@@ -230,12 +246,12 @@ find_bounds (const HfLayer *layer, const HfFormat *frame, HfRect bounds[2])
 }
 
 static HfPasteLayer
-describe (const HfLayer *layer, const HfFormat *frame)
+describe (const HfLayer *layer, const HfImage *image, const HfFormat *frame)
 {
-  const HfFormat *picture = &layer->picture.format, *mask = &layer->mask.format;
+  const HfFormat *picture = &image->format, *mask = &layer->mask.format;
   HfMatrix matrix = hf_matrix_normalize (layer->matrix);
   HfPasteLayer paste = {
-    .picture = hf_canvas_from_image (&layer->picture),
+    .picture = hf_canvas_from_image (image),
     .color = hf_color_map_between (picture, frame),
     .perspective = !hf_matrix_is_affine (matrix),
     .mask = layer->mask.planes[0],
@@ -250,26 +266,70 @@ describe (const HfLayer *layer, const HfFormat *frame)
   return paste;
 }
 
+static void
+add_paste (HfPasses *passes, const HfCanvas *frame, const HfPasteLayer *layers, int n_layers)
+{
+  hf_passes_begin (passes, HF_PASS_PASTE);
+  *hf_passes_new_job (passes, HfPasteJob) = (HfPasteJob) { *frame, layers, n_layers };
+}
+
+/* Every sample's colour depends on the alpha that lay below the layer. So where that has a plane of
+ * its own, each layer changes the colours in one pass, and then alpha in another. */
+static void
+add_pastes_with_alpha_plane (HfPasses *passes, const HfImage *frame, const HfPasteLayer *layers,
+                             int n_layers)
+{
+  HfCanvas colors = hf_canvas_from_image (frame), alpha = colors;
+  colors.n_planes = colors.alpha = HF_ALPHA;
+  alpha.planes[0] = frame->planes[HF_ALPHA];
+  alpha.n_planes = 1;
+  alpha.alpha = 0;
+  for (int i = 0; i < n_layers; i++) {
+    add_paste (passes, &colors, &layers[i], 1);
+    add_paste (passes, &alpha, &layers[i], 1);
+  }
+}
+
+static void
+list_layers (HfComposite *self, HfPasses *passes, const HfFormat *frame, const HfLayer *layers,
+             int n_layers)
+{
+  g_array_set_size (self->layers, 0);
+  g_array_set_size (self->converters, MAX ((guint) n_layers, self->converters->len));
+  for (int i = 0; i < n_layers; i++) {
+    const HfLayer *layer = &layers[i];
+    HfFormat format = hf_canvas_format (&layer->picture.format, &frame->lighting);
+    HfImage picture = hf_converter_read (&g_array_index (self->converters, HfConverter, i), passes,
+                                         &layer->picture, &format);
+    HfPasteLayer paste = describe (layer, &picture, frame);
+    if (hf_rect_is_empty (paste.bounds[0]) || paste.alpha == 0)
+      continue;
+    if (layer->feather > 0)
+      paste.feather = share_feather (self, passes, layer);
+    g_array_append_val (self->layers, paste);
+  }
+}
+
 void
 hf_composite_add_passes (HfComposite *self, HfPasses *passes, const HfImage *frame,
                          const HfLayer *layers, int n_layers)
 {
+  int first_temporary = hf_passes_count_temporaries (passes);
+  HfFormat format = hf_format_unpacked (&frame->format);
+
   if (self->feathers->len > (guint) MAX (n_layers, MAX_KEPT_FEATHERS))
     g_ptr_array_set_size (self->feathers, 0);
+  list_layers (self, passes, &format, layers, n_layers);
 
-  g_array_set_size (self->layers, 0);
-  for (int i = 0; i < n_layers; i++) {
-    HfPasteLayer paste = describe (&layers[i], &frame->format);
-    if (hf_rect_is_empty (paste.bounds[0]) || paste.alpha == 0)
-      continue;
-    if (layers[i].feather > 0)
-      paste.feather = share_feather (self, passes, &layers[i]);
-    g_array_append_val (self->layers, paste);
+  if (self->layers->len > 0) {
+    const HfPasteLayer *pastes = (const HfPasteLayer *) self->layers->data;
+    HfImage unpacked = hf_converter_read (&self->unpacker, passes, frame, &format);
+    HfCanvas canvas = hf_canvas_from_image (&unpacked);
+    if (format.n_planes == HF_MAX_PLANES)
+      add_pastes_with_alpha_plane (passes, &unpacked, pastes, (int) self->layers->len);
+    else
+      add_paste (passes, &canvas, pastes, (int) self->layers->len);
+    hf_converter_write (&self->packer, passes, &unpacked, frame);
   }
-
-  hf_passes_begin (passes, HF_PASS_PASTE);
-  if (self->layers->len > 0)
-    *hf_passes_new_job (passes, HfPasteJob) =
-        (HfPasteJob) { hf_canvas_from_image (frame), (const HfPasteLayer *) self->layers->data,
-                       self->layers->len };
+  hf_passes_release_temporaries (passes, first_temporary);
 }

@@ -8,10 +8,14 @@
 /* Narrow weights serve while one output's rounding errors, in their own units, add up to no more
  * than this: a third of a level on the worst picture. */
 #define MAX_NARROW_ERROR 40.0
+/* The same for words, in levels of 10 bits, and for a blur of them, whose tolerance is wider. */
+#define MAX_NARROW_WORD_ERROR 13.0
+#define MAX_NARROW_WORD_BLUR_ERROR 22.0
 /* Beyond this sum of positive weights, a value between the passes may not fit 16 bits. */
 #define MAX_NARROW_GAIN 1.9
-/* Beyond this one, a sum of premultiplied values may not fit 32 bits. Lanczos has up to 1.28. */
-#define MAX_PREMULTIPLIED_GAIN 1.35
+/* Beyond this one, a sum of 16-bit or premultiplied values may not fit 32 bits. Lanczos has up
+ * to 1.28. */
+#define MAX_16_BIT_GAIN 1.35
 
 bool
 hf_axis_repeats (const HfAxis *self, int period, int unit)
@@ -57,7 +61,8 @@ hf_filter_source (const HfFormat *format, int plane, HfBorder border, guint32 bo
     .src = hf_format_plane (format, plane),
     .border = border,
     .border_color = hf_color_pixel (format, plane, border_color),
-    .alpha = weight_by_alpha ? hf_format_alpha_channel (format) : HF_NO_ALPHA,
+    .alpha = weight_by_alpha && format->type == HF_SAMPLE_UINT8 ? hf_format_alpha_channel (format)
+                                                                : HF_NO_ALPHA,
   };
 }
 
@@ -65,7 +70,7 @@ hf_filter_source (const HfFormat *format, int plane, HfBorder border, guint32 bo
  * 1 << bits. Rounding the running sum keeps a symmetric filter symmetric, and stops errors from
  * piling up on one side. Returns whether the narrow form would be accurate with them. */
 static bool
-quantize (const double *real, int from, int to, int bits, bool uniform, int32_t *weights)
+quantize (const double *real, int from, int to, int bits, double max_error, int32_t *weights)
 {
   double total = 0;
   for (int t = from; t < to; t++)
@@ -80,8 +85,7 @@ quantize (const double *real, int from, int to, int bits, bool uniform, int32_t 
     error += fabs (weights[t] - real[t] * scale);
     gain += MAX (real[t] / total, 0);
   }
-  /* Convolutions are blurs, whose longest is still within its wider tolerance. */
-  return (uniform || error <= MAX_NARROW_ERROR) && gain <= MAX_NARROW_GAIN;
+  return error <= max_error && gain <= MAX_NARROW_GAIN;
 }
 
 /* Drops the zero weights at either end, as far as equal lengths and a rising `first` allow. */
@@ -150,9 +154,18 @@ typedef struct {
   bool stays_inside; /* no tap may lie beyond the source; the border must replicate */
 } Side;
 
+/* Convolutions are blurs. On bytes, the longest is still within its tolerance. */
+static double
+max_narrow_error (const HfPlane *src, const HfRealAxis *real)
+{
+  if (src->type == HF_SAMPLE_UINT8)
+    return real->uniform ? INFINITY : MAX_NARROW_ERROR;
+  return real->uniform ? MAX_NARROW_WORD_BLUR_ERROR : MAX_NARROW_WORD_ERROR;
+}
+
 /* Returns whether the narrow form would be accurate. */
 static bool
-axis_build (HfAxis *axis, const HfRealAxis *real, Side side, int bits)
+axis_build (HfAxis *axis, const HfPlane *src, const HfRealAxis *real, Side side, int bits)
 {
   int n_outputs = real->uniform ? 1 : real->size;
   bool renormalize = side.border == HF_BORDER_RENORMALIZE;
@@ -178,8 +191,8 @@ axis_build (HfAxis *axis, const HfRealAxis *real, Side side, int bits)
       to = real->taps;
     }
     axis->first[i] = real->first[i];
-    accurate &=
-        quantize (weights, from, to, bits, real->uniform, axis->weights + (gsize) i * real->taps);
+    accurate &= quantize (weights, from, to, bits, max_narrow_error (src, real),
+                          axis->weights + (gsize) i * real->taps);
   }
   trim (axis, n_outputs);
   for (int i = n_outputs; i < axis->size; i++) {
@@ -197,20 +210,20 @@ axis_build (HfAxis *axis, const HfRealAxis *real, Side side, int bits)
 static bool
 build_axes (HfFilter *self, const HfRealAxis *x, const HfRealAxis *y, const Side sides[2], int bits)
 {
-  bool x_accurate = axis_build (&self->x, x, sides[0], bits);
-  bool y_accurate = axis_build (&self->y, y, sides[1], bits);
+  bool x_accurate = axis_build (&self->x, &self->src, x, sides[0], bits);
+  bool y_accurate = axis_build (&self->y, &self->src, y, sides[1], bits);
   return x_accurate && y_accurate;
 }
 
 /* For an axis with narrow weights. */
 static bool
-suits_premultiplied (const HfAxis *axis)
+suits_16_bits (const HfAxis *axis)
 {
   for (int i = 0; i < (axis->uniform ? 1 : axis->size); i++) {
     gint64 gain = 0;
     for (int t = 0; t < axis->taps; t++)
       gain += MAX (axis->weights[(gsize) i * axis->taps + t], 0);
-    if ((double) gain > MAX_PREMULTIPLIED_GAIN * (1 << HF_WEIGHT_BITS))
+    if ((double) gain > MAX_16_BIT_GAIN * (1 << HF_WEIGHT_BITS))
       return false;
   }
   return true;
@@ -222,9 +235,7 @@ filter_new (const HfFilterSource *source, HfBorder border, const HfRealAxis *x, 
 {
   HfFilter *self = g_new (HfFilter, 1);
   *self = (HfFilter) {
-    .src_width = sides[0].size,
-    .src_height = sides[1].size,
-    .channels = source->src.channels,
+    .src = hf_plane_resize (source->src, sides[0].size, sides[1].size),
     .border = border == HF_BORDER_RENORMALIZE ? HF_BORDER_REPLICATE : border,
     .border_color = source->border_color,
     .alpha = HF_NO_ALPHA,
@@ -232,10 +243,10 @@ filter_new (const HfFilterSource *source, HfBorder border, const HfRealAxis *x, 
 
   self->wide = !build_axes (self, x, y, sides, HF_WEIGHT_BITS);
   /* A filter that only picks pixels keeps the colour of transparent ones. */
-  if (source->alpha != HF_NO_ALPHA && (self->x.taps > 1 || self->y.taps > 1)) {
+  if (source->alpha != HF_NO_ALPHA && (self->x.taps > 1 || self->y.taps > 1))
     self->alpha = source->alpha;
-    self->wide |= !suits_premultiplied (&self->x) || !suits_premultiplied (&self->y);
-  }
+  if (self->alpha != HF_NO_ALPHA || self->src.depth > HF_WEIGHT_BITS)
+    self->wide |= !suits_16_bits (&self->x) || !suits_16_bits (&self->y);
   if (self->wide)
     build_axes (self, x, y, sides, HF_WIDE_WEIGHT_BITS);
   return self;
@@ -277,9 +288,7 @@ hf_filter_free (HfFilter *self)
 HfPlane
 hf_filter_get_output (const HfFilter *self)
 {
-  return (HfPlane) { NULL,           self->x.size * self->channels,
-                     self->x.size,   self->y.size,
-                     self->channels, HF_SAMPLE_UINT8 };
+  return hf_plane_resize (self->src, self->x.size, self->y.size);
 }
 
 static bool
@@ -296,6 +305,6 @@ axis_is_identity (const HfAxis *axis, int src_size)
 bool
 hf_filter_is_identity (const HfFilter *self)
 {
-  return axis_is_identity (&self->x, self->src_width) &&
-         axis_is_identity (&self->y, self->src_height);
+  return axis_is_identity (&self->x, self->src.width) &&
+         axis_is_identity (&self->y, self->src.height);
 }

@@ -29,10 +29,10 @@ bool hf_axis_repeats (const HfAxis *self, int period, int unit);
 /* Immutable but for `derived`, and for planes of one shape only. */
 typedef struct {
   HfAxis x, y;
-  int src_width, src_height, channels;
+  HfPlane src; /* only its shape; the output has the same kind of pixel */
   HfBorder border;
   HfPixel border_color;
-  int alpha; /* the channel that weights the others, or HF_NO_ALPHA */
+  int alpha; /* the channel of bytes that weights the others, or HF_NO_ALPHA */
   bool wide;
   HfDerived derived;
 } HfFilter;
@@ -75,11 +75,11 @@ HfFilter *hf_filter_new_transposed (const HfFilterSource *source, const HfRealAx
 void hf_filter_free (HfFilter *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfFilter, hf_filter_free)
 
-/* Whether it has the usual arithmetic: narrow, and not weighted by alpha. */
+/* Whether it has the usual arithmetic: narrow, on bytes, and not weighted by alpha. */
 static inline bool
 hf_filter_is_usual (const HfFilter *self)
 {
-  return !self->wide && self->alpha == HF_NO_ALPHA;
+  return !self->wide && self->src.type == HF_SAMPLE_UINT8 && self->alpha == HF_NO_ALPHA;
 }
 
 /* The output's size and channels, with no data and a stride that just holds a row. */

@@ -3,13 +3,79 @@
 #include <string.h>
 
 bool
+hf_lighting_differs (const HfLighting *a, const HfLighting *b)
+{
+  return a->transfer != b->transfer || a->is_wide != b->is_wide;
+}
+
+bool
+hf_lighting_equal (const HfLighting *a, const HfLighting *b)
+{
+  bool equal = !hf_lighting_differs (a, b) && a->peak == b->peak;
+  for (int c = 0; c < 3; c++)
+    equal &= a->primaries[c][0] == b->primaries[c][0] && a->primaries[c][1] == b->primaries[c][1];
+  return equal;
+}
+
+bool
 hf_format_equal (const HfFormat *a, const HfFormat *b)
 {
   return a->width == b->width && a->height == b->height && a->model == b->model &&
          a->type == b->type && memcmp (a->components, b->components, sizeof a->components) == 0 &&
          a->has_alpha == b->has_alpha && a->kr == b->kr && a->kb == b->kb &&
          a->limited_range == b->limited_range && a->cosited_x == b->cosited_x &&
-         a->cosited_y == b->cosited_y;
+         a->cosited_y == b->cosited_y && a->packing == b->packing &&
+         a->is_premultiplied == b->is_premultiplied && a->is_shifted == b->is_shifted &&
+         a->field == b->field && a->lacks_chroma_row == b->lacks_chroma_row &&
+         !hf_lighting_differs (&a->lighting, &b->lighting);
+}
+
+HfFormat
+hf_format_unpacked (const HfFormat *format)
+{
+  HfFormat unpacked = *format;
+  unpacked.packing = HF_PACKING_NONE;
+  for (int c = 0; c < format->n_components; c++)
+    unpacked.n_planes = MAX (unpacked.n_planes, format->components[c].plane + 1);
+  return unpacked;
+}
+
+HfFormat
+hf_format_interleaved (const HfFormat *format, int depth)
+{
+  HfFormat wanted = hf_format_unpacked (format);
+  wanted.type = depth > 8 ? HF_SAMPLE_UINT16 : HF_SAMPLE_UINT8;
+  wanted.n_planes = 1;
+  wanted.n_components = HF_MAX_CHANNELS;
+  for (int c = 0; c < HF_MAX_CHANNELS; c++)
+    wanted.components[c] = (HfComponent) { .offset = c, .depth = depth, .step_x = 1, .step_y = 1 };
+  return wanted;
+}
+
+HfFormat
+hf_format_for_filters (const HfFormat *format, bool weight_by_alpha)
+{
+  HfFormat wanted = hf_format_unpacked (format);
+  if (weight_by_alpha && wanted.has_alpha &&
+      (wanted.n_planes > 1 || wanted.type != HF_SAMPLE_UINT8)) {
+    wanted = hf_format_interleaved (format, 16);
+    wanted.is_premultiplied = true;
+    wanted.is_shifted = false;
+  }
+  return wanted;
+}
+
+HfFormat
+hf_format_field (const HfFormat *format, HfFieldRows field)
+{
+  HfFormat half = *format;
+  if (field == HF_FIELD_BOTH)
+    return half;
+  half.field = field;
+  half.height = (format->height + (field == HF_FIELD_TOP)) / 2;
+  half.lacks_chroma_row =
+      field == HF_FIELD_BOTTOM && format->components[HF_CB].step_y == 2 && format->height % 4 == 2;
+  return half;
 }
 
 int
@@ -24,21 +90,34 @@ hf_format_siting (const HfFormat *format, int plane)
   const HfComponent *component = format->components;
   while (component->plane != plane)
     component++;
-  return (HfSiting) { component->step_x, component->step_y,
-                      format->cosited_x ? 0 : (component->step_x - 1) / 2.0,
-                      format->cosited_y ? 0 : (component->step_y - 1) / 2.0 };
+
+  int step_y = component->step_y, parity = format->field == HF_FIELD_BOTTOM;
+  double offset_y = format->cosited_y ? 0 : (step_y - 1) / 2.0;
+  /* The rows of every plane take turns between the fields. */
+  if (format->field != HF_FIELD_BOTH)
+    offset_y = (offset_y + (step_y - 1) * parity) / 2;
+  return (HfSiting) { component->step_x, step_y,
+                      format->cosited_x ? 0 : (component->step_x - 1) / 2.0, offset_y };
 }
 
 HfPlane
 hf_format_plane (const HfFormat *format, int plane)
 {
+  if (format->packing != HF_PACKING_NONE) {
+    int groups = hf_ceil_div (format->width, hf_group_pixels (format->packing));
+    return hf_plane_resize ((HfPlane) { .channels = 4, .depth = 8 },
+                            groups * hf_group_words (format->packing), format->height);
+  }
+
   HfRect all =
       hf_format_plane_rect (format, plane, (HfRect) { 0, 0, format->width, format->height });
-  int channels = hf_format_first_value (format, plane + 1) - hf_format_first_value (format, plane);
-  int sample_size = format->type == HF_SAMPLE_FLOAT32 ? sizeof (float) : 1;
-  return (HfPlane) { NULL,      all.width * channels * sample_size,
-                     all.width, all.height,
-                     channels,  format->type };
+  HfPlane shape = {
+    .channels = hf_format_first_value (format, plane + 1) - hf_format_first_value (format, plane),
+    .type = format->type,
+    .depth = hf_format_depth (format),
+    .shift = format->components[0].shift,
+  };
+  return hf_plane_resize (shape, all.width, all.height);
 }
 
 HfRect
@@ -47,8 +126,12 @@ hf_format_plane_rect (const HfFormat *format, int plane, HfRect rect)
   rect = hf_rect_intersect (rect, (HfRect) { 0, 0, format->width, format->height });
   HfSiting siting = hf_format_siting (format, plane);
   int x = rect.x / siting.step_x, y = rect.y / siting.step_y;
-  return (HfRect) { x, y, hf_ceil_div (rect.x + rect.width, siting.step_x) - x,
-                    hf_ceil_div (rect.y + rect.height, siting.step_y) - y };
+  int bottom = hf_ceil_div (rect.y + rect.height, siting.step_y);
+  if (format->lacks_chroma_row && siting.step_y > 1 && rect.height > 0) {
+    bottom = MIN (bottom, format->height / 2);
+    y = MIN (y, bottom - 1);
+  }
+  return (HfRect) { x, y, hf_ceil_div (rect.x + rect.width, siting.step_x) - x, bottom - y };
 }
 
 int
@@ -89,15 +172,50 @@ hf_image_size (const HfFormat *format, int alignment)
   return size;
 }
 
+HfImage
+hf_image_crop (const HfImage *image, HfRect rect)
+{
+  HfImage part = *image;
+  part.format.width = rect.width;
+  part.format.height = rect.height;
+  for (int i = 0; i < image->format.n_planes; i++)
+    part.planes[i] =
+        hf_plane_crop (&image->planes[i], hf_format_plane_rect (&image->format, i, rect));
+  return part;
+}
+
+HfImage
+hf_image_field (const HfImage *image, HfFieldRows field)
+{
+  HfImage half = *image;
+  half.format = hf_format_field (&image->format, field);
+  for (int i = 0; field != HF_FIELD_BOTH && i < half.format.n_planes; i++) {
+    HfPlane *plane = &half.planes[i];
+    plane->data = hf_plane_at (plane, 0, field == HF_FIELD_BOTTOM);
+    plane->height = (plane->height + (field == HF_FIELD_TOP)) / 2;
+    plane->stride *= 2;
+  }
+  return half;
+}
+
+HfPlane
+hf_plane_resize (HfPlane plane, int width, int height)
+{
+  plane.data = NULL;
+  plane.stride = width * hf_plane_pixel_size (&plane);
+  plane.width = width;
+  plane.height = height;
+  return plane;
+}
+
 HfPlane
 hf_plane_crop (const HfPlane *plane, HfRect rect)
 {
-  return (HfPlane) { hf_plane_at (plane, rect.x, rect.y),
-                     plane->stride,
-                     rect.width,
-                     rect.height,
-                     plane->channels,
-                     plane->type };
+  HfPlane part = *plane;
+  part.data = hf_plane_at (plane, rect.x, rect.y);
+  part.width = rect.width;
+  part.height = rect.height;
+  return part;
 }
 
 HfRect

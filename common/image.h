@@ -2,7 +2,7 @@
  * pixels. */
 #pragma once
 
-#include "common/pixel/plane.h"
+#include "common/pixel/packing.h"
 
 #include <glib.h>
 
@@ -33,6 +33,31 @@ typedef struct {
   uint8_t step_x, step_y; /* pixels to a sample: 1 or 2 */
 } HfComponent;
 
+typedef enum {
+  HF_TRANSFER_SDR, /* sRGB, BT.709, BT.601 and the like, which count as one */
+  HF_TRANSFER_PQ,
+  HF_TRANSFER_HLG,
+} HfTransferFunction;
+
+/* What light a format's red, green and blue stand for. */
+typedef struct {
+  HfTransferFunction transfer;
+  bool is_wide;          /* the primaries are BT.2020's */
+  float primaries[3][2]; /* CIE x and y */
+  float peak;            /* of HDR, in nits */
+} HfLighting;
+
+#define HF_LIGHTING_SRGB \
+  ((HfLighting) {        \
+      HF_TRANSFER_SDR, false, { { 0.64f, 0.33f }, { 0.3f, 0.6f }, { 0.15f, 0.06f } }, 0 })
+
+/* Which rows of a frame a picture is. */
+typedef enum {
+  HF_FIELD_BOTH,
+  HF_FIELD_TOP,
+  HF_FIELD_BOTTOM,
+} HfFieldRows;
+
 typedef struct {
   int width, height;
   HfColorModel model;
@@ -40,11 +65,17 @@ typedef struct {
   int n_planes, n_components;
   HfComponent components[HF_MAX_CHANNELS]; /* all zero beyond n_components */
   bool has_alpha;                          /* else a fourth component is padding */
-  /* Grey and YUV only: red's and blue's shares of luma, and whether black is 16 and white 235. */
-  double kr, kb;
-  bool limited_range;
+  /* A packed format has one plane. Its type and components are those that it unpacks to. */
+  HfPacking packing;
+  bool is_premultiplied; /* as pixel/convert.h says */
+  bool is_shifted;    /* its levels are those of 8 bits, shifted to the depth even in full range */
+  bool limited_range; /* black is 16 and white 235, shifted to the depth */
+  double kr, kb;      /* grey and YUV only: red's and blue's shares of luma */
+  HfLighting lighting;
   /* YUV only: subsampled chroma lies on the first of its columns or rows, not between them. */
   bool cosited_x, cosited_y;
+  HfFieldRows field;
+  bool lacks_chroma_row; /* a bottom field of 4:2:0 may have none for its last row */
 } HfFormat;
 
 typedef struct {
@@ -58,13 +89,41 @@ typedef struct {
   double offset_x, offset_y;
 } HfSiting;
 
+/* Whether the same signal means other light in the two. */
+bool hf_lighting_differs (const HfLighting *a, const HfLighting *b);
+/* Whether they agree in what is too small a difference for that as well. */
+bool hf_lighting_equal (const HfLighting *a, const HfLighting *b);
+
 bool hf_format_equal (const HfFormat *a, const HfFormat *b);
+/* The format itself, unless it is packed. */
+HfFormat hf_format_unpacked (const HfFormat *format);
+/* One plane of four channels, in the order of the components and with the same colours. Its depth
+ * is 8, 10, 12 or 16. */
+HfFormat hf_format_interleaved (const HfFormat *format, int depth);
+/* Where colour is weighted by alpha, only filters of interleaved bytes can do that themselves. This
+ * gives the unpacked format for those, and a premultiplied one for others that have alpha. */
+HfFormat hf_format_for_filters (const HfFormat *format, bool weight_by_alpha);
+/* Of an unpacked format with at least four rows. */
+HfFormat hf_format_field (const HfFormat *format, HfFieldRows field);
+
+static inline int
+hf_format_depth (const HfFormat *format)
+{
+  return format->components[0].depth;
+}
+
+static inline bool
+hf_format_is_subsampled (const HfFormat *format)
+{
+  return format->components[HF_CB].step_x > 1 || format->components[HF_CB].step_y > 1;
+}
+
 /* A plane that has the fewest samples: one of chroma, where the format has any. */
 int hf_format_coarsest_plane (const HfFormat *format);
 HfSiting hf_format_siting (const HfFormat *format, int plane);
 /* The plane's size, channels and type, with no data and a stride that just holds a row. */
 HfPlane hf_format_plane (const HfFormat *format, int plane);
-/* The samples of a plane that a rectangle of the picture touches. */
+/* The samples of an unpacked plane that a rectangle of the picture touches. */
 HfRect hf_format_plane_rect (const HfFormat *format, int plane, HfRect rect);
 /* The channel that holds alpha where all components share one plane, or HF_NO_ALPHA. */
 int hf_format_alpha_channel (const HfFormat *format);
@@ -83,6 +142,12 @@ hf_format_first_value (const HfFormat *format, int plane)
 HfImage hf_image_lay_out (const HfFormat *format, int alignment, uint8_t *data);
 gsize hf_image_size (const HfFormat *format, int alignment);
 
+/* These two are for unpacked images. The rectangle lies inside, and begins on a chroma sample. */
+HfImage hf_image_crop (const HfImage *image, HfRect rect);
+HfImage hf_image_field (const HfImage *image, HfFieldRows field);
+
+/* A plane of the same kind of pixel, with no data and a stride that just holds a row. */
+HfPlane hf_plane_resize (HfPlane plane, int width, int height);
 /* Places a plane `offset` bytes into `data`, which is NULL when only measuring, rounds its stride
  * up to `alignment`, and returns the offset after it. */
 gsize hf_plane_lay_out (HfPlane *plane, int alignment, uint8_t *data, gsize offset);

@@ -95,6 +95,15 @@ hf_passes_add_temporary (HfPasses *self, HfPlane shape)
   return shape;
 }
 
+HfImage
+hf_passes_add_temporary_image (HfPasses *self, const HfFormat *format)
+{
+  HfImage image = { .format = *format };
+  for (int i = 0; i < format->n_planes; i++)
+    image.planes[i] = hf_passes_add_temporary (self, hf_format_plane (format, i));
+  return image;
+}
+
 int
 hf_passes_count_temporaries (const HfPasses *self)
 {

@@ -32,6 +32,8 @@ void hf_passes_add_copy (HfPasses *self, const HfImage *src, const HfImage *dst)
 /* Declares a temporary plane of the size and channels of `shape`. Temporaries are numbered from 0
  * in the order of these calls, and later ones reuse the memory of those that were released. */
 HfPlane hf_passes_add_temporary (HfPasses *self, HfPlane shape);
+/* One for each plane. */
+HfImage hf_passes_add_temporary_image (HfPasses *self, const HfFormat *format);
 int hf_passes_count_temporaries (const HfPasses *self);
 /* Declares that no pass added from here on uses the temporaries from number `first`. */
 void hf_passes_release_temporaries (HfPasses *self, int first);

@@ -1,5 +1,6 @@
 #include "common/remap.h"
 
+#include "common/converter.h"
 #include "common/maps/search.h"
 
 #include <math.h>
@@ -18,6 +19,7 @@ struct HfRemap {
   HfPositions chroma;  /* owns its positions, if the format has any */
   HfMapSearch *search; /* made on first need */
   bool identity;
+  HfConverter reader, writer;
 };
 
 static HfPosition
@@ -134,7 +136,8 @@ hf_remap_new (const HfRemapParams *params, const HfFormat *in, const HfFormat *o
   self->pixels.positions = (HfPosition *) g_bytes_get_data (storage, NULL);
   self->pixels.n_threads = params->n_threads;
   self->identity = hf_format_equal (in, out) && is_identity (&self->pixels);
-  if (is_subsampled (out, hf_format_coarsest_plane (out)) && !plan_chroma (self, out, error))
+  HfFormat unpacked = hf_format_unpacked (out);
+  if (hf_format_is_subsampled (out) && !plan_chroma (self, &unpacked, error))
     return NULL;
   return g_steal_pointer (&self);
 }
@@ -145,6 +148,8 @@ hf_remap_free (HfRemap *self)
   hf_derived_clear (&self->phases);
   hf_derived_clear (&self->pixels.derived);
   hf_derived_clear (&self->chroma.derived);
+  hf_converter_clear (&self->reader);
+  hf_converter_clear (&self->writer);
   g_bytes_unref (self->pixel_storage);
   g_free (self->chroma.positions);
   g_clear_pointer (&self->search, hf_map_search_free);
@@ -228,9 +233,17 @@ hf_remap_rect_to_output (HfRemap *self, HfRect rect)
 void
 hf_remap_add_passes (HfRemap *self, HfPasses *passes, const HfImage *src, const HfImage *dst)
 {
+  int first_temporary = hf_passes_count_temporaries (passes);
+  HfFormat in_format = hf_resample_format (&self->resample, &src->format);
+  HfFormat out_format = hf_resample_format (&self->resample, &dst->format);
+  HfImage in = hf_converter_read (&self->reader, passes, src, &in_format);
+  HfImage out = hf_converter_stand_in (passes, dst, &out_format);
+
   hf_passes_begin (passes, HF_PASS_RESAMPLE);
-  for (int i = 0; i < src->format.n_planes; i++) {
-    HfResampleJob *job = hf_resample_add_job (passes, &self->resample, &self->phases, src, dst, i);
-    job->map = is_subsampled (&dst->format, i) ? &self->chroma : &self->pixels;
+  for (int i = 0; i < in_format.n_planes; i++) {
+    HfResampleJob *job = hf_resample_add_job (passes, &self->resample, &self->phases, &in, &out, i);
+    job->map = is_subsampled (&out_format, i) ? &self->chroma : &self->pixels;
   }
+  hf_converter_write (&self->writer, passes, &out, dst);
+  hf_passes_release_temporaries (passes, first_temporary);
 }

@@ -45,6 +45,13 @@ phases_of (HfResampleMethod method)
   return method == HF_RESAMPLE_BICUBIC ? bicubic : lanczos;
 }
 
+HfFormat
+hf_resample_format (const HfResampleParams *params, const HfFormat *format)
+{
+  return hf_format_for_filters (format,
+                                params->weight_by_alpha && params->method != HF_RESAMPLE_NEAREST);
+}
+
 HfResampleJob *
 hf_resample_add_job (HfPasses *passes, const HfResampleParams *params, HfDerived *phases,
                      const HfImage *src, const HfImage *dst, int plane)
@@ -56,12 +63,41 @@ hf_resample_add_job (HfPasses *passes, const HfResampleParams *params, HfDerived
     .method = params->method,
     .border = params->border,
     .border_color = hf_color_pixel (&src->format, plane, params->border_color),
-    .alpha = params->weight_by_alpha ? hf_format_alpha_channel (&src->format) : HF_NO_ALPHA,
+    .alpha = params->weight_by_alpha && src->format.type == HF_SAMPLE_UINT8
+                 ? hf_format_alpha_channel (&src->format)
+                 : HF_NO_ALPHA,
   };
   if (params->method == HF_RESAMPLE_BICUBIC || params->method == HF_RESAMPLE_LANCZOS)
     job->sampler.phases =
         hf_passes_share (passes, phases_of (params->method), sizeof (Phases), phases);
   return job;
+}
+
+/* One row of the projection, along an axis of the source that has `size` pixels. Floats hold such positions exactly. */
+static bool
+read_axis (const HfResampleJob *job, int axis, int size, HfPixelMove *move)
+{
+  const float *m = job->projection.m + 3 * axis;
+  if (fabsf (m[0]) + fabsf (m[1]) != HF_POSITION_ONE || m[0] * m[1] != 0 ||
+      fabsf (m[2]) > HF_POSITION_LIMIT || m[2] != floorf (m[2]))
+    return false;
+
+  int first = move->origin[axis] = hf_resample_first (HF_RESAMPLE_NEAREST, (int32_t) m[2]);
+  move->across[axis] = (int) m[0] / HF_POSITION_ONE;
+  move->down[axis] = (int) m[1] / HF_POSITION_ONE;
+  int last =
+      first + move->across[axis] * (job->dst.width - 1) + move->down[axis] * (job->dst.height - 1);
+  return MIN (first, last) >= 0 &&
+         MAX (first, last) < size;
+}
+
+bool
+hf_resample_job_moves_pixels (const HfResampleJob *self, HfPixelMove *move)
+{
+  return self->sampler.method == HF_RESAMPLE_NEAREST && !self->map &&
+         !self->projection.perspective && read_axis (self, 0, self->sampler.src.width, move) &&
+         read_axis (self, 1, self->sampler.src.height, move) &&
+         (move->across[0] == 0) != (move->across[1] == 0);
 }
 
 gboolean

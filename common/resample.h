@@ -29,14 +29,25 @@ typedef struct {
   HfProjection projection;
 } HfResampleJob;
 
+/* Output pixel (x, y) is the source's at origin + x * across + y * down, as column and row. */
+typedef struct {
+  int origin[2], across[2], down[2];
+} HfPixelMove;
+
+/* Whether the job is a shift, a flip or a quarter turn by whole pixels, within the source. */
+bool hf_resample_job_moves_pixels (const HfResampleJob *self, HfPixelMove *move);
+
+/* The format in which a frame of `format` is sampled. */
+HfFormat hf_resample_format (const HfResampleParams *params, const HfFormat *format);
+
 /* Adds the job for one plane to a pass of HF_PASS_RESAMPLE; the caller gives it its map or its
  * projection. `phases` keeps the weight table where the back end reads it, for one method. */
 HfResampleJob *hf_resample_add_job (HfPasses *passes, const HfResampleParams *params,
                                     HfDerived *phases, const HfImage *src, const HfImage *dst,
                                     int plane);
 
-/* Narrows an image to a rectangle whose corner is its first or second pixel each way. Subsampled
- * planes are interpolated at once, into memory that lasts until `owner` is cleared. */
+/* Narrows an unpacked image to a rectangle whose corner is its first or second pixel each way.
+ * Subsampled planes are interpolated at once, into memory that lasts until `owner` is cleared. */
 gboolean hf_resample_crop (HfBackend *backend, HfImage *image, HfRect rect, HfDerived *owner,
                            GError **error);
 

@@ -67,17 +67,17 @@ source_position (const HfScaleParams *params, HfScaleSide in, HfScaleSide out, i
     x = x * (in.length - 1) / MAX (out.length - 1, 1);
   else
     x = x * in.length / out.length;
-  return (x - in.offset) / in.step;
+  return (in.start + x - in.offset) / in.step;
 }
 
 static HfRealAxis *
 nearest_axis_new (const HfScaleParams *params, HfScaleSide in, HfScaleSide out)
 {
-  HfRealAxis *axis = hf_real_axis_new (hf_ceil_div (out.length, out.step), 1, false);
+  HfRealAxis *axis = hf_real_axis_new (out.size, 1, false);
   double bias = params->coordinates == HF_COORDINATES_ASYMMETRIC ? 0 : 0.5;
   for (int i = 0; i < axis->size; i++) {
     int nearest = (int) floor (source_position (params, in, out, i) + bias + POSITION_SLACK);
-    axis->first[i] = hf_clamp (nearest, 0, hf_ceil_div (in.length, in.step) - 1);
+    axis->first[i] = hf_clamp (nearest, 0, in.size - 1);
     axis->weights[i] = 1;
   }
   return axis;
@@ -89,11 +89,10 @@ hf_scale_axis_new (const HfScaleParams *params, HfScaleSide in, HfScaleSide out)
   if (params->method == HF_SCALE_NEAREST)
     return nearest_axis_new (params, in, out);
 
-  double ratio = (double) in.length * out.step / ((double) out.length * in.step);
+  double ratio = in.length * out.step / (out.length * in.step);
   double width = params->method == HF_SCALE_AREA ? ratio : params->antialias ? MAX (ratio, 1) : 1;
   double reach = reach_of (params->method, width);
-  HfRealAxis *axis =
-      hf_real_axis_new (hf_ceil_div (out.length, out.step), (int) ceil (2 * reach), false);
+  HfRealAxis *axis = hf_real_axis_new (out.size, (int) ceil (2 * reach), false);
 
   for (int i = 0; i < axis->size; i++) {
     double position = source_position (params, in, out, i);

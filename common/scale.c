@@ -1,125 +1,193 @@
-/* The output has one or two grids of samples: its first plane's, and its chroma's. For each, the
- * source planes that its colours depend on are filtered onto it, and then converted pixel by pixel.
- * A step that would change nothing is left out.
+/* A scale is a chain of up to three steps, for the frame or for each field:
  *
- * A filter goes across first, so making a picture much wider and much lower would pass through one
- * far larger than both. Such a plane is transposed, filtered and transposed back, which reduces it
- * first. A temporary between two filters would not do: it would clip the first one's overshoot. */
+ *   unpack -> widen -> scale -> subsample -> pack
+ *
+ * Widening gives a filter 16 bits where 8 would lose what the output can hold, and premultiplies
+ * colours that a filter cannot weight itself. Light is converted on whole pixels, so a subsampled
+ * output then gets its chroma in a step of its own. */
 #include "common/scale.h"
 
 #include "common/color.h"
-#include "common/pixel/convert.h"
-#include "common/resample.h"
+#include "common/scale-step.h"
 
 #include <math.h>
 
 enum {
-  MAX_GRIDS = 2,
-  N_BARS = 4,
-  /* Transposing pays once the picture between a filter's passes is this many times its source and
-   * its output together. */
-  MAX_SWELLING = 8,
+  N_BARS = 4
 };
 
-/* Planes `first` to `end`, less one. */
 typedef struct {
-  int first, end;
-} Planes;
-
-typedef struct {
-  Planes in, out;
-  HfFilter *filters[HF_MAX_PLANES]; /* by source plane; NULL where it lies on the grid already */
-  bool transposed[HF_MAX_PLANES];   /* whether that filter runs between transposes */
-  bool converts;
-  HfConversion conversion;
-} Grid;
+  HfFieldRows in_rows, out_rows;
+  HfScaleStep *widen, *scale, *subsample; /* the first and the last may be NULL */
+  HfFormat widened, whole;                /* what lies before `scale` and after it */
+} Chain;
 
 struct HfScale {
   HfFormat in, out;
+  HfLightPlan *light; /* NULL where the light stays */
   HfRect picture;
   HfPixel bar_colors[HF_MAX_PLANES];
-  Grid grids[MAX_GRIDS];
-  int n_grids;
+  bool keeps_samples; /* the formats differ in their packing at most, and nothing moves */
+  Chain chains[2];
+  int n_chains;
 };
 
-static int
-count_values (const HfFormat *format, Planes planes)
+static HfRect
+whole_rect (const HfFormat *format)
 {
-  return hf_format_first_value (format, planes.end) - hf_format_first_value (format, planes.first);
+  return (HfRect) { 0, 0, format->width, format->height };
 }
 
-/* With two taps down, back ends filter only the rows that some output reads. */
+HfRect
+hf_window_get_pixels (HfWindow window)
+{
+  int x = (int) floor (window.x), y = (int) floor (window.y);
+  return (HfRect) { x, y, MAX ((int) ceil (window.x + window.width - 1e-9) - x, 1),
+                    MAX ((int) ceil (window.y + window.height - 1e-9) - y, 1) };
+}
+
+/* For formats of one size. */
+static HfScaleStep *
+conversion_new (const HfFormat *in, const HfFormat *out)
+{
+  HfScaleParams params = { .antialias = true, .window = { 0, 0, in->width, in->height } };
+  return hf_scale_step_new (&params, whole_rect (in), NULL, in, out);
+}
+
+/* Kernels take words in one, two or four channels. Stretching full range would push chroma's lowest
+ * level below zero. */
+static HfFormat
+widened_format (const HfFormat *format)
+{
+  HfFormat wide = *format;
+  wide.is_shifted = true;
+  if (format->n_planes == 1 && format->n_components > 1)
+    return hf_format_interleaved (&wide, 16);
+  wide.type = HF_SAMPLE_UINT16;
+  for (int c = 0; c < wide.n_components; c++)
+    wide.components[c].depth = 16;
+  return wide;
+}
+
+static HfFormat
+unsubsampled_format (const HfFormat *format)
+{
+  HfFormat whole = *format;
+  for (int c = 0; c < whole.n_components; c++)
+    whole.components[c].step_x = whole.components[c].step_y = 1;
+  return whole;
+}
+
 static bool
-would_swell (const HfPlane *src, const HfRealAxis *x, const HfRealAxis *y)
+moves_whole_pixels (const HfScaleParams *params, const HfFormat *out)
 {
-  gint64 ends = (gint64) src->width * src->height + (gint64) x->size * y->size;
-  return y->taps > 2 && (gint64) x->size * src->height > MAX_SWELLING * ends;
+  HfWindow window = params->window;
+  return params->method == HF_SCALE_NEAREST ||
+         (window.x == floor (window.x) && window.y == floor (window.y) &&
+          window.width == (params->turn.transposes ? out->height : out->width) &&
+          window.height == (params->turn.transposes ? out->width : out->height));
+}
+
+/* `in` and `out` are unpacked, and those of the chain's fields. */
+static void
+chain_init (Chain *chain, const HfScale *self, const HfScaleParams *params, HfRect source,
+            const HfFormat *in, const HfFormat *out)
+{
+  chain->whole = self->light ? unsubsampled_format (out) : *out;
+  if (self->light && hf_format_is_subsampled (out))
+    chain->subsample = conversion_new (&chain->whole, out);
+
+  chain->widened =
+      hf_format_for_filters (in, params->weight_by_alpha && !moves_whole_pixels (params, out));
+  chain->scale = hf_scale_step_new (params, source, self->light, &chain->widened, &chain->whole);
+  if (chain->widened.type == HF_SAMPLE_UINT8 && (out->type != HF_SAMPLE_UINT8 || self->light) &&
+      hf_scale_step_mixes (chain->scale)) {
+    chain->widened = widened_format (in);
+    chain->widened = hf_format_for_filters (&chain->widened, params->weight_by_alpha);
+    hf_scale_step_free (chain->scale);
+    chain->scale = hf_scale_step_new (params, source, self->light, &chain->widened, &chain->whole);
+  }
+  if (!hf_format_equal (&chain->widened, in))
+    chain->widen = conversion_new (in, &chain->widened);
+}
+
+/* Row r of a field is row 2r or 2r + 1 of its frame. This moves the window and the rows that may be
+ * read into the input's field, so that each row of the output shows what it would in a frame. */
+static void
+enter_fields (const Chain *chain, int out_height, const HfFormat *in, const HfFormat *out,
+              HfWindow *window, HfRect *source)
+{
+  int in_parity = chain->in_rows == HF_FIELD_BOTTOM, bottom = source->y + source->height;
+  double ratio = window->height / out_height;
+
+  window->y = (window->y + 0.5 - in_parity) / 2;
+  window->height /= 2;
+  if (chain->out_rows != HF_FIELD_BOTH) {
+    window->y += ratio * (chain->out_rows == HF_FIELD_BOTTOM ? 0.25 : -0.25);
+    window->height = ratio * out->height;
+  }
+  source->y = MIN ((source->y + 1 - in_parity) / 2, in->height - 1);
+  source->height = MAX ((bottom + 1 - in_parity) / 2 - source->y, 1);
 }
 
 static void
-grid_add_filter (Grid *grid, const HfScale *self, const HfScaleParams *params, int in_plane)
+add_chain (HfScale *self, HfScaleParams params, HfFieldRows in_rows, HfFieldRows out_rows)
 {
-  HfSiting from = hf_format_siting (&self->in, in_plane);
-  HfSiting to = hf_format_siting (&self->out, grid->out.first);
-  g_autoptr (HfRealAxis) x =
-      hf_scale_axis_new (params, (HfScaleSide) { self->in.width, from.step_x, from.offset_x },
-                         (HfScaleSide) { self->picture.width, to.step_x, to.offset_x });
-  g_autoptr (HfRealAxis) y =
-      hf_scale_axis_new (params, (HfScaleSide) { self->in.height, from.step_y, from.offset_y },
-                         (HfScaleSide) { self->picture.height, to.step_y, to.offset_y });
-  HfFilterSource source = hf_filter_source (&self->in, in_plane, params->border,
-                                            params->border_color, params->weight_by_alpha);
+  Chain *chain = &self->chains[self->n_chains++];
+  HfFormat in = hf_format_unpacked (&self->in), out = hf_format_unpacked (&self->out);
+  HfWindow *window = &params.window;
+  HfRect source = hf_window_get_pixels (*window);
 
-  grid->transposed[in_plane] = would_swell (&source.src, x, y);
-  g_autoptr (HfFilter) filter = grid->transposed[in_plane]
-                                    ? hf_filter_new_transposed (&source, x, y)
-                                    : hf_filter_new (&source, x, y);
-  if (!hf_filter_is_identity (filter))
-    grid->filters[in_plane] = g_steal_pointer (&filter);
-}
-
-/* The source planes on which a grid's values depend. A grid that depends on none still reads plane
- * 0, with no gain. */
-static Planes
-planes_needed (const HfScale *self, const HfColorTransform *color, Planes out)
-{
-  Planes needed = { 0, 0 };
-  for (int p = 0; p < self->in.n_planes; p++)
-    for (int i = hf_format_first_value (&self->in, p); i < hf_format_first_value (&self->in, p + 1);
-         i++)
-      for (int o = hf_format_first_value (&self->out, out.first);
-           o < hf_format_first_value (&self->out, out.end); o++)
-        if (color->gain[o][i] != 0)
-          needed = (Planes) { needed.end > 0 ? needed.first : p, p + 1 };
-  return (Planes) { needed.first, MAX (needed.end, 1) };
+  out.width = self->picture.width;
+  out.height = self->picture.height;
+  in = hf_format_field (&in, in_rows);
+  out = hf_format_field (&out, out_rows);
+  *chain = (Chain) { .in_rows = in_rows, .out_rows = out_rows };
+  if (in_rows != HF_FIELD_BOTH)
+    enter_fields (chain, self->picture.height, &in, &out, window, &source);
+  chain_init (chain, self, &params, source, &in, &out);
 }
 
 static void
-grid_init (Grid *grid, const HfScale *self, const HfScaleParams *params, Planes out)
+clear_chains (HfScale *self)
 {
-  HfColorTransform color = hf_color_transform (&self->in, &self->out);
-  Planes in = planes_needed (self, &color, out);
-  int n_inputs = count_values (&self->in, in), n_outputs = count_values (&self->out, out);
-  int input = hf_format_first_value (&self->in, in.first);
-  int output = hf_format_first_value (&self->out, out.first);
+  for (; self->n_chains > 0; self->n_chains--) {
+    Chain *chain = &self->chains[self->n_chains - 1];
+    g_clear_pointer (&chain->widen, hf_scale_step_free);
+    g_clear_pointer (&chain->scale, hf_scale_step_free);
+    g_clear_pointer (&chain->subsample, hf_scale_step_free);
+  }
+}
 
-  grid->in = in;
-  grid->out = out;
-  for (int i = in.first; i < in.end; i++)
-    grid_add_filter (grid, self, params, i);
+void
+hf_scale_set_params (HfScale *self, const HfScaleParams *given)
+{
+  HfFormat in = hf_format_unpacked (&self->in), out = hf_format_unpacked (&self->out);
+  HfScaleParams params = *given;
+  HfTurn turn = params.turn;
 
-  grid->converts = n_inputs != n_outputs || in.end - in.first != out.end - out.first;
-  for (int o = 0; o < n_outputs; o++) {
-    /* The offset takes up the gains' rounding at mid-grey, so that grey stays neutral. */
-    double offset = ldexp (color.offset[output + o] + 0.5, HF_CONVERT_BITS);
-    grid->converts |= color.offset[output + o] != 0;
-    for (int i = 0; i < n_inputs; i++) {
-      double gain = color.gain[output + o][input + i], exact = ldexp (gain, HF_CONVERT_BITS);
-      grid->conversion.gain[o][i] = (int16_t) lround (exact);
-      offset += 128 * (exact - grid->conversion.gain[o][i]);
-      grid->converts |= gain != (i == o);
-    }
-    grid->conversion.offset[o] = (int32_t) lround (offset);
+  self->picture = hf_rect_is_empty (params.picture) ? whole_rect (&out) : params.picture;
+  if (params.window.width == 0)
+    params.window = (HfWindow) { 0, 0, in.width, in.height };
+  params.dither &= hf_format_depth (&out) < hf_format_depth (&in);
+  for (int i = 0; i < out.n_planes; i++)
+    self->bar_colors[i] = hf_color_pixel (&out, i, params.border_color);
+  self->keeps_samples = hf_format_equal (&in, &out) && self->picture.width == out.width &&
+                        self->picture.height == out.height && params.window.width == in.width &&
+                        params.window.height == in.height && !turn.mirrors_x && !turn.mirrors_y &&
+                        !turn.transposes &&
+                        (params.scan == HF_SCAN_FRAME || params.scan == HF_SCAN_FIELDS);
+
+  clear_chains (self);
+  if (self->keeps_samples)
+    return;
+  if (params.scan == HF_SCAN_FIELDS) {
+    add_chain (self, params, HF_FIELD_TOP, HF_FIELD_TOP);
+    add_chain (self, params, HF_FIELD_BOTTOM, HF_FIELD_BOTTOM);
+  } else {
+    G_STATIC_ASSERT ((int) HF_SCAN_TOP_FIELD == HF_FIELD_TOP &&
+                     (int) HF_SCAN_BOTTOM_FIELD == HF_FIELD_BOTTOM);
+    add_chain (self, params, (HfFieldRows) params.scan, HF_FIELD_BOTH);
   }
 }
 
@@ -127,189 +195,159 @@ HfScale *
 hf_scale_new (const HfScaleParams *params, const HfFormat *in, const HfFormat *out)
 {
   HfScale *self = g_new0 (HfScale, 1);
-  int n_planes = out->n_planes;
-
   self->in = *in;
   self->out = *out;
-  self->picture = hf_rect_is_empty (params->picture) ? (HfRect) { 0, 0, out->width, out->height }
-                                                     : params->picture;
-  for (int i = 0; i < n_planes; i++)
-    self->bar_colors[i] = hf_color_pixel (out, i, params->border_color);
-
-  /* Without a change of size only chroma moves, and no method or border has a say in that. */
-  HfScaleParams used = *params;
-  if (self->picture.width == in->width && self->picture.height == in->height) {
-    used.method = HF_SCALE_BILINEAR;
-    used.coordinates = HF_COORDINATES_HALF_PIXEL;
-    used.border = HF_BORDER_REPLICATE;
-  }
-
-  grid_init (&self->grids[self->n_grids++], self, &used, (Planes) { 0, 1 });
-  if (n_planes > 1)
-    grid_init (&self->grids[self->n_grids++], self, &used, (Planes) { 1, n_planes });
+  if (hf_lighting_differs (&in->lighting, &out->lighting))
+    self->light = hf_light_plan_new (&in->lighting, &out->lighting);
+  hf_scale_set_params (self, params);
   return self;
 }
 
 void
 hf_scale_free (HfScale *self)
 {
-  for (int g = 0; g < self->n_grids; g++)
-    for (int i = 0; i < HF_MAX_PLANES; i++)
-      g_clear_pointer (&self->grids[g].filters[i], hf_filter_free);
+  clear_chains (self);
+  g_clear_pointer (&self->light, hf_light_plan_free);
   g_free (self);
 }
 
 bool
 hf_scale_is_identity (const HfScale *self)
 {
-  return hf_format_equal (&self->in, &self->out) && self->picture.width == self->out.width &&
-         self->picture.height == self->out.height;
+  return self->keeps_samples && self->in.packing == self->out.packing;
 }
 
 static void
-add_bars (HfPasses *passes, const HfPlane *plane, HfRect picture, HfPixel color)
+add_bars (const HfScale *self, HfPasses *passes, const HfImage *dst)
 {
-  int right = picture.x + picture.width, bottom = picture.y + picture.height;
-  HfRect bars[N_BARS] = {
-    { 0, 0, plane->width, picture.y },
-    { 0, bottom, plane->width, plane->height - bottom },
-    { 0, picture.y, picture.x, picture.height },
-    { right, picture.y, plane->width - right, picture.height },
-  };
-  for (int i = 0; i < N_BARS; i++)
-    if (!hf_rect_is_empty (bars[i]))
-      *hf_passes_new_job (passes, HfCopyJob) =
-          (HfCopyJob) { .dst = hf_plane_crop (plane, bars[i]), .color = color };
-}
-
-static HfPlane
-transposed_shape (HfPlane plane)
-{
-  HfPlane shape = plane;
-  shape.width = plane.height;
-  shape.height = plane.width;
-  shape.stride = shape.width * shape.channels;
-  return shape;
-}
-
-static void
-add_transposition (HfPasses *passes, HfPlane src, HfPlane dst)
-{
-  hf_passes_begin (passes, HF_PASS_RESAMPLE);
-  *hf_passes_new_job (passes, HfResampleJob) = (HfResampleJob) {
-    .sampler = { .src = src, .method = HF_RESAMPLE_NEAREST, .alpha = HF_NO_ALPHA },
-    .dst = dst,
-    .projection.m = { 0, HF_POSITION_ONE, 0, HF_POSITION_ONE, 0, 0, 0, 0, 1 },
-  };
-}
-
-static void
-add_transposed_filter (HfPasses *passes, HfFilter *filter, HfPlane src, HfPlane dst)
-{
-  int first_temporary = hf_passes_count_temporaries (passes);
-  HfPlane from = hf_passes_add_temporary (passes, transposed_shape (src));
-  HfPlane to = hf_passes_add_temporary (passes, hf_filter_get_output (filter));
-
-  add_transposition (passes, src, from);
-  hf_passes_begin (passes, HF_PASS_FILTER);
-  *hf_passes_new_job (passes, HfFilterJob) = (HfFilterJob) { filter, from, to };
-  add_transposition (passes, to, dst);
-  hf_passes_release_temporaries (passes, first_temporary);
-}
-
-/* Gives `planes` the place of each source plane once it lies on the grid, and adds the passes of
- * those that are transposed on their way. */
-static void
-place_on_grid (HfPasses *passes, const Grid *grid, const HfImage *src, const HfPlane *pictures,
-               HfPlane *planes)
-{
-  for (int i = grid->in.first, n = 0; i < grid->in.end; i++, n++) {
-    HfFilter *filter = grid->filters[i];
-    if (!filter) {
-      planes[n] = src->planes[i];
-    } else if (!grid->converts) {
-      planes[n] = pictures[grid->out.first + n];
-    } else {
-      HfPlane shape = hf_filter_get_output (filter);
-      planes[n] =
-          hf_passes_add_temporary (passes, grid->transposed[i] ? transposed_shape (shape) : shape);
-    }
-    if (grid->transposed[i])
-      add_transposed_filter (passes, filter, src->planes[i], planes[n]);
+  hf_passes_begin (passes, HF_PASS_COPY);
+  for (int p = 0; p < dst->format.n_planes; p++) {
+    const HfPlane *plane = &dst->planes[p];
+    HfRect picture = hf_format_plane_rect (&dst->format, p, self->picture);
+    int right = picture.x + picture.width, bottom = picture.y + picture.height;
+    HfRect bars[N_BARS] = {
+      { 0, 0, plane->width, picture.y },
+      { 0, bottom, plane->width, plane->height - bottom },
+      { 0, picture.y, picture.x, picture.height },
+      { right, picture.y, plane->width - right, picture.height },
+    };
+    for (int i = 0; i < N_BARS; i++)
+      if (!hf_rect_is_empty (bars[i]))
+        *hf_passes_new_job (passes, HfCopyJob) =
+            (HfCopyJob) { .dst = hf_plane_crop (plane, bars[i]), .color = self->bar_colors[p] };
   }
 }
 
 static void
-add_filters (HfPasses *passes, const Grid *grid, const HfImage *src, const HfPlane *planes)
+add_chain_passes (const Chain *chain, HfPasses *passes, const HfImage *src, const HfImage *dst)
 {
-  for (int i = grid->in.first, n = 0; i < grid->in.end; i++, n++)
-    if (grid->filters[i] && !grid->transposed[i])
-      *hf_passes_new_job (passes, HfFilterJob) =
-          (HfFilterJob) { grid->filters[i], src->planes[i], planes[n] };
+  int first_temporary = hf_passes_count_temporaries (passes);
+  HfImage in = hf_image_field (src, chain->in_rows), out = hf_image_field (dst, chain->out_rows);
+  HfImage widened = in, whole = out;
+
+  if (chain->widen) {
+    widened = hf_passes_add_temporary_image (passes, &chain->widened);
+    hf_scale_step_add_passes (chain->widen, passes, &in, &widened);
+  }
+  whole.format = chain->whole;
+  for (int i = 1; chain->subsample && i < out.format.n_planes; i++)
+    if (hf_format_siting (&out.format, i).step_x > 1)
+      whole.planes[i] = hf_passes_add_temporary (passes, hf_format_plane (&chain->whole, i));
+  hf_scale_step_add_passes (chain->scale, passes, &widened, &whole);
+  if (chain->subsample)
+    hf_scale_step_add_passes (chain->subsample, passes, &whole, &out);
+  hf_passes_release_temporaries (passes, first_temporary);
 }
 
 static void
-add_conversion (HfPasses *passes, const Grid *grid, const HfPlane *planes, const HfPlane *pictures)
+add_packing (HfPasses *passes, const HfImage *packed, const HfImage *unpacked, bool unpacks)
 {
-  HfConvertJob *job = hf_passes_new_job (passes, HfConvertJob);
-  *job = (HfConvertJob) { .conversion = grid->conversion };
-  for (int i = grid->in.first; i < grid->in.end; i++)
-    job->src[job->n_src++] = *planes++;
-  for (int i = grid->out.first; i < grid->out.end; i++)
-    job->dst[job->n_dst++] = pictures[i];
+  if (packed->format.packing == HF_PACKING_NONE)
+    return;
+  hf_passes_begin (passes, HF_PASS_PACK);
+  *hf_passes_new_job (passes, HfPackJob) = (HfPackJob) {
+    packed->format.packing, unpacks, packed->planes[0], { unpacked->planes[0], unpacked->planes[1] }
+  };
+}
+
+static HfImage
+unpacked_place (HfPasses *passes, const HfImage *image)
+{
+  if (image->format.packing == HF_PACKING_NONE)
+    return *image;
+  HfFormat format = hf_format_unpacked (&image->format);
+  return hf_passes_add_temporary_image (passes, &format);
 }
 
 void
 hf_scale_add_passes (const HfScale *self, HfPasses *passes, const HfImage *src, const HfImage *dst)
 {
-  const Grid *grids = self->grids;
+  if (hf_scale_is_identity (self)) {
+    hf_passes_add_copy (passes, src, dst);
+    return;
+  }
+
   int first_temporary = hf_passes_count_temporaries (passes);
-  HfPlane pictures[HF_MAX_PLANES] = { 0 }, on_grid[MAX_GRIDS][HF_MAX_PLANES] = { 0 };
+  bool shares = self->keeps_samples,
+       unpacks_to_dst = shares && dst->format.packing == HF_PACKING_NONE;
+  HfImage in = unpacks_to_dst ? *dst : unpacked_place (passes, src);
+  HfImage out = shares ? in : unpacked_place (passes, dst);
+  HfImage picture = hf_image_crop (&out, self->picture);
 
-  hf_passes_begin (passes, HF_PASS_COPY);
-  for (int i = 0; i < self->out.n_planes; i++) {
-    HfRect picture = hf_format_plane_rect (&self->out, i, self->picture);
-    pictures[i] = hf_plane_crop (&dst->planes[i], picture);
-    add_bars (passes, &dst->planes[i], picture, self->bar_colors[i]);
-  }
-  for (int g = 0; g < self->n_grids; g++)
-    for (int i = grids[g].in.first, o = grids[g].out.first; i < grids[g].in.end; i++, o++)
-      if (!grids[g].converts && !grids[g].filters[i])
-        *hf_passes_new_job (passes, HfCopyJob) = (HfCopyJob) { src->planes[i], .dst = pictures[o] };
-
-  for (int g = 0; g < self->n_grids; g++)
-    place_on_grid (passes, &grids[g], src, pictures, on_grid[g]);
-  HfPass *filters = hf_passes_begin (passes, HF_PASS_FILTER);
-  filters->feeds_next_only = true;
-  for (int g = 0; g < self->n_grids; g++) {
-    filters->feeds_next_only &= grids[g].converts;
-    add_filters (passes, &grids[g], src, on_grid[g]);
-  }
-
-  hf_passes_begin (passes, HF_PASS_CONVERT);
-  for (int g = 0; g < self->n_grids; g++)
-    if (grids[g].converts)
-      add_conversion (passes, &grids[g], on_grid[g], pictures);
+  add_packing (passes, src, &in, true);
+  add_bars (self, passes, &out);
+  for (int i = 0; i < self->n_chains; i++)
+    add_chain_passes (&self->chains[i], passes, &in, &picture);
+  add_packing (passes, dst, &out, false);
   hf_passes_release_temporaries (passes, first_temporary);
 }
 
-/* Centres a length, rounded to whole steps, in `room`. */
+/* The matrix's row for one axis of the input, which the picture shows along its x (0) or y (1). */
 static void
-center (double length, int room, int step, int32_t *start, int32_t *size)
+fill_row (double row[3], HfCoordinates coordinates, double start, double length, bool mirrors,
+          int axis, HfRect picture)
+{
+  int first = axis ? picture.y : picture.x, size = axis ? picture.height : picture.width;
+  double ratio = coordinates == HF_COORDINATES_ALIGN_CORNERS ? (length - 1) / MAX (size - 1, 1)
+                                                             : length / size;
+  double origin = coordinates == HF_COORDINATES_HALF_PIXEL ? start + (ratio - 1) / 2 : start;
+
+  row[axis] = mirrors ? -ratio : ratio;
+  row[2] = origin + ratio * (mirrors ? first + size - 1 : -first);
+}
+
+HfMatrix
+hf_scale_get_matrix (const HfScaleParams *params, HfCoordinates coordinates)
+{
+  HfWindow window = params->window;
+  HfTurn turn = params->turn;
+  HfMatrix matrix = { { [8] = 1 } };
+
+  fill_row (matrix.m, coordinates, window.x, window.width, turn.mirrors_x, turn.transposes,
+            params->picture);
+  fill_row (matrix.m + 3, coordinates, window.y, window.height, turn.mirrors_y, !turn.transposes,
+            params->picture);
+  return matrix;
+}
+
+/* Places a length, rounded to whole steps, in `room`. */
+static void
+place (double length, int room, int step, double align, int32_t *start, int32_t *size)
 {
   double steps = floor (MIN (length, room + step) / step + 0.5 + 1e-9);
   *size = MIN (MAX ((int) steps, 1) * step, room);
-  *start = (room - *size) / (2 * step) * step;
+  *start = (int) ((room - *size) * align / step + 1e-9) * step;
 }
 
 HfRect
-hf_scale_letterbox (const HfFormat *out, double aspect)
+hf_scale_letterbox (const HfFormat *out, HfScan scan, double aspect, double halign, double valign)
 {
   HfSiting siting = hf_format_siting (out, hf_format_coarsest_plane (out));
-  HfRect rect = { 0, 0, out->width, out->height };
+  HfRect rect = whole_rect (out);
   if (aspect * out->height < out->width)
-    center (aspect * out->height, out->width, siting.step_x, &rect.x, &rect.width);
+    place (aspect * out->height, out->width, siting.step_x, halign, &rect.x, &rect.width);
   else
-    center (out->width / aspect, out->height, siting.step_y, &rect.y, &rect.height);
+    place (out->width / aspect, out->height, scan == HF_SCAN_FIELDS ? 4 : siting.step_y, valign,
+           &rect.y, &rect.height);
   return rect;
 }

@@ -1,5 +1,7 @@
 #include "common/warp.h"
 
+#include "common/converter.h"
+
 #include <math.h>
 
 struct HfWarp {
@@ -9,6 +11,7 @@ struct HfWarp {
   HfRect sources[HF_MAX_PLANES];
   HfProjection projections[HF_MAX_PLANES];
   HfDerived phases;
+  HfConverter reader, writer;
 };
 
 /* The map that takes the corners of the unit square, clockwise from the origin, to four points. */
@@ -128,9 +131,10 @@ hf_warp_new (const HfWarpParams *params, const HfFormat *in, const HfFormat *out
       hf_matrix_chain (undo_rotation_and_zoom (params->rotation, params->zoom, out), matrix));
   self->is_identity = matrix_is_identity (self->matrix) && hf_format_equal (in, out) &&
                       source.width == in->width && source.height == in->height;
-  for (int i = 0; i < in->n_planes; i++) {
-    self->sources[i] = hf_format_plane_rect (in, i, source);
-    self->projections[i] = project_plane (self, in, i);
+  HfFormat sampled = hf_resample_format (&self->resample, in);
+  for (int i = 0; i < sampled.n_planes; i++) {
+    self->sources[i] = hf_format_plane_rect (&sampled, i, source);
+    self->projections[i] = project_plane (self, &sampled, i);
   }
   return self;
 }
@@ -139,6 +143,8 @@ void
 hf_warp_free (HfWarp *self)
 {
   hf_derived_clear (&self->phases);
+  hf_converter_clear (&self->reader);
+  hf_converter_clear (&self->writer);
   g_free (self);
 }
 
@@ -162,10 +168,18 @@ hf_warp_add_passes (HfWarp *self, HfPasses *passes, const HfImage *src, const Hf
     return;
   }
 
+  int first_temporary = hf_passes_count_temporaries (passes);
+  HfFormat in_format = hf_resample_format (&self->resample, &src->format);
+  HfFormat out_format = hf_resample_format (&self->resample, &dst->format);
+  HfImage in = hf_converter_read (&self->reader, passes, src, &in_format);
+  HfImage out = hf_converter_stand_in (passes, dst, &out_format);
+
   hf_passes_begin (passes, HF_PASS_RESAMPLE);
-  for (int i = 0; i < src->format.n_planes; i++) {
-    HfResampleJob *job = hf_resample_add_job (passes, &self->resample, &self->phases, src, dst, i);
-    job->sampler.src = hf_plane_crop (&src->planes[i], self->sources[i]);
+  for (int i = 0; i < in_format.n_planes; i++) {
+    HfResampleJob *job = hf_resample_add_job (passes, &self->resample, &self->phases, &in, &out, i);
+    job->sampler.src = hf_plane_crop (&in.planes[i], self->sources[i]);
     job->projection = self->projections[i];
   }
+  hf_converter_write (&self->writer, passes, &out, dst);
+  hf_passes_release_temporaries (passes, first_temporary);
 }

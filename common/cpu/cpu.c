@@ -85,13 +85,13 @@ copy_band (const Call *call, int part, int band)
   const HfCopyJob *job = (const HfCopyJob *) call->jobs + part;
   const HfPlane *dst = &job->dst;
   HfRows rows = band_rows (call, band, dst->height);
-  gsize size = (gsize) dst->width * dst->channels;
+  gsize size = (gsize) dst->width * hf_plane_pixel_size (dst);
 
   for (int y = rows.top; y < rows.bottom; y++) {
     if (job->src.data)
       memcpy (hf_plane_at (dst, 0, y), hf_plane_at (&job->src, 0, y), size);
     else
-      hf_cpu_fill (hf_plane_at (dst, 0, y), dst->width, dst->channels, job->color);
+      hf_cpu_fill (hf_plane_at (dst, 0, y), dst->width, hf_plane_pixel_size (dst), job->color);
   }
 }
 
@@ -185,6 +185,34 @@ try_fusion (const CpuBackend *self, const HfPass *filters)
 }
 
 static void
+recolor_band (const Call *call, int part, int band)
+{
+  const HfRecolorJob *job = (const HfRecolorJob *) call->jobs + part;
+  call->backend->routines->recolor (job, band_rows (call, band, job->dst[0].height));
+}
+
+static void
+run_recolor (const CpuBackend *self, const void *data, int n_jobs)
+{
+  const HfRecolorJob *jobs = data;
+  run_call (&(Call) { self, jobs, n_jobs, .run = recolor_band }, plane_pixels (jobs->dst));
+}
+
+static void
+pack_band (const Call *call, int part, int band)
+{
+  const HfPackJob *job = call->jobs;
+  call->backend->routines->pack (job, band_rows (call, band, job->packed.height));
+}
+
+static void
+run_pack (const CpuBackend *self, const void *data, int n_jobs)
+{
+  const HfPackJob *job = data;
+  run_call (&(Call) { self, job, 1, .run = pack_band }, plane_pixels (&job->packed));
+}
+
+static void
 resample_band (const Call *call, int part, int band)
 {
   const HfResampleJob *job = (const HfResampleJob *) call->jobs + part;
@@ -261,6 +289,7 @@ cpu_run (HfBackend *backend, const HfPass *passes, int n_passes, GError **error)
     [HF_PASS_COPY] = run_copy,       [HF_PASS_FILTER] = run_filter,
     [HF_PASS_CONVERT] = run_convert, [HF_PASS_RESAMPLE] = run_resample,
     [HF_PASS_PASTE] = run_paste,     [HF_PASS_CUT] = run_cut,
+    [HF_PASS_RECOLOR] = run_recolor, [HF_PASS_PACK] = run_pack,
   };
   const CpuBackend *self = (CpuBackend *) backend;
 

@@ -5,6 +5,8 @@
 static const HfCpuRoutines plain_routines = {
   .filter = hf_plain_filter,
   .convert = hf_plain_convert,
+  .recolor = hf_plain_recolor,
+  .pack = hf_plain_pack,
   .resample = hf_plain_resample,
   .paste = hf_plain_paste,
   .cut = hf_plain_cut,

@@ -6,6 +6,7 @@ cpu_sources = files(
   'plain/filter.c',
   'plain/layer.c',
   'plain/resample.c',
+  'recolor.c',
   'rows.c',
   'strips.c',
   'uncached.c',
@@ -20,7 +21,7 @@ if host_machine.cpu_family() == 'x86_64'
   }
 endif
 
-simd_args = ['-fwrapv']
+simd_args = ['-fwrapv', '-DHF_SIMD']
 # With a sanitizer's checks in every inlined and unrolled copy, compiling would take minutes.
 if get_option('b_sanitize') != 'none'
   simd_args += ['-DHF_INLINE=static inline', '-DUNROLL=']
@@ -30,16 +31,18 @@ cpu_libs = []
 foreach level, features : cpu_levels
   cpu_libs += static_library(
     'hf-cpu-' + level,
+    'recolor.c',
     'simd/convert-420.c',
     'simd/convert.c',
-    'simd/filter-premultiplied.c',
     'simd/filter-ring.c',
     'simd/filter-tables.c',
     'simd/filter-two-tap.c',
     'simd/filter-wide.c',
+    'simd/filter-words.c',
     'simd/filter.c',
     'simd/layer.c',
     'simd/resample-turn.c',
+    'simd/resample-words.c',
     'simd/resample.c',
     'simd/table.c',
     c_args: features + simd_args,

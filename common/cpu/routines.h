@@ -5,6 +5,7 @@
 #include "common/filter.h"
 #include "common/pixel/convert.h"
 #include "common/pixel/layer.h"
+#include "common/pixel/packing.h"
 #include "common/resample.h"
 
 /* From `top` to just above `bottom`. */
@@ -27,6 +28,8 @@ typedef struct HfCpuRoutines {
   void (*prepare_filter) (HfFilter *filter, const HfBackend *backend);
   void (*filter) (const HfFilterJob *job, HfRows rows);
   void (*convert) (const HfConvertJob *job, HfRows rows);
+  void (*recolor) (const HfRecolorJob *job, HfRows rows);
+  void (*pack) (const HfPackJob *job, HfRows rows);
   /* Optional: a routine that runs both passes as one, or NULL. The filters have been prepared. */
   HfFusedRoutine (*find_fused) (const HfFusedJob *job);
   void (*resample) (const HfResampleJob *job, HfRows rows);
@@ -37,6 +40,8 @@ typedef struct HfCpuRoutines {
 
 void hf_plain_filter (const HfFilterJob *job, HfRows rows);
 void hf_plain_convert (const HfConvertJob *job, HfRows rows);
+void hf_plain_recolor (const HfRecolorJob *job, HfRows rows);
+void hf_plain_pack (const HfPackJob *job, HfRows rows);
 void hf_plain_resample (const HfResampleJob *job, HfRows rows);
 void hf_plain_paste (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
 void hf_plain_cut (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
@@ -45,6 +50,6 @@ void hf_plain_cut (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows 
  * again. */
 void *hf_cpu_workspace (gsize size);
 
-void hf_cpu_fill (uint8_t *pixels, int count, int channels, HfPixel color);
+void hf_cpu_fill (uint8_t *pixels, int count, int pixel_size, HfPixel color);
 /* Copies `count` pixels from (x, y) onwards of a filter's source, as its border extends it. */
 void hf_cpu_extend_row (const HfFilterJob *job, int x, int y, int count, uint8_t *pixels);

@@ -14,9 +14,9 @@ filter_strip (const HfFilterJob *job, HfRows rows, const HfStripRoutines *passes
                     .source_width = filter->x.first[left + width - 1] + filter->x.taps - source_x };
   g_assert (taps > 0);
   gsize n_spare = (gsize) MAX (width, strip.source_width) * HF_MAX_CHANNELS + HF_STRIP_SLACK;
-  gsize row_size = (gsize) width * filter->channels + HF_STRIP_SLACK;
+  gsize row_size = (gsize) width * filter->src.channels + HF_STRIP_SLACK;
 
-  strip.spare = hf_cpu_workspace (n_spare * (sizeof (int64_t) + sizeof (uint8_t)) +
+  strip.spare = hf_cpu_workspace (n_spare * (sizeof (int64_t) + sizeof (uint16_t)) +
                                   taps * (2 * sizeof (int32_t *) + row_size * sizeof (int32_t)));
   /* The ring's rows are listed twice, so that any `taps` of them in turn are in one run. */
   int32_t **ring = (int32_t **) (strip.spare + n_spare), *storage = (int32_t *) (ring + 2 * taps);
@@ -40,7 +40,7 @@ void
 hf_cpu_filter_strips (const HfFilterJob *job, HfRows rows, const HfStripRoutines *passes)
 {
   const HfFilter *filter = job->filter;
-  int step = hf_max (RING_BYTES / (filter->y.taps * filter->channels * sizeof (int32_t)), 1);
+  int step = hf_max (RING_BYTES / (filter->y.taps * filter->src.channels * sizeof (int32_t)), 1);
   for (int left = 0; left < filter->x.size; left += step)
     filter_strip (job, rows, passes, left, MIN (step, filter->x.size - left));
 }

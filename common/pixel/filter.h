@@ -11,6 +11,10 @@
  * `between` keeps whole products of colour and alpha, so a flat picture stays flat even where its
  * alpha is 1. Without negative weights it fits 16 unsigned bits.
  *
+ * The narrow form on words has those weights and 32-bit sums too. It rounds away hf_between_shift
+ * bits after the first pass, and the rest after the second. Up to 12 bits, that leaves a signed
+ * 16-bit value between them; with 16, it is as for colour weighted by alpha.
+ *
  * The wide form, with weights of HF_WIDE_WEIGHT_BITS and 64-bit sums, serves filters for which
  * narrow weights would be too coarse or narrow sums too small, weighted by alpha or not. */
 #pragma once
@@ -44,6 +48,41 @@ hf_filter_result (int32_t sum)
   return (uint8_t) hf_clamp ((sum + HF_RESULT_HALF) >> HF_RESULT_SHIFT, 0, 255);
 }
 
+/* For levels of that many bits. */
+HF_INLINE int
+hf_between_shift (int depth)
+{
+  return hf_min (depth, HF_WEIGHT_BITS);
+}
+
+HF_INLINE int32_t
+hf_round_away (int32_t sum, int bits)
+{
+  return (sum + (1 << (bits - 1))) >> bits;
+}
+
+HF_INLINE int32_t
+hf_round_away_wide (int64_t sum, int bits)
+{
+  return (int32_t) ((sum + ((int64_t) 1 << (bits - 1))) >> bits);
+}
+
+/* The narrow form's result for bytes or words. */
+HF_INLINE int32_t
+hf_filter_level (int32_t sum, int depth)
+{
+  return hf_clamp (hf_round_away (sum, 2 * HF_WEIGHT_BITS - hf_between_shift (depth)), 0,
+                   (1 << depth) - 1);
+}
+
+/* The same in either form. */
+HF_INLINE int32_t
+hf_filter_word_result (int64_t sum, int depth, bool wide)
+{
+  return wide ? hf_clamp (hf_round_away_wide (sum, HF_WIDE_RESULT_SHIFT), 0, (1 << depth) - 1)
+              : hf_filter_level ((int32_t) sum, depth);
+}
+
 /* A colour times the channel `alpha`, or that channel itself, shifted. */
 HF_INLINE int32_t
 hf_premultiply (const uint8_t *pixel, int channel, int alpha)
@@ -54,7 +93,7 @@ hf_premultiply (const uint8_t *pixel, int channel, int alpha)
 HF_INLINE int32_t
 hf_premultiplied_between (int32_t sum)
 {
-  return (sum + (1 << (HF_WEIGHT_BITS - 1))) >> HF_WEIGHT_BITS;
+  return hf_round_away (sum, HF_WEIGHT_BITS);
 }
 
 HF_INLINE uint8_t
@@ -107,7 +146,7 @@ hf_weighted_result (int64_t color_sum, int64_t alpha_sum)
 HF_INLINE int32_t
 hf_filter_wide_between (int64_t sum)
 {
-  return (int32_t) ((sum + (1 << (HF_WIDE_BETWEEN_SHIFT - 1))) >> HF_WIDE_BETWEEN_SHIFT);
+  return hf_round_away_wide (sum, HF_WIDE_BETWEEN_SHIFT);
 }
 
 /* One channel of the result, from the sums of all of the pixel's channels. */
@@ -117,6 +156,5 @@ hf_filter_wide_result (const int64_t *sums, int channel, int alpha)
   if (alpha != HF_NO_ALPHA && channel != alpha)
     return hf_weighted_result (sums[channel], sums[alpha]);
 
-  int64_t half = (int64_t) 1 << (HF_WIDE_RESULT_SHIFT - 1);
-  return (uint8_t) hf_clamp ((int32_t) ((sums[channel] + half) >> HF_WIDE_RESULT_SHIFT), 0, 255);
+  return (uint8_t) hf_filter_word_result (sums[channel], 8, true);
 }

@@ -1,7 +1,7 @@
 /* The jobs of cutting pictures out of a frame and pasting them on. paste.h has the arithmetic. */
 #pragma once
 
-#include "common/pixel/plane.h"
+#include "common/pixel/convert.h"
 
 enum {
   HF_MAX_CROPS = 64
@@ -18,18 +18,14 @@ typedef enum {
 typedef struct {
   HfPlane planes[HF_MAX_PLANES];
   int32_t n_planes;
-  int32_t alpha;   /* a channel of the only plane, or HF_NO_ALPHA */
+  /* A channel of the only plane, or HF_NO_ALPHA. Where a frame has three planes, 3 is a fourth,
+   * which is only read. */
+  int32_t alpha;
   int32_t padding; /* a channel that pasting leaves alone, or HF_NO_ALPHA */
   /* A later plane's sample times the step, plus `chroma`, is its position in the first plane. */
   int16_t step_x, step_y;
   float chroma_x, chroma_y;
 } HfCanvas;
-
-/* Gives each channel of a destination's planes, in a row, from a picture's values. */
-typedef struct {
-  float gain[HF_MAX_CHANNELS][HF_MAX_CHANNELS];
-  float offset[HF_MAX_CHANNELS];
-} HfColorMap;
 
 typedef struct {
   HfCanvas picture;
@@ -46,7 +42,7 @@ typedef struct {
   HfRect bounds[2];
 } HfPasteLayer;
 
-/* Each sample of the frame takes the layers in order, and is a byte again after each. */
+/* Each sample of the frame takes the layers in order, and is a level again after each. */
 typedef struct {
   HfCanvas frame;
   const HfPasteLayer *layers;
@@ -80,11 +76,19 @@ hf_canvas_channels (const HfCanvas *canvas, int grid)
 }
 
 HF_INLINE uint8_t *
-hf_canvas_at (const HfCanvas *canvas, int grid, int32_t x, int32_t y, int channel)
+hf_sample_at (const HfPlane *plane, int type, int32_t x, int32_t y, int channel)
+{
+  return plane->data + (uint32_t) (y * plane->stride + (x * plane->channels << type)) +
+         (channel << type);
+}
+
+/* `type` repeats the planes', so that a caller can make it a constant. */
+HF_INLINE uint8_t *
+hf_canvas_at (const HfCanvas *canvas, int type, int grid, int32_t x, int32_t y, int channel)
 {
   if (grid == 0)
-    return hf_plane_at (&canvas->planes[0], x, y) + channel;
+    return hf_sample_at (&canvas->planes[0], type, x, y, channel);
   if (channel == 1 && canvas->n_planes == 3)
-    return hf_plane_at (&canvas->planes[2], x, y);
-  return hf_plane_at (&canvas->planes[1], x, y) + channel;
+    return hf_sample_at (&canvas->planes[2], type, x, y, 0);
+  return hf_sample_at (&canvas->planes[1], type, x, y, channel);
 }

@@ -1,21 +1,11 @@
 /* The arithmetic of cutting pictures out of a frame and pasting them on. It is all float32, as in
  * the face tools whose results it can match.
  *
- * It is written once, on lanes that each hold one sample of a row. The CPU's vector routines
- * include cpu/simd/pixels.h first, and get a vector's lanes. Plain C and the kernels get a single
- * lane. */
+ * It is written once, on the lanes of values.h. */
 #pragma once
 
 #include "common/pixel/layer.h"
-
-#ifndef LEVEL
-#include "common/pixel/lane.h"
-#endif
-
-/* A pixel's values, with zeros after them. */
-typedef struct {
-  Floats channel[HF_MAX_CHANNELS];
-} HfValues;
+#include "common/pixel/values.h"
 
 /* The two taps around a position along one axis, held inside the picture. */
 typedef struct {
@@ -41,6 +31,14 @@ hf_unit (Floats byte)
   return fma_floats (byte, splat_float (0x1.010102p-8f), byte * -0x1.fdfdfep-33f);
 }
 
+/* A level as a share of the plane's highest. */
+HF_INLINE Floats
+hf_level_unit (const HfPlane *plane, Floats level)
+{
+  return plane->type == HF_SAMPLE_UINT16 ? level / (float) hf_plane_max_level (plane)
+                                         : hf_unit (level);
+}
+
 /* Alpha is the first channel or the last. */
 HF_INLINE Floats
 hf_alpha_of (const HfValues *values, int alpha)
@@ -63,6 +61,10 @@ hf_load_values (const HfPlane *plane, int channels, HfSampleType type, Ints x, I
   HfValues values = { 0 };
   if (type == HF_SAMPLE_UINT8) {
     gather_channels (plane, y * plane->stride + x * channels, channels, values.channel);
+    return values;
+  }
+  if (type == HF_SAMPLE_UINT16) {
+    gather_words (plane, y * plane->stride + x * (2 * channels), channels, values.channel);
     return values;
   }
   Ints offsets = y * plane->stride + x * (int) (channels * sizeof (float));
@@ -142,43 +144,48 @@ hf_plane_read (const HfPlane *plane, int channels, HfSampleType type, int alpha,
   return values;
 }
 
-OUT_OF_LINE HfValues
-hf_canvas_read (const HfCanvas *picture, Floats x, Floats y)
+HF_INLINE HfValues
+hf_canvas_read_levels (const HfCanvas *picture, HfSampleType type, Floats x, Floats y)
 {
   const HfPlane *planes = picture->planes;
-  if (planes[0].type == HF_SAMPLE_FLOAT32)
-    return hf_plane_read (planes, planes[0].channels, HF_SAMPLE_FLOAT32, picture->alpha, x, y);
   if (LANES > 1 && planes[0].channels == 4 && picture->alpha == HF_NO_ALPHA)
-    return hf_plane_read (planes, 4, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y);
+    return hf_plane_read (planes, 4, type, HF_NO_ALPHA, x, y);
   if (planes[0].channels == 4)
-    return hf_plane_read (planes, 4, HF_SAMPLE_UINT8, picture->alpha, x, y);
-  if (planes[0].channels == 3)
-    return hf_plane_read (planes, 3, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y);
+    return hf_plane_read (planes, 4, type, picture->alpha, x, y);
+  if (type == HF_SAMPLE_UINT8 && planes[0].channels == 3)
+    return hf_plane_read (planes, 3, type, HF_NO_ALPHA, x, y);
 
-  HfValues values = hf_plane_read (planes, 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y);
+  HfValues values = hf_plane_read (planes, 1, type, HF_NO_ALPHA, x, y);
   x = (x - picture->chroma_x) * (picture->step_x == 2 ? 0.5f : 1.0f);
   y = (y - picture->chroma_y) * (picture->step_y == 2 ? 0.5f : 1.0f);
   if (picture->n_planes == 2) {
-    HfValues chroma = hf_plane_read (&planes[1], 2, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y);
+    HfValues chroma = hf_plane_read (&planes[1], 2, type, HF_NO_ALPHA, x, y);
     values.channel[1] = chroma.channel[0];
     values.channel[2] = chroma.channel[1];
   } else if (picture->n_planes == 3) {
-    values.channel[1] =
-        hf_plane_read (&planes[1], 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y).channel[0];
-    values.channel[2] =
-        hf_plane_read (&planes[2], 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y).channel[0];
+    values.channel[1] = hf_plane_read (&planes[1], 1, type, HF_NO_ALPHA, x, y).channel[0];
+    values.channel[2] = hf_plane_read (&planes[2], 1, type, HF_NO_ALPHA, x, y).channel[0];
   }
   return values;
 }
 
-HF_INLINE Floats
-hf_color_map_apply (const HfColorMap *map, const HfValues *values, int output)
+OUT_OF_LINE HfValues
+hf_canvas_read (const HfCanvas *picture, Floats x, Floats y)
 {
-  Floats sum = splat_float (map->offset[output]);
-  UNROLL
-  for (int i = 0; i < HF_MAX_CHANNELS; i++)
-    sum = fma_floats (splat_float (map->gain[output][i]), values->channel[i], sum);
-  return clamp_floats (sum, 0.0f, 255.0f);
+  const HfPlane *planes = picture->planes;
+  if (planes[0].type == HF_SAMPLE_UINT8)
+    return hf_canvas_read_levels (picture, HF_SAMPLE_UINT8, x, y);
+  if (planes[0].type == HF_SAMPLE_UINT16)
+    return hf_canvas_read_levels (picture, HF_SAMPLE_UINT16, x, y);
+  return hf_plane_read (planes, planes[0].channels, HF_SAMPLE_FLOAT32, picture->alpha, x, y);
+}
+
+/* One of a canvas's values, within its levels. */
+HF_INLINE Floats
+hf_color_map_apply (const HfColorMap *map, const HfValues *values, const HfCanvas *to, int output)
+{
+  return clamp_floats (hf_color_map_row (map, values, output), 0.0f,
+                       (float) hf_plane_max_level (to->planes));
 }
 
 /* Takes a sample of a grid through one row of a matrix. */
@@ -216,7 +223,8 @@ hf_mask_coordinate (Floats coordinate, float scale)
 HF_INLINE Floats
 hf_mask_unit (const HfPlane *mask, Floats value)
 {
-  return mask->type == HF_SAMPLE_FLOAT32 ? clamp_floats (value, 0.0f, 1.0f) : hf_unit (value);
+  return mask->type == HF_SAMPLE_FLOAT32 ? clamp_floats (value, 0.0f, 1.0f)
+                                         : hf_level_unit (mask, value);
 }
 
 /* For a mask of the picture's size: each tap is the lesser of mask and feather. */
@@ -250,9 +258,10 @@ hf_layer_mask (const HfPasteLayer *layer, Floats u, Floats v)
   if (layer->mask.data) {
     Floats x = hf_mask_coordinate (u, layer->mask_scale_x);
     Floats y = hf_mask_coordinate (v, layer->mask_scale_y);
-    HfValues values = layer->mask.type == HF_SAMPLE_FLOAT32
-                          ? hf_plane_read (&layer->mask, 1, HF_SAMPLE_FLOAT32, HF_NO_ALPHA, x, y)
-                          : hf_plane_read (&layer->mask, 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y);
+    HfValues values =
+        layer->mask.type == HF_SAMPLE_UINT8
+            ? hf_plane_read (&layer->mask, 1, HF_SAMPLE_UINT8, HF_NO_ALPHA, x, y)
+            : hf_plane_read (&layer->mask, 1, (HfSampleType) layer->mask.type, HF_NO_ALPHA, x, y);
     mask = hf_mask_unit (&layer->mask, values.channel[0]);
   }
   if (layer->feather)
@@ -290,7 +299,7 @@ hf_layer_read (const HfCanvas *frame, int grid, const HfPasteLayer *layer, Ints 
   sample->values = hf_canvas_read (picture, u, v);
   mask *= hf_layer_mask (layer, u, v);
   if (picture->alpha != HF_NO_ALPHA)
-    mask *= hf_unit (hf_alpha_of (&sample->values, picture->alpha));
+    mask *= hf_level_unit (picture->planes, hf_alpha_of (&sample->values, picture->alpha));
   sample->mask = mask;
   sample->share = mask * layer->alpha;
   return any (sample->share != 0.0f);
@@ -298,9 +307,9 @@ hf_layer_read (const HfCanvas *frame, int grid, const HfPasteLayer *layer, Ints 
 
 /* "Over": the less opaque the frame, the more of the colour is the layer's. */
 HF_INLINE Floats
-hf_color_share (Floats frame_alpha, Floats share)
+hf_color_share (Floats frame_opacity, Floats share)
 {
-  return share / hf_lerp (hf_unit (frame_alpha), splat_float (1.0f), share);
+  return share / hf_lerp (frame_opacity, splat_float (1.0f), share);
 }
 
 HF_INLINE Floats
@@ -320,16 +329,31 @@ hf_blend (const HfPasteLayer *layer, Floats below, Floats color, Floats mask, Fl
   return round_floats (hf_mix (below, pasted, splat_float (layer->alpha)));
 }
 
+/* From its own plane, at the first pixel of a sample of a grid. */
+HF_INLINE Floats
+hf_frame_read_alpha (const HfCanvas *frame, int grid, Ints x, int32_t y)
+{
+  const HfPlane *plane = &frame->planes[3];
+  x = min_ints (x * (grid ? (int32_t) frame->step_x : 1), splat (plane->width - 1));
+  return hf_load_values (plane, 1, (HfSampleType) plane->type, x,
+                         splat (grid ? y * frame->step_y : y))
+      .channel[0];
+}
+
 /* Pastes on the `channels` of a pixel, which are whole numbers before and after, and are still to
- * be held between 0 and 255. Lanes in which the sample has no share are left undefined. */
+ * be held within the levels. Lanes in which the sample has no share are left undefined. */
 HF_INLINE void
 hf_layer_paste (const HfCanvas *frame, int grid, int channels, const HfPasteLayer *layer,
-                const HfLayerSample *sample, HfValues *pixel)
+                const HfLayerSample *sample, Ints x, int32_t y, HfValues *pixel)
 {
   Floats mask = sample->mask, share = sample->share, below = hf_alpha_of (pixel, frame->alpha);
-  Ints shows_through = below != 255.0f;
+  float opaque = (float) hf_plane_max_level (frame->planes);
+  if (frame->alpha >= channels)
+    below = hf_frame_read_alpha (frame, grid, x, y);
+  Ints shows_through = below != opaque;
   if (frame->alpha != HF_NO_ALPHA && any (shows_through)) {
-    share = choose_floats (shows_through, hf_color_share (below, share), share);
+    share = choose_floats (shows_through,
+                           hf_color_share (hf_level_unit (frame->planes, below), share), share);
     mask = choose_floats (shows_through, clamp_floats (share / layer->alpha, 0.0f, 255.0f), mask);
   }
 
@@ -337,11 +361,11 @@ hf_layer_paste (const HfCanvas *frame, int grid, int channels, const HfPasteLaye
   for (int c = 0; c < HF_MAX_CHANNELS; c++) {
     if (c < channels && c == frame->alpha)
       pixel->channel[c] =
-          floor_floats (hf_lerp (below, splat_float (255.0f), sample->share) + 0.5f);
+          floor_floats (hf_lerp (below, splat_float (opaque), sample->share) + 0.5f);
     else if (c < channels && c != frame->padding)
-      pixel->channel[c] =
-          hf_blend (layer, pixel->channel[c],
-                    hf_color_map_apply (&layer->color, &sample->values, grid + c), mask, share);
+      pixel->channel[c] = hf_blend (
+          layer, pixel->channel[c],
+          hf_color_map_apply (&layer->color, &sample->values, frame, grid + c), mask, share);
   }
 }
 
@@ -357,19 +381,47 @@ hf_cut_read (const HfCanvas *frame, const HfColorMap *color, const HfCutCrop *cr
   UNROLL
   for (int c = 0; c < HF_MAX_CHANNELS; c++)
     if (c < channels)
-      pixel.channel[c] = hf_color_map_apply (color, &values, grid + c) + 0.5f;
+      pixel.channel[c] = hf_color_map_apply (color, &values, &crop->canvas, grid + c) + 0.5f;
   return pixel;
 }
 
 #ifndef LEVEL
+HF_INLINE float
+hf_canvas_load (const HfCanvas *canvas, int grid, int32_t x, int32_t y, int channel)
+{
+  const HfPlane *plane = canvas->planes;
+  return (float) hf_level_load (plane, plane->type,
+                                hf_canvas_at (canvas, plane->type, grid, x, y, channel), 0);
+}
+
+HF_INLINE void
+hf_canvas_store_as (const HfCanvas *canvas, int type, int grid, int32_t x, int32_t y,
+                    const HfValues *pixel)
+{
+  float max = (float) hf_plane_max_level (canvas->planes);
+  UNROLL
+  for (int c = 0; c < HF_MAX_CHANNELS; c++)
+    if (c < hf_canvas_channels (canvas, grid))
+      hf_level_store (canvas->planes, type, hf_canvas_at (canvas, type, grid, x, y, c), 0,
+                      (int32_t) clamp_floats (pixel->channel[c], 0.0f, max));
+}
+
+/* Truncates the values, and holds them within the levels. */
+HF_INLINE void
+hf_canvas_store (const HfCanvas *canvas, int grid, int32_t x, int32_t y, const HfValues *pixel)
+{
+  if (canvas->planes[0].type == HF_SAMPLE_UINT8)
+    hf_canvas_store_as (canvas, HF_SAMPLE_UINT8, grid, x, y, pixel);
+  else
+    hf_canvas_store_as (canvas, HF_SAMPLE_UINT16, grid, x, y, pixel);
+}
+
 HF_INLINE void
 hf_cut_pixel (const HfCanvas *frame, const HfColorMap *color, const HfCutCrop *crop, int grid,
               int32_t x, int32_t y)
 {
   int channels = hf_canvas_channels (&crop->canvas, grid);
   HfValues pixel = hf_cut_read (frame, color, crop, grid, channels, x, y);
-  for (int c = 0; c < HF_MAX_CHANNELS; c++)
-    if (c < channels)
-      *hf_canvas_at (&crop->canvas, grid, x, y, c) = (uint8_t) pixel.channel[c];
+  hf_canvas_store (&crop->canvas, grid, x, y, &pixel);
 }
 #endif

@@ -127,28 +127,28 @@ hf_bicubic_weights (int32_t phase, int32_t weights[4])
   weights[1] = (1 << HF_WEIGHT_BITS) - weights[0] - weights[2] - weights[3];
 }
 
-/* Column and row come from the border functions. */
+/* What the functions below repeat of the sampler's plane, so that a caller can make it constant. */
+typedef struct {
+  int type, channels;
+} HfPixelKind;
+
+/* The pixel at any position of the extended plane. */
 HF_INLINE HfPixel
-hf_resample_tap (const HfSampler *sampler, int channels, int32_t column, int32_t row)
+hf_resample_extended (const HfSampler *sampler, HfPixelKind kind, int32_t x, int32_t y)
 {
+  int32_t column = hf_border_x (sampler->border, x, sampler->src.width);
+  int32_t row = hf_border_y (sampler->border, y, sampler->src.height);
   HfPixel tap = sampler->border_color;
   if (column != HF_OUTSIDE && row != HF_OUTSIDE) {
     const uint8_t *pixel = hf_plane_at (&sampler->src, column, row);
-    for (int c = 0; c < channels; c++)
-      tap.channel[c] = pixel[c];
+    for (int i = 0; i < kind.channels << kind.type; i++)
+      tap.channel[i] = pixel[i];
   }
   return tap;
 }
 
 HF_INLINE HfPixel
-hf_resample_extended (const HfSampler *sampler, int channels, int32_t x, int32_t y)
-{
-  return hf_resample_tap (sampler, channels, hf_border_x (sampler->border, x, sampler->src.width),
-                          hf_border_y (sampler->border, y, sampler->src.height));
-}
-
-HF_INLINE HfPixel
-hf_resample_bilinear (const HfSampler *sampler, int channels, HfPosition position)
+hf_resample_bilinear (const HfSampler *sampler, HfPixelKind kind, HfPosition position)
 {
   int32_t x = hf_resample_first (HF_RESAMPLE_BILINEAR, position.x);
   int32_t y = hf_resample_first (HF_RESAMPLE_BILINEAR, position.y);
@@ -156,14 +156,15 @@ hf_resample_bilinear (const HfSampler *sampler, int channels, HfPosition positio
   hf_bilinear_weights (hf_resample_phase (position.x), hf_resample_phase (position.y), weights);
 
   for (int i = 0; i < 4; i++) {
-    HfPixel tap = hf_resample_extended (sampler, channels, x + i % 2, y + i / 2);
-    for (int c = 0; c < channels; c++)
-      sums[c] += weights[i] * tap.channel[c];
+    HfPixel tap = hf_resample_extended (sampler, kind, x + i % 2, y + i / 2);
+    for (int c = 0; c < kind.channels; c++)
+      sums[c] += weights[i] * hf_level_load (&sampler->src, kind.type, tap.channel, c);
   }
 
   HfPixel result = { { 0 } };
-  for (int c = 0; c < channels; c++)
-    result.channel[c] = (uint8_t) ((sums[c] + (1 << (HF_WEIGHT_BITS - 1))) >> HF_WEIGHT_BITS);
+  for (int c = 0; c < kind.channels; c++)
+    hf_level_store (&sampler->src, kind.type, result.channel, c,
+                    hf_round_away (sums[c], HF_WEIGHT_BITS));
   return result;
 }
 
@@ -179,40 +180,43 @@ hf_resample_weight (const HfSampler *sampler, HfResampleMethod method, int32_t c
 
 /* Bicubic and Lanczos: a narrow separable filter, for one pixel. */
 HF_INLINE HfPixel
-hf_resample_separable (const HfSampler *sampler, HfResampleMethod method, int channels,
+hf_resample_separable (const HfSampler *sampler, HfResampleMethod method, HfPixelKind kind,
                        HfPosition position)
 {
   int32_t x = hf_resample_first (method, position.x), y = hf_resample_first (method, position.y);
   int32_t sums[HF_MAX_CHANNELS] = { 0 };
+  int depth = kind.type == HF_SAMPLE_UINT8 ? 8 : sampler->src.depth;
 
   for (int j = 0; j < hf_resample_taps (method); j++) {
     int32_t across[HF_MAX_CHANNELS] = { 0 };
     for (int i = 0; i < hf_resample_taps (method); i++) {
-      HfPixel tap = hf_resample_extended (sampler, channels, x + i, y + j);
-      for (int c = 0; c < channels; c++)
-        across[c] += hf_resample_weight (sampler, method, position.x, i) * tap.channel[c];
+      HfPixel tap = hf_resample_extended (sampler, kind, x + i, y + j);
+      for (int c = 0; c < kind.channels; c++)
+        across[c] += hf_resample_weight (sampler, method, position.x, i) *
+                     hf_level_load (&sampler->src, kind.type, tap.channel, c);
     }
-    for (int c = 0; c < channels; c++)
-      sums[c] +=
-          hf_resample_weight (sampler, method, position.y, j) * hf_filter_between (across[c]);
+    for (int c = 0; c < kind.channels; c++)
+      sums[c] += hf_resample_weight (sampler, method, position.y, j) *
+                 hf_round_away (across[c], hf_between_shift (depth));
   }
 
   HfPixel result = { { 0 } };
-  for (int c = 0; c < channels; c++)
-    result.channel[c] = hf_filter_result (sums[c]);
+  for (int c = 0; c < kind.channels; c++)
+    hf_level_store (&sampler->src, kind.type, result.channel, c, hf_filter_level (sums[c], depth));
   return result;
 }
 
-/* Four channels weighted by their alpha, which comes first or last; any method but nearest. */
+/* Four bytes weighted by their alpha, which comes first or last; any method but nearest. */
 HF_INLINE HfPixel
 hf_resample_weighted (const HfSampler *sampler, HfResampleMethod method, HfPosition position)
 {
   int32_t x = hf_resample_first (method, position.x), y = hf_resample_first (method, position.y);
+  HfPixelKind kind = { HF_SAMPLE_UINT8, HF_MAX_CHANNELS };
   int64_t sums[HF_MAX_CHANNELS] = { 0 }, alpha_sum = 0;
 
   for (int j = 0; j < hf_resample_taps (method); j++) {
     for (int i = 0; i < hf_resample_taps (method); i++) {
-      HfPixel tap = hf_resample_extended (sampler, HF_MAX_CHANNELS, x + i, y + j);
+      HfPixel tap = hf_resample_extended (sampler, kind, x + i, y + j);
       int64_t weight = (int64_t) (sampler->alpha == 0 ? tap.channel[0] : tap.channel[3]) *
                        hf_resample_weight (sampler, method, position.x, i) *
                        hf_resample_weight (sampler, method, position.y, j);
@@ -224,26 +228,26 @@ hf_resample_weighted (const HfSampler *sampler, HfResampleMethod method, HfPosit
 
   int64_t half = 1 << (2 * HF_WEIGHT_BITS - 1);
   int32_t alpha = hf_clamp ((int32_t) ((alpha_sum + half) >> (2 * HF_WEIGHT_BITS)), 0, 255);
-  HfPixel result;
+  HfPixel result = { { 0 } };
   for (int c = 0; c < HF_MAX_CHANNELS; c++)
     result.channel[c] =
         c == sampler->alpha ? (uint8_t) alpha : hf_weighted_result (sums[c], alpha_sum);
   return result;
 }
 
-/* `method` and `channels` repeat the sampler's, so that a caller can make them constants. */
+/* `method` repeats the sampler's. Nearest moves words as they are. */
 HF_INLINE HfPixel
-hf_resample_pixel (const HfSampler *sampler, HfResampleMethod method, int channels,
+hf_resample_pixel (const HfSampler *sampler, HfResampleMethod method, HfPixelKind kind,
                    HfPosition position)
 {
   if (position.x == HF_POSITION_NONE)
     return sampler->border_color;
   if (method == HF_RESAMPLE_NEAREST)
-    return hf_resample_extended (sampler, channels, hf_resample_first (method, position.x),
+    return hf_resample_extended (sampler, kind, hf_resample_first (method, position.x),
                                  hf_resample_first (method, position.y));
-  if (channels == HF_MAX_CHANNELS && sampler->alpha != HF_NO_ALPHA)
+  if (kind.channels == HF_MAX_CHANNELS && sampler->alpha != HF_NO_ALPHA)
     return hf_resample_weighted (sampler, method, position);
   if (method == HF_RESAMPLE_BILINEAR)
-    return hf_resample_bilinear (sampler, channels, position);
-  return hf_resample_separable (sampler, method, channels, position);
+    return hf_resample_bilinear (sampler, kind, position);
+  return hf_resample_separable (sampler, method, kind, position);
 }

@@ -171,6 +171,9 @@ add_layer (GstHfComposite *self, const HfTransformFrame *frame, const GstHfLayer
       !read_picture (self, frame, &given->mask, "mask", &layer.mask, error) ||
       !hf_layer_check (&layer, error))
     return FALSE;
+  /* A face comes back in the light in which it was cut. */
+  if (given->frame_width > 0 && !hf_caps_state_colors (given->picture.caps))
+    layer.picture.format.lighting = frame->dst.format.lighting;
   g_array_append_val (self->layers, layer);
   return TRUE;
 }
@@ -275,6 +278,7 @@ gst_hf_composite_class_init (GstHfCompositeClass *klass)
   transform_class->stop = gst_hf_composite_stop;
   transform_class->submit_input_buffer = gst_hf_composite_submit_input_buffer;
 
+  gst_hf_base_transform_class_set_video (base_class, HF_VIDEO_FORMATS, HF_ANY_SCAN);
   base_class->settings = HF_FIELD (GstHfComposite, settings);
   base_class->plan = gst_hf_composite_plan;
   base_class->get_mode = gst_hf_composite_get_mode;

@@ -167,9 +167,9 @@ map_entry (Entry *entry, GError **error)
 static gboolean
 read_floats (Entry *entry, HfExecutor *executor, HfFormat format, HfImage *image, GError **error)
 {
-  if (format.n_planes > 1) {
+  if (format.n_planes > 1 || format.model == HF_MODEL_YUV || format.type != HF_SAMPLE_UINT8) {
     g_set_error_literal (error, HF_ERROR, HF_ERROR_SETTINGS,
-                         "floats must be grey or an order of RGB");
+                         "floats must be grey or an order of RGB, as a format of 8 bits names it");
     return FALSE;
   }
   format.type = HF_SAMPLE_FLOAT32;

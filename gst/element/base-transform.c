@@ -33,6 +33,9 @@ typedef struct {
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GstHfBaseTransform, gst_hf_base_transform,
                                      GST_TYPE_BASE_TRANSFORM)
 
+#define FIELD_FLAGS                                                                           \
+  (GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF | GST_VIDEO_BUFFER_FLAG_RFF | \
+   GST_VIDEO_BUFFER_FLAG_ONEFIELD)
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_hf_base_transform_parent_class)
 
 static GstHfBaseTransformPrivate *
@@ -91,6 +94,8 @@ gst_hf_base_transform_set_caps (GstBaseTransform *transform, GstCaps *in, GstCap
       hf_video_from_caps (&priv->in, in, &error) && hf_video_from_caps (&priv->out, out, &error);
   if (error)
     hf_post_error (GST_ELEMENT (transform), error);
+  else if (hf_video_has_light_of (&priv->out, &priv->in))
+    priv->out.format.lighting = priv->in.format.lighting;
   return priv->has_caps;
 }
 
@@ -172,10 +177,11 @@ update_plan (GstHfBaseTransform *self, GstBuffer *input, GError **error)
 
   if (!find_visible_format (self, input, &visible, error))
     return FALSE;
+  HfFieldRows first_field = hf_video_first_field (&priv->in, input, visible.height);
   GST_OBJECT_LOCK (self);
   memcpy (priv->next_settings, G_STRUCT_MEMBER_P (self, field.offset), field.size);
   GST_OBJECT_UNLOCK (self);
-  if (priv->has_plan && !priv->has_new_caps &&
+  if (priv->has_plan && !priv->has_new_caps && first_field == priv->planned_in.first_field &&
       hf_format_equal (&visible, &priv->planned_in.format) &&
       memcmp (priv->settings, priv->next_settings, field.size) == 0)
     return TRUE;
@@ -190,6 +196,7 @@ update_plan (GstHfBaseTransform *self, GstBuffer *input, GError **error)
   priv->has_new_caps = false;
   priv->planned_in = priv->in;
   priv->planned_in.format = visible;
+  priv->planned_in.first_field = first_field;
   priv->planned_in.info.width = visible.width;
   priv->planned_in.info.height = visible.height;
   gboolean ok = klass->plan (self, priv->settings, &priv->planned_in, &priv->out, error);
@@ -215,6 +222,9 @@ prepare_new (GstHfBaseTransform *self, GstBuffer *input, HfTransformFrame *frame
   hf_metas_transform (frame->buffer, input, &priv->planned_in, &priv->out,
                       GST_HF_BASE_TRANSFORM_GET_CLASS (self)->get_geometry ? &priv->geometry : NULL,
                       priv->executor);
+  if (GST_VIDEO_INFO_IS_INTERLACED (&priv->in.info) &&
+      !GST_VIDEO_INFO_IS_INTERLACED (&priv->out.info))
+    GST_BUFFER_FLAG_UNSET (frame->buffer, FIELD_FLAGS);
   if (!hf_executor_read (priv->executor, input, &priv->in, &frame->src, error) ||
       !hf_executor_write (priv->executor, frame->buffer, &priv->out, GST_MAP_WRITE, &frame->dst,
                           error))
@@ -248,7 +258,8 @@ choose_mode (GstHfBaseTransform *self, GstBuffer *input)
 
   /* A crop may leave just the output's size, but in a buffer that the output's caps misdescribe. */
   if (!klass->get_mode || priv->in.info.width != priv->out.info.width ||
-      priv->in.info.height != priv->out.info.height)
+      priv->in.info.height != priv->out.info.height ||
+      priv->in.info.interlace_mode != priv->out.info.interlace_mode)
     return HF_TRANSFORM_TO_NEW;
   return klass->get_mode (self, input);
 }
@@ -289,6 +300,19 @@ run_frame (GstHfBaseTransform *self, GstBuffer *input, GstBuffer **output, GErro
   return flow;
 }
 
+/* The parent negotiates here, if it has been told to. */
+static GstFlowReturn
+gst_hf_base_transform_submit_input_buffer (GstBaseTransform *transform, gboolean is_discont,
+                                           GstBuffer *input)
+{
+  GstHfBaseTransformClass *klass = GST_HF_BASE_TRANSFORM_GET_CLASS (transform);
+
+  hf_run_controllers (GST_OBJECT (transform), &transform->segment, input);
+  if (klass->needs_new_caps && klass->needs_new_caps (GST_HF_BASE_TRANSFORM (transform)))
+    gst_base_transform_reconfigure_src (transform);
+  return PARENT_CLASS->submit_input_buffer (transform, is_discont, input);
+}
+
 static GstFlowReturn
 gst_hf_base_transform_generate_output (GstBaseTransform *transform, GstBuffer **output)
 {
@@ -304,7 +328,6 @@ gst_hf_base_transform_generate_output (GstBaseTransform *transform, GstBuffer **
   if (g_atomic_int_compare_and_exchange (&priv->is_reconfigured, TRUE, FALSE))
     hf_src_allocation_reset (priv->allocation);
 
-  hf_run_controllers (GST_OBJECT (self), &transform->segment, input);
   GstFlowReturn flow = update_plan (self, input, &error)
                            ? run_frame (self, g_steal_pointer (&input), output, &error)
                            : GST_FLOW_ERROR;
@@ -335,21 +358,29 @@ gst_hf_base_transform_finalize (GObject *object)
   G_OBJECT_CLASS (gst_hf_base_transform_parent_class)->finalize (object);
 }
 
-static void
-gst_hf_base_transform_class_init (GstHfBaseTransformClass *klass)
+void
+gst_hf_base_transform_class_set_video (GstHfBaseTransformClass *klass, const char *formats,
+                                       const char *scans)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
-  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
-  g_autoptr (GstCaps) caps = hf_video_caps_new (HF_VIDEO_FORMATS);
-
-  object_class->constructed = gst_hf_base_transform_constructed;
-  object_class->finalize = gst_hf_base_transform_finalize;
+  g_autoptr (GstCaps) caps = hf_video_caps_new (formats, scans);
 
   gst_element_class_add_pad_template (
       element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
   gst_element_class_add_pad_template (
       element_class, gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+}
+
+static void
+gst_hf_base_transform_class_init (GstHfBaseTransformClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
+
+  object_class->constructed = gst_hf_base_transform_constructed;
+  object_class->finalize = gst_hf_base_transform_finalize;
+
+  gst_hf_base_transform_class_set_video (klass, HF_VIDEO_FORMATS, HF_PROGRESSIVE);
 
   transform_class->start = gst_hf_base_transform_start;
   transform_class->stop = gst_hf_base_transform_stop;
@@ -358,6 +389,7 @@ gst_hf_base_transform_class_init (GstHfBaseTransformClass *klass)
   transform_class->query = gst_hf_base_transform_query;
   transform_class->propose_allocation = gst_hf_base_transform_propose_allocation;
   transform_class->src_event = gst_hf_base_transform_src_event;
+  transform_class->submit_input_buffer = gst_hf_base_transform_submit_input_buffer;
   transform_class->generate_output = gst_hf_base_transform_generate_output;
 }
 

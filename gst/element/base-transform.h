@@ -2,9 +2,8 @@
  * controllers, passthrough, metas and errors, and adds both pad templates; a subclass has
  * properties and a plan.
  *
- * Of GstBaseTransformClass a subclass may set only `transform_caps` and `fixate_caps`, to change
- * size or format. They see plain video/x-raw and no filter: memory features are dealt with here.
- * Interlaced video is refused in the caps. */
+ * To change size or format, a subclass sets GstBaseTransformClass's `transform_caps` and
+ * `fixate_caps`. They see plain video/x-raw and no filter: memory features are dealt with here. */
 #pragma once
 
 #include "common/geometry.h"
@@ -43,8 +42,11 @@ struct _GstHfBaseTransformClass {
    * in something that it cannot hold, count up a number in it. */
   HfField settings;
 
-  /* Runs before the first frame, and before any frame whose settings or formats have changed.
-   * `settings` stays valid and unchanged until `unplan`. */
+  /* Asked before each frame, after the controllers have run: whether the output's caps must be
+   * negotiated anew. Optional. */
+  bool (*needs_new_caps) (GstHfBaseTransform *self);
+  /* Runs before the first frame, and before any frame whose settings, formats or fields have
+   * changed. `settings` stays valid and unchanged until `unplan`. */
   gboolean (*plan) (GstHfBaseTransform *self, gconstpointer settings, const HfVideo *in,
                     const HfVideo *out, GError **error);
   /* Frees what `plan` made: before the next one, and on stopping. Optional. */
@@ -57,5 +59,9 @@ struct _GstHfBaseTransformClass {
    * to move nothing. Optional: nothing moves, and the output has the input's size. */
   void (*get_geometry) (GstHfBaseTransform *self, gconstpointer settings, HfGeometry *geometry);
 };
+
+/* Replaces the pad templates, which have HF_VIDEO_FORMATS and HF_PROGRESSIVE. */
+void gst_hf_base_transform_class_set_video (GstHfBaseTransformClass *klass, const char *formats,
+                                            const char *scans);
 
 G_END_DECLS

@@ -69,9 +69,10 @@ conversion_loss (const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
   const bool losses[] = {
     GST_VIDEO_FORMAT_INFO_IS_GRAY (to) && !GST_VIDEO_FORMAT_INFO_IS_GRAY (from),
     GST_VIDEO_FORMAT_INFO_HAS_ALPHA (from) && !GST_VIDEO_FORMAT_INFO_HAS_ALPHA (to),
-    to->depth[0]<from->depth[0], (to->depth[0] < MIN (from->depth[0], 12)),
-                 (to->depth[0] < MIN (from->depth[0], 10)), to->w_sub[1]>
-        from->w_sub[1],
+    (to->depth[0] < from->depth[0]),
+    (to->depth[0] < MIN (from->depth[0], 12)),
+    (to->depth[0] < MIN (from->depth[0], 10)),
+    (to->w_sub[1] > from->w_sub[1]),
     to->h_sub[1] > from->h_sub[1],
     GST_VIDEO_FORMAT_INFO_IS_YUV (from) != GST_VIDEO_FORMAT_INFO_IS_YUV (to),
     /* The rest lose nothing, but cost time. */

@@ -65,6 +65,16 @@ fixate_caps (GstBaseTransform *self, GstPadDirection direction, GstCaps *caps, G
 {
   g_autoptr (GstCaps) allowed = other;
   g_autoptr (GstCaps) plain = copy_plain (caps);
+
+  /* Caps that leave the field out are progressive, whatever the peer would like. */
+  if (!gst_structure_has_field (gst_caps_get_structure (caps, 0), "interlace-mode")) {
+    g_autoptr (GstCaps) progressive =
+        gst_caps_from_string ("video/x-raw(ANY), interlace-mode = " HF_PROGRESSIVE);
+    gst_caps_take (&allowed,
+                   gst_caps_intersect_full (allowed, progressive, GST_CAPS_INTERSECT_FIRST));
+    if (gst_caps_is_empty (allowed))
+      return g_steal_pointer (&allowed);
+  }
   GstCaps *fixed = wrapped_class (self)->fixate_caps (self, direction, plain, copy_plain (allowed));
 
   for (guint i = 0; i < gst_caps_get_size (allowed) && gst_caps_is_fixed (fixed); i++) {
@@ -112,8 +122,13 @@ answer_query (GstBaseTransform *self, GstPadDirection direction, GstQuery *query
 {
   if (!wrapped_class (self)->query (self, direction, query))
     return FALSE;
-  if (direction == GST_PAD_SINK && GST_QUERY_TYPE (query) == GST_QUERY_CAPS)
+  if (direction == GST_PAD_SINK && GST_QUERY_TYPE (query) == GST_QUERY_CAPS) {
+    GstCaps *answer;
+    gst_query_parse_caps_result (query, &answer);
+    g_autoptr (GstCaps) sorted = hf_caps_prefer_common_formats (gst_caps_ref (answer));
+    gst_query_set_caps_result (query, sorted);
     prefer_origin_memory (self, query);
+  }
   return TRUE;
 }
 

@@ -12,8 +12,7 @@ enum {
 static const struct {
   const char *field, *cure;
 } cures[] = {
-  { "interlace-mode", "Put deinterlace before it, or hipresize and caps with "
-                      "interlace-mode=progressive." },
+  { "interlace-mode", "Put deinterlace before it." },
   { "format", "Put videoconvert before it." },
   { "width", "Put videoscale before it." },
   { "height", "Put videoscale before it." },

@@ -2,7 +2,7 @@
  *
  * The element's type is abstract, and its instance_init calls hf_executor_new. Its class_init sets
  * the element's metadata with a bare long name such as "Blur", and adds pad templates with
- * hf_video_caps_new (formats). The twins derive from it and add the executor's properties
+ * hf_video_caps_new. The twins derive from it and add the executor's properties
  * and, on the GPU twin, device memory to the pad templates. */
 #pragma once
 

@@ -204,22 +204,28 @@ prefer (GstCaps *caps, const char *text)
   return caps;
 }
 
-/* Plain caps and RGB wherever they are allowed; YUV crops of YUV frames keep the frames' colours.
+/* Plain caps and RGB wherever they are allowed. Crops keep the frames' colours as far as they can.
  */
 static GstCaps *
-choose (const GstCaps *allowed, const GstVideoInfo *frames)
+choose (const GstCaps *allowed, const HfVideo *frames)
 {
   GstCaps *caps = prefer (gst_caps_copy (allowed), "video/x-raw");
   caps = prefer (caps, "video/x-raw(ANY),format=RGB");
-  caps = gst_caps_make_writable (gst_caps_fixate (caps));
+  caps = gst_caps_make_writable (gst_caps_fixate (hf_caps_prefer_common_formats (caps)));
 
   GstStructure *structure = gst_caps_get_structure (caps, 0);
-  GstVideoFormat format =
-      gst_video_format_from_string (gst_structure_get_string (structure, "format"));
-  g_autofree char *colorimetry = gst_video_colorimetry_to_string (&frames->colorimetry);
-  if (GST_VIDEO_FORMAT_INFO_IS_YUV (gst_video_format_get_info (format)) &&
-      GST_VIDEO_INFO_IS_YUV (frames) && colorimetry &&
-      !gst_structure_has_field (structure, "colorimetry"))
+  const GstVideoFormatInfo *format = gst_video_format_get_info (
+      gst_video_format_from_string (gst_structure_get_string (structure, "format")));
+  GstVideoColorimetry colors = frames->info.colorimetry;
+  bool is_labelled = GST_VIDEO_FORMAT_INFO_IS_YUV (format) && GST_VIDEO_INFO_IS_YUV (&frames->info);
+  if (GST_VIDEO_FORMAT_INFO_IS_RGB (format)) {
+    colors.range = GST_VIDEO_COLOR_RANGE_0_255;
+    colors.matrix = GST_VIDEO_COLOR_MATRIX_RGB;
+    is_labelled = hf_lighting_differs (&frames->format.lighting, &HF_LIGHTING_SRGB);
+  }
+
+  g_autofree char *colorimetry = gst_video_colorimetry_to_string (&colors);
+  if (is_labelled && colorimetry && !gst_structure_has_field (structure, "colorimetry"))
     gst_structure_set (structure, "colorimetry", G_TYPE_STRING, colorimetry, NULL);
   return caps;
 }
@@ -239,10 +245,12 @@ hf_crop_pad_negotiate (GstHfCropPad *self, const HfVideo *frames, int size, HfVi
     return FALSE;
   }
 
-  g_autoptr (GstCaps) caps = choose (allowed, &frames->info);
+  g_autoptr (GstCaps) caps = choose (allowed, frames);
   g_autoptr (GstCaps) current = gst_pad_get_current_caps (pad);
   if (!hf_video_from_caps (crops, caps, error))
     return FALSE;
+  if (!hf_caps_state_colors (caps) || hf_video_has_light_of (crops, frames))
+    crops->format.lighting = frames->format.lighting;
   if (!current || !gst_caps_is_equal (current, caps)) {
     GST_OBJECT_LOCK (self);
     append (self, gst_event_new_caps (caps));

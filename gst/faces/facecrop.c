@@ -7,6 +7,7 @@
  * ]| */
 #include "common/cut.h"
 #include "gst/element/message.h"
+#include "gst/element/refusal.h"
 #include "gst/element/video.h"
 #include "gst/elements.h"
 #include "gst/faces/align.h"
@@ -26,6 +27,7 @@ struct _GstHfFaceCrop {
   GstPad *sink, *src;
   GstHfCropPad *crops;
   HfExecutor *executor;
+  HfCut cut;
   HfSrcAllocation *frame_allocation, *crop_allocation;
   HfCutHistory *history;
 
@@ -109,7 +111,7 @@ cut_faces (GstHfFaceCrop *self, HfPasses *passes, GstBuffer *frame, Faces *faces
                             &crops[i].image, error))
       return GST_FLOW_ERROR;
   }
-  hf_cut_add_passes (passes, &image, crops, faces->count);
+  hf_cut_add_passes (&self->cut, passes, &image, crops, faces->count);
   return hf_passes_run (passes, error) ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
@@ -314,6 +316,7 @@ gst_hf_face_crop_change_state (GstElement *element, GstStateChange transition)
     hf_cut_history_set_latency (self->history, GST_CLOCK_TIME_NONE);
     hf_src_allocation_reset (self->frame_allocation);
     hf_src_allocation_reset (self->crop_allocation);
+    hf_cut_clear (&self->cut);
     hf_executor_stop (self->executor);
   }
   return result;
@@ -344,6 +347,7 @@ gst_hf_face_crop_constructed (GObject *object)
   G_OBJECT_CLASS (gst_hf_face_crop_parent_class)->constructed (object);
 
   self->sink = add_pad (self, "sink", GST_TYPE_PAD);
+  hf_pad_explain_refusals (self->sink);
   self->src = add_pad (self, "src", GST_TYPE_PAD);
   self->crops = GST_HF_CROP_PAD (add_pad (self, "crops", gst_hf_crop_pad_get_type ()));
   self->frame_allocation = hf_src_allocation_new (self->executor, self->src);
@@ -402,7 +406,7 @@ gst_hf_face_crop_class_init (GstHfFaceCropClass *klass)
                                          "Cuts an aligned crop of each face out of video",
                                          "The gst-hipfilters authors");
 
-  g_autoptr (GstCaps) caps = hf_video_caps_new (HF_VIDEO_FORMATS);
+  g_autoptr (GstCaps) caps = hf_video_caps_new (HF_VIDEO_FORMATS, HF_PROGRESSIVE);
   gst_element_class_add_pad_template (
       element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
   gst_element_class_add_pad_template (

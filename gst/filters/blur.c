@@ -39,7 +39,9 @@ gst_hf_blur_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVide
 {
   GstHfBlur *self = GST_HF_BLUR (base);
   self->planned = snapshot;
-  self->plan = hf_blur_new (&self->planned->params, &in->format);
+  HfBlurParams params = self->planned->params;
+  params.by_fields = in->first_field != HF_FIELD_BOTH;
+  self->plan = hf_blur_new (&params, &in->format);
   return TRUE;
 }
 
@@ -162,6 +164,7 @@ gst_hf_blur_class_init (GstHfBlurClass *klass)
       GST_ELEMENT_CLASS (klass), "Blur", "Filter/Effect/Video",
       "Blurs, pixelates or fills video, or its regions of interest", "The gst-hipfilters authors");
 
+  gst_hf_base_transform_class_set_video (base_class, HF_VIDEO_FORMATS, HF_ANY_SCAN);
   base_class->settings = HF_FIELD (GstHfBlur, settings);
   base_class->plan = gst_hf_blur_plan;
   base_class->unplan = gst_hf_blur_unplan;

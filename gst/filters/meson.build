@@ -1,7 +1,9 @@
 plugin_sources += files(
   'blur.c',
+  'framing.c',
   'properties.c',
   'remap.c',
+  'scale-caps.c',
   'scale-name.c',
   'scale.c',
   'warp.c',

@@ -1,69 +1,137 @@
-/* hipscale, hipresize and cpuscale: scale, letterbox and convert in one step.
+/* hipscale, hipresize and cpuscale: crop, turn, scale, letterbox and convert in one step.
  *
  * |[
  * gst-launch-1.0 filesrc location=in.mkv ! decodebin ! hipresize ! \
  *   video/x-raw,format=RGB,width=640,height=640,pixel-aspect-ratio=1/1 ! fakesink
  * ]| */
-#include "common/scale.h"
 #include "gst/element/fixate.h"
 #include "gst/elements.h"
 #include "gst/filters/properties.h"
+#include "gst/filters/scale-caps.h"
 
 typedef struct {
-  HfScaleParams params; /* but for `picture` */
-  bool add_borders;
+  HfScaleParams params; /* but for what `framing` and the frame decide */
+  HfFraming framing;
 } Settings;
 
 struct _GstHfScale {
   GstHfBaseTransform parent;
   Settings settings;
 
-  HfScale *plan;
-  HfRect picture;
+  /* What the output's caps were last chosen from. */
+  GstCaps *from, *allowed;
+  HfFraming negotiated;
+
+  HfScale *plan; /* outlasts a change of settings */
+  HfFormat in, out;
+  HfScaleParams params;
 };
 
-G_DEFINE_ABSTRACT_TYPE (GstHfScale, gst_hf_scale, GST_TYPE_HF_BASE_TRANSFORM)
+G_DEFINE_ABSTRACT_TYPE_WITH_CODE (GstHfScale, gst_hf_scale, GST_TYPE_HF_BASE_TRANSFORM,
+                                  G_IMPLEMENT_INTERFACE (GST_TYPE_VIDEO_DIRECTION, NULL))
 
-/* The same format comes first, so that a source which can give either gives the one wanted. */
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_hf_scale_parent_class)
+
+static HfFraming
+get_framing (GstHfScale *self)
+{
+  GST_OBJECT_LOCK (self);
+  HfFraming framing = self->settings.framing;
+  GST_OBJECT_UNLOCK (self);
+  return framing;
+}
+
 static GstCaps *
 gst_hf_scale_transform_caps (GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
                              GstCaps *filter)
 {
-  GstCaps *scaled = hf_caps_with_any_size (caps, direction);
-  GstCaps *converted = gst_caps_copy (scaled);
-  for (guint i = 0; i < gst_caps_get_size (scaled); i++) {
-    gst_structure_remove_field (gst_caps_get_structure (scaled, i), "pixel-aspect-ratio");
-    gst_structure_remove_fields (gst_caps_get_structure (converted, i), "pixel-aspect-ratio",
-                                 "format", "colorimetry", "chroma-site", NULL);
-  }
-  return gst_caps_merge (scaled, converted);
+  HfFraming framing = get_framing (GST_HF_SCALE (transform));
+  return hf_scale_caps_transform (&framing, direction, caps);
 }
 
 static GstCaps *
 gst_hf_scale_fixate_caps (GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps,
                           GstCaps *allowed)
 {
-  const GstStructure *from = gst_caps_get_structure (caps, 0);
-  GstCaps *result = hf_fixate_format (from, allowed);
-  GstStructure *to = gst_caps_get_structure (result, 0);
+  GstHfScale *self = GST_HF_SCALE (transform);
 
-  hf_fixate_size (from, to);
-  hf_fixate_colors (from, to);
-  if (gst_structure_has_field (from, "pixel-aspect-ratio") &&
-      !gst_structure_has_field (to, "pixel-aspect-ratio"))
-    gst_structure_set (to, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, NULL);
-  return gst_caps_fixate (result);
+  self->negotiated = get_framing (self);
+  gst_caps_replace (&self->from, caps);
+  gst_caps_take (&self->allowed, hf_fixate_format (gst_caps_get_structure (caps, 0), allowed));
+  return hf_scale_caps_fixate (&self->negotiated, caps, gst_caps_copy (self->allowed));
 }
 
-static HfRect
-place_picture (const Settings *settings, const HfVideo *in, const HfVideo *out)
+/* Downstream is asked again only if its last answer would now give other caps. */
+static bool
+gst_hf_scale_needs_new_caps (GstHfBaseTransform *base)
 {
-  if (!settings->add_borders)
-    return (HfRect) { 0, 0, out->format.width, out->format.height };
+  GstHfScale *self = GST_HF_SCALE (base);
+  HfFraming before = self->negotiated, now = self->negotiated = get_framing (self);
+  HfPoint old_size = hf_framing_get_size (&before, HF_MAX_SIZE, HF_MAX_SIZE);
+  HfPoint size = hf_framing_get_size (&now, HF_MAX_SIZE, HF_MAX_SIZE);
+  HfTurn old_turn = hf_framing_get_turn (&before), turn = hf_framing_get_turn (&now);
 
-  double across = (double) in->format.width * in->info.par_n * out->info.par_d;
-  double down = (double) in->format.height * in->info.par_d * out->info.par_n;
-  return hf_scale_letterbox (&out->format, across / down);
+  if (turn.transposes != old_turn.transposes ||
+      hf_turn_keeps_fields (turn) != hf_turn_keeps_fields (old_turn))
+    return true;
+  if (!self->from ||
+      (size.x == old_size.x && size.y == old_size.y && now.sizing_policy == before.sizing_policy))
+    return false;
+
+  g_autoptr (GstCaps) wanted =
+      hf_scale_caps_fixate (&now, self->from, gst_caps_copy (self->allowed));
+  g_autoptr (GstCaps) current = gst_pad_get_current_caps (GST_BASE_TRANSFORM_SRC_PAD (self));
+  return !current || !gst_structure_can_intersect (gst_caps_get_structure (wanted, 0),
+                                                   gst_caps_get_structure (current, 0));
+}
+
+/* Takes the event, and returns it as downstream should see it. */
+static GstEvent *
+follow_orientation (GstHfScale *self, GstEvent *event)
+{
+  GstVideoOrientationMethod direction = GST_VIDEO_ORIENTATION_IDENTITY;
+  GstTagList *tags = NULL;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_TAG)
+    gst_event_parse_tag (event, &tags);
+  if (tags ? !gst_video_orientation_from_tag (tags, &direction)
+           : GST_EVENT_TYPE (event) != GST_EVENT_STREAM_START)
+    return event;
+
+  GST_OBJECT_LOCK (self);
+  self->settings.framing.tagged_direction = direction;
+  bool obeys = self->settings.framing.direction == GST_VIDEO_ORIENTATION_AUTO;
+  GST_OBJECT_UNLOCK (self);
+  if (!tags || !obeys)
+    return event;
+
+  tags = gst_tag_list_copy (tags);
+  gst_tag_list_add (tags, GST_TAG_MERGE_REPLACE, GST_TAG_IMAGE_ORIENTATION, "rotate-0", NULL);
+  gst_event_unref (event);
+  return gst_event_new_tag (tags);
+}
+
+static gboolean
+gst_hf_scale_sink_event (GstBaseTransform *transform, GstEvent *event)
+{
+  return PARENT_CLASS->sink_event (transform, follow_orientation (GST_HF_SCALE (transform), event));
+}
+
+static HfScan
+choose_scan (const HfVideo *in, const HfVideo *out, HfTurn turn)
+{
+  if (in->first_field == HF_FIELD_BOTH)
+    return HF_SCAN_FRAME;
+  if (GST_VIDEO_INFO_IS_INTERLACED (&out->info) && out->info.height >= 4 &&
+      hf_turn_keeps_fields (turn))
+    return HF_SCAN_FIELDS;
+  return in->first_field == HF_FIELD_TOP ? HF_SCAN_TOP_FIELD : HF_SCAN_BOTTOM_FIELD;
+}
+
+static bool
+is_same_video (const HfFormat *a, const HfFormat *b)
+{
+  return hf_format_equal (a, b) && hf_lighting_equal (&a->lighting, &b->lighting);
 }
 
 static gboolean
@@ -72,16 +140,32 @@ gst_hf_scale_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVid
 {
   GstHfScale *self = GST_HF_SCALE (base);
   const Settings *settings = snapshot;
-  HfScaleParams params = settings->params;
-  self->picture = params.picture = place_picture (settings, in, out);
-  self->plan = hf_scale_new (&params, &in->format, &out->format);
+
+  self->params = settings->params;
+  self->params.scan = choose_scan (in, out, hf_framing_get_turn (&settings->framing));
+  if (!hf_framing_apply (&settings->framing, in, out, &self->params, error))
+    return FALSE;
+  if (self->plan && is_same_video (&self->in, &in->format) &&
+      is_same_video (&self->out, &out->format)) {
+    hf_scale_set_params (self->plan, &self->params);
+    return TRUE;
+  }
+  g_clear_pointer (&self->plan, hf_scale_free);
+  self->in = in->format;
+  self->out = out->format;
+  self->plan = hf_scale_new (&self->params, &self->in, &self->out);
   return TRUE;
 }
 
-static void
-gst_hf_scale_unplan (GstHfBaseTransform *base)
+static gboolean
+gst_hf_scale_stop (GstBaseTransform *transform)
 {
-  g_clear_pointer (&GST_HF_SCALE (base)->plan, hf_scale_free);
+  GstHfScale *self = GST_HF_SCALE (transform);
+
+  g_clear_pointer (&self->plan, hf_scale_free);
+  gst_clear_caps (&self->from);
+  gst_clear_caps (&self->allowed);
+  return PARENT_CLASS->stop (transform);
 }
 
 static HfTransformMode
@@ -102,20 +186,15 @@ gst_hf_scale_process (GstHfBaseTransform *base, const HfTransformFrame *frame, G
 static void
 gst_hf_scale_get_geometry (GstHfBaseTransform *base, gconstpointer snapshot, HfGeometry *geometry)
 {
-  const HfScaleParams *params = &((const Settings *) snapshot)->params;
-  HfRect in = geometry->source, out = geometry->picture = GST_HF_SCALE (base)->picture;
-  double x = (double) in.width / out.width, y = (double) in.height / out.height;
+  const HfScaleParams *params = &GST_HF_SCALE (base)->params;
 
+  geometry->source = hf_window_get_pixels (params->window);
+  geometry->picture = params->picture;
   geometry->border = params->border;
-  geometry->to_input = geometry->to_samples =
-      hf_matrix_scale_shift (x, y, (0.5 - out.x) * x - 0.5, (0.5 - out.y) * y - 0.5);
-  if (params->coordinates == HF_COORDINATES_HALF_PIXEL || params->method == HF_SCALE_AREA)
-    return;
-  if (params->coordinates == HF_COORDINATES_ALIGN_CORNERS) {
-    x = (in.width - 1.0) / MAX (out.width - 1, 1);
-    y = (in.height - 1.0) / MAX (out.height - 1, 1);
-  }
-  geometry->to_samples = hf_matrix_scale_shift (x, y, -out.x * x, -out.y * y);
+  geometry->to_input = hf_scale_get_matrix (params, HF_COORDINATES_HALF_PIXEL);
+  geometry->to_samples = params->method == HF_SCALE_AREA
+                             ? geometry->to_input
+                             : hf_scale_get_matrix (params, params->coordinates);
 }
 
 static void
@@ -130,6 +209,11 @@ install_properties (GObjectClass *klass)
     { HF_SCALE_BICUBIC, "Bicubic, shaped by cubic-a", "catrom" },
     { HF_SCALE_MITCHELL, "Mitchell-Netravali", "mitchell" },
     { HF_SCALE_LANCZOS, "Lanczos with three lobes", "lanczos" },
+    { 0 },
+  };
+  static const GEnumValue dithers[] = {
+    { FALSE, "To the nearest", "none" },
+    { TRUE, "In an ordered pattern that hides banding", "bayer" },
     { 0 },
   };
   static const GEnumValue coordinates[] = {
@@ -156,10 +240,11 @@ install_properties (GObjectClass *klass)
                                           "How the output's pixels lie on the input's",
                                           g_enum_register_static ("GstHfCoordinates", coordinates),
                                           HF_COORDINATES_HALF_PIXEL, HF_PARAM_MUTABLE));
-  hf_property_install (klass, HF_FIELD (GstHfScale, settings.add_borders),
-                       g_param_spec_boolean ("add-borders", "Add borders",
-                                             "Letterbox where the display aspect would change",
-                                             TRUE, HF_PARAM_MUTABLE));
+  hf_property_install (
+      klass, HF_FIELD (GstHfScale, settings.params.dither),
+      g_param_spec_enum ("dither", "Dither", "How levels are rounded when the depth falls",
+                         g_enum_register_static ("GstHfDither", dithers), FALSE, HF_PARAM_MUTABLE));
+  hf_framing_install (klass, HF_FIELD (GstHfScale, settings.framing));
   hf_border_install (klass, HF_FIELD (GstHfScale, settings.params.border), HF_BORDER_REPLICATE,
                      TRUE);
   hf_border_color_install (klass, HF_FIELD (GstHfScale, settings.params.border_color));
@@ -175,14 +260,17 @@ gst_hf_scale_class_init (GstHfScaleClass *klass)
   install_properties (G_OBJECT_CLASS (klass));
   gst_element_class_set_static_metadata (
       GST_ELEMENT_CLASS (klass), "Scale", "Filter/Converter/Video/Scaler/Colorspace",
-      "Scales, letterboxes and converts video", "The gst-hipfilters authors");
+      "Crops, turns, scales, letterboxes and converts video", "The gst-hipfilters authors");
 
   transform_class->transform_caps = gst_hf_scale_transform_caps;
   transform_class->fixate_caps = gst_hf_scale_fixate_caps;
+  transform_class->sink_event = gst_hf_scale_sink_event;
+  transform_class->stop = gst_hf_scale_stop;
 
+  gst_hf_base_transform_class_set_video (base_class, HF_SCALER_FORMATS, HF_ANY_SCAN);
   base_class->settings = HF_FIELD (GstHfScale, settings);
+  base_class->needs_new_caps = gst_hf_scale_needs_new_caps;
   base_class->plan = gst_hf_scale_plan;
-  base_class->unplan = gst_hf_scale_unplan;
   base_class->get_mode = gst_hf_scale_get_mode;
   base_class->process = gst_hf_scale_process;
   base_class->get_geometry = gst_hf_scale_get_geometry;

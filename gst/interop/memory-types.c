@@ -1,7 +1,13 @@
 #include "gst/interop/memory-types.h"
 
-/* Those of our formats that GStreamer's libraries can allocate, in every version. */
-#define INTEROP_FORMATS "{ RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, RGB, BGR, NV12, I420 }"
+/* Those of our formats that GStreamer's libraries can allocate, by their version. */
+#define FORMATS_OF_1_22                                                                            \
+  "RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, RGB, BGR, NV12, I420, YV12, NV21, Y42B, Y444, YUY2, UYVY, " \
+  "RGBP, BGRP, GBR, "                                                                              \
+  "P010_10LE, P016_LE, I420_10LE, I422_10LE, I422_12LE, Y444_16LE, RGB10A2_LE, BGR10A2_LE"
+#define FORMATS_OF_1_24 FORMATS_OF_1_22 ", P012_LE, I420_12LE, Y444_10LE, Y444_12LE"
+#define FORMATS_OF_1_28 FORMATS_OF_1_24 ", VUYA"
+#define CAPS(formats) "video/x-raw, format = (string) { " formats " }"
 
 const HfMemoryType *const hf_memory_types[] = {
   &hf_mirrored_memory, &hf_cuda_memory, &hf_hip_memory, &hf_host_memory, NULL,
@@ -42,10 +48,22 @@ hf_memory_type_of_caps (const GstCaps *caps, guint index)
   return &hf_host_memory;
 }
 
+static GstCaps *
+get_interop_formats (void)
+{
+  static GstStaticCaps by_version[] = { GST_STATIC_CAPS (CAPS (FORMATS_OF_1_22)),
+                                        GST_STATIC_CAPS (CAPS (FORMATS_OF_1_24)),
+                                        GST_STATIC_CAPS (CAPS (FORMATS_OF_1_28)) };
+  guint major, minor, micro, nano;
+
+  gst_version (&major, &minor, &micro, &nano);
+  return gst_static_caps_get (&by_version[(minor >= 24) + (minor >= 28)]);
+}
+
 GstCaps *
 hf_caps_add_memory_types (GstCaps *caps)
 {
-  g_autoptr (GstCaps) formats = gst_caps_from_string ("video/x-raw, format = " INTEROP_FORMATS);
+  g_autoptr (GstCaps) formats = get_interop_formats ();
   g_autoptr (GstCaps) plain = gst_caps_intersect_full (caps, formats, GST_CAPS_INTERSECT_FIRST);
 
   for (const HfMemoryType *const *type = hf_memory_types; *type; type++) {

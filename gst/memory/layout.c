@@ -27,6 +27,20 @@ check_crop_meta (const GstVideoCropMeta *crop, guint width, guint height, GError
   return FALSE;
 }
 
+static gboolean
+check_packed_crop (const GstVideoCropMeta *crop, const HfVideo *video, GError **error)
+{
+  HfPacking packing = video->format.packing;
+  if (packing == HF_PACKING_NONE || crop->x % hf_group_pixels (packing) == 0)
+    return TRUE;
+  g_set_error (
+      error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+      "The buffer's crop meta begins in column %u, but %s packs %d pixels together. Crop a "
+      "multiple of that, or use crop-left on hipresize.",
+      crop->x, GST_VIDEO_INFO_NAME (&video->info), hf_group_pixels (packing));
+  return FALSE;
+}
+
 /* `x` and `y` are those of the image's first pixel. */
 static gboolean
 place_plane (HfBufferLayout *self, int index, gsize offset, int stride, guint64 x, guint64 y,
@@ -35,8 +49,18 @@ place_plane (HfBufferLayout *self, int index, gsize offset, int stride, guint64 
   const HfFormat *format = &self->image.format;
   HfPlane plane = hf_format_plane (format, index);
   HfSiting siting = hf_format_siting (format, index);
-  guint64 left = x / siting.step_x * plane.channels, right = left + plane.stride;
+  guint64 column = format->packing == HF_PACKING_NONE
+                       ? x / siting.step_x
+                       : x / hf_group_pixels (format->packing) * hf_group_words (format->packing);
+  guint64 left = column * hf_plane_pixel_size (&plane), right = left + plane.stride;
 
+  if (plane.type == HF_SAMPLE_UINT16 && (offset | stride) % 2 != 0) {
+    g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+                 "Plane %d of the buffer has the offset %" G_GSIZE_FORMAT
+                 " and the stride %d; with samples of two bytes, both must be even.",
+                 index, offset, stride);
+    return FALSE;
+  }
   if (stride < 0 || (guint64) stride < right || (gint64) stride * plane.height > G_MAXINT32) {
     g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
                  "The buffer's stride is %d in plane %d; it must hold a row of %" G_GUINT64_FORMAT
@@ -80,7 +104,8 @@ hf_buffer_layout_read (HfBufferLayout *self, GstBuffer *buffer, const HfVideo *v
     return FALSE;
   if (crop) {
     if (!check_crop_meta (crop, meta ? meta->width : (guint) info->width,
-                          meta ? meta->height : (guint) info->height, error))
+                          meta ? meta->height : (guint) info->height, error) ||
+        !check_packed_crop (crop, video, error))
       return FALSE;
     HfSiting chroma = hf_format_siting (&video->format, hf_format_coarsest_plane (&video->format));
     self->visible =

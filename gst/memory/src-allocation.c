@@ -146,8 +146,8 @@ clear_padding (HfSrcAllocation *self, GstBuffer *buffer, GError **error)
   for (gsize done = 0; done < size;) {
     int width = (int) MIN (size - done, ROW), rows = (int) ((size - done) / width);
     *hf_passes_new_job (passes, HfCopyJob) =
-        (HfCopyJob) { .dst = { image.planes[0].data + done, ROW, width, rows, 1,
-                               HF_SAMPLE_UINT8 } };
+        (HfCopyJob) { .dst = { image.planes[0].data + done, ROW, width, rows, .channels = 1,
+                               .depth = 8 } };
     done += (gsize) width * rows;
   }
   if (!hf_passes_run (passes, error))

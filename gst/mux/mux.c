@@ -9,6 +9,7 @@
  *
  * GstAggregator queues only the frames; side-pad.h says why the other pads have their own queues.
  */
+#include "gst/element/refusal.h"
 #include "gst/element/video.h"
 #include "gst/elements.h"
 #include "gst/interop/memory-types.h"
@@ -360,6 +361,7 @@ gst_hf_layer_mux_request_new_pad (GstElement *element, GstPadTemplate *template,
 {
   GstPad *pad = GST_ELEMENT_CLASS (PARENT_CLASS)->request_new_pad (element, template, name, caps);
   if (pad) {
+    hf_pad_explain_refusals (pad);
     hf_collector_add (GST_HF_LAYER_MUX (element)->collector, (GstHfSidePad *) pad);
     gst_child_proxy_child_added (GST_CHILD_PROXY (element), G_OBJECT (pad), GST_PAD_NAME (pad));
   }
@@ -440,8 +442,10 @@ static void
 add_templates (GstElementClass *klass)
 {
   g_autoptr (GstCaps) frames = gst_caps_from_string ("video/x-raw(ANY)");
-  g_autoptr (GstCaps) pictures = hf_caps_add_memory_types (hf_video_caps_new (HF_VIDEO_FORMATS));
-  g_autoptr (GstCaps) masks = hf_caps_add_memory_types (hf_video_caps_new ("GRAY8"));
+  g_autoptr (GstCaps) pictures =
+      hf_caps_add_memory_types (hf_video_caps_new (HF_VIDEO_FORMATS, HF_ANY_SCAN));
+  g_autoptr (GstCaps) masks =
+      hf_caps_add_memory_types (hf_video_caps_new (HF_MASK_FORMATS, HF_ANY_SCAN));
 
   add_template (klass, "sink", GST_PAD_ALWAYS, frames, GST_TYPE_AGGREGATOR_PAD);
   add_template (klass, "src", GST_PAD_ALWAYS, frames, GST_TYPE_AGGREGATOR_PAD);

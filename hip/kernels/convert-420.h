@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
   HfPlane rgb;
-  HfPlane yuv[HF_MAX_PLANES]; /* the last is unused where the second has two channels */
+  HfPlane yuv[3]; /* the last is unused where the second has two channels */
   Hf420Axis x, y;
   HfConversion conversion; /* to RGB; or to luma, U and V */
 } Hf420Args;

@@ -7,7 +7,7 @@ enum {
   HF_COPY_TILE_BYTES = 512,
   HF_COPY_TILE_HEIGHT = 32,
   HF_COPY_MAX_RECTS = 16,
-  HF_COPY_PATTERN_WORDS = 3, /* a whole number of pixels, whatever their channels */
+  HF_COPY_PATTERN_WORDS = 6, /* a whole number of pixels, whatever their size */
 };
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Filters of at most two taps each way. Neighbours share too little to be worth staging, and a
  * reduction never reads the rows that it skips. */
 #include "hip/kernels/conversion.h"
-#include "hip/kernels/taps.h"
+#include "hip/kernels/interpolation.h"
 
 #include "hip/kernels/filter-direct.h"
 
@@ -11,11 +11,21 @@ enum {
   ROWS = HF_DIRECT_HEIGHT,
 };
 
-/* Pixels of two and four channels are aligned. */
+HF_INLINE const uint8_t *
+row_at (const HfPlane &plane, uint32_t y, uint32_t byte)
+{
+  return plane.data + (y * plane.stride + byte);
+}
+
+/* Pixels of two, four and eight bytes are aligned. */
 template <int CHANNELS>
 HF_INLINE Run<CHANNELS, TAPS>
 load_run (const uint8_t *address)
 {
+  if constexpr (CHANNELS == 8) {
+    Vector<2> left = ((const Vector<2> *) address)[0], right = ((const Vector<2> *) address)[1];
+    return { { left.word[0], left.word[1], right.word[0], right.word[1] } };
+  }
   if (CHANNELS == 4)
     return { { ((const uint32_t *) address)[0], ((const uint32_t *) address)[1] } };
   if (CHANNELS == 2)
@@ -93,9 +103,9 @@ load_taps (const HfDirectPlane &plane, Place place)
   return taps;
 }
 
-template <int CHANNELS, bool IN_WORDS = false, int N>
+template <int CHANNELS, bool IN_WORDS = false, bool DEEP = false, int N>
 HF_INLINE void
-filter_column (const HfPlane &src, const ColumnTaps<N> &taps, uint32_t *pixels)
+filter_column (const HfPlane &src, const ColumnTaps<N> &taps, Pixel<CHANNELS> *pixels)
 {
   Run<CHANNELS, TAPS> runs[N][TAPS];
 
@@ -103,31 +113,36 @@ filter_column (const HfPlane &src, const ColumnTaps<N> &taps, uint32_t *pixels)
   for (int i = 0; i < N; i++)
     for (int j = 0; j < TAPS; j++)
       if constexpr (IN_WORDS)
-        runs[i][j] = load_run_in_words (hf_plane_at (&src, 0, taps.top[i] + j), taps.left);
+        runs[i][j] = load_run_in_words (row_at (src, taps.top[i] + j, 0), taps.left);
       else
-        runs[i][j] = load_run<CHANNELS> (hf_plane_at (&src, taps.left, taps.top[i] + j));
+        runs[i][j] = load_run<CHANNELS> (row_at (src, taps.top[i] + j, taps.left * CHANNELS));
 
   HF_UNROLL
-  for (int i = 0; i < N; i++)
-    pixels[i] = filter_pixel (runs[i], taps.across, taps.down[i]);
+  for (int i = 0; i < N; i++) {
+    int32_t down[] = { weight_in_pairs (&taps.down[i], 0), weight_in_pairs (&taps.down[i], 1) };
+    if constexpr (DEEP)
+      pixels[i] = filter_levels (src, runs[i], &taps.across, down);
+    else
+      pixels[i] = filter_pixel (runs[i], taps.across, taps.down[i]);
+  }
 }
 
-template <int CHANNELS, int N>
+template <int CHANNELS, int N, bool DEEP = false>
 HF_INLINE void
 filter_tile (const HfDirectPlane &plane, Place place)
 {
-  uint32_t pixels[N];
+  Pixel<CHANNELS> pixels[N];
   ColumnTaps<N> taps = load_taps<N> (plane, place);
   start_loads ();
   if (CHANNELS == 3 && words_cover_run (plane.src, taps.left))
-    filter_column<3, true> (plane.src, taps, pixels);
+    filter_column<CHANNELS, CHANNELS == 3, DEEP> (plane.src, taps, pixels);
   else
-    filter_column<CHANNELS> (plane.src, taps, pixels);
+    filter_column<CHANNELS, false, DEEP> (plane.src, taps, pixels);
   put_pixels<CHANNELS, N, WIDTH> (plane.dst, place, 0, pixels);
   finish_tile<CHANNELS, WIDTH, N> (plane.dst, place);
 }
 
-template <bool RGB>
+template <bool RGB, bool DEEP = false>
 HF_INLINE void
 filter (const HfDirectArgs &args)
 {
@@ -141,11 +156,11 @@ filter (const HfDirectArgs &args)
   if (RGB)
     filter_tile<3, N> (plane, place);
   else if (plane.dst.channels == 1)
-    filter_tile<1, N> (plane, place);
+    filter_tile<1 << DEEP, N, DEEP> (plane, place);
   else if (plane.dst.channels == 2)
-    filter_tile<2, N> (plane, place);
+    filter_tile<2 << DEEP, N, DEEP> (plane, place);
   else
-    filter_tile<4, N> (plane, place);
+    filter_tile<4 << DEEP, N, DEEP> (plane, place);
 }
 
 /* Gathers a plane's channels, filtered or not, into the words from byte FIRST on. */
@@ -204,6 +219,7 @@ filter_to_rgb (const HfDirectRgbArgs &args)
 }
 
 HF_KERNEL (hf_filter_direct, HfDirectArgs, WIDTH, 12, filter<false>)
+HF_KERNEL (hf_filter_direct_deep, HfDirectArgs, WIDTH, 10, filter<false, true>)
 HF_KERNEL (hf_filter_direct_3, HfDirectArgs, WIDTH, 16, filter<true>)
 HF_KERNEL (hf_filter_direct_to_rgb, HfDirectRgbArgs, WIDTH, 10, filter_to_rgb<false>)
 HF_KERNEL (hf_filter_direct_nv12_to_rgb, HfDirectRgbArgs, WIDTH, 10, filter_to_rgb<true>)

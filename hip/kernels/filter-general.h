@@ -39,6 +39,7 @@ typedef struct {
   int32_t first_quad, quads; /* the source rows that `between` holds */
   /* The border colour as the sums across and the sums down take it. */
   int32_t border_samples[HF_MAX_CHANNELS], border_between[HF_MAX_CHANNELS];
+  int32_t between_shift; /* the bits that are rounded away from the sums across */
   int32_t alpha;
   bool wide;
 } HfGeneralStrip;

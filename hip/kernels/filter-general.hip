@@ -10,6 +10,14 @@
 
 #include "hip/kernels/filter-general.h"
 
+enum Samples {
+  PLAIN,
+  WEIGHTED, /* by alpha */
+  DEEP,
+};
+
+template <int CHANNELS, Samples SAMPLES> using Quad = PackedQuad<CHANNELS << (SAMPLES == DEEP)>;
+
 /* One channel's sums in four rows. */
 template <typename Sum> struct alignas (16) RowSums {
   Sum row[QUAD];
@@ -36,16 +44,18 @@ source_quad (const HfGeneralAxis &axis, int quad)
 }
 
 /* A pixel's channels as the sums take them. */
-template <int CHANNELS, bool WEIGHTED>
+template <int CHANNELS, Samples SAMPLES>
 HF_INLINE void
-take_samples (const HfGeneralStrip &strip, const PackedQuad<CHANNELS> &quad, int index,
+take_samples (const HfGeneralStrip &strip, const Quad<CHANNELS, SAMPLES> &quad, int index,
               int32_t samples[CHANNELS])
 {
-  int32_t opacity = WEIGHTED ? unpack_pixel (quad, index) >> 8 * strip.alpha & 255 : 1;
+  int32_t opacity = SAMPLES == WEIGHTED ? unpack_pixel (quad, index) >> 8 * strip.alpha & 255 : 1;
   int32_t alpha_gain = strip.wide ? 1 : 1 << HF_PREMULTIPLIED_ALPHA_SHIFT;
   for (int c = 0; c < CHANNELS; c++) {
-    bool is_alpha = WEIGHTED && (c == 0 || c == CHANNELS - 1) && c == strip.alpha;
-    samples[c] = unpack_channel (quad, index, c) * (is_alpha ? alpha_gain : opacity);
+    bool is_alpha = SAMPLES == WEIGHTED && (c == 0 || c == CHANNELS - 1) && c == strip.alpha;
+    samples[c] = SAMPLES == DEEP
+                     ? unpack_level (strip.src, quad.word, index * CHANNELS + c)
+                     : unpack_channel (quad, index, c) * (is_alpha ? alpha_gain : opacity);
   }
 }
 
@@ -61,16 +71,16 @@ add_product (int64_t &sum, int32_t weight, int32_t sample)
   sum += (int64_t) weight * sample;
 }
 
-template <int CHANNELS, typename Sum, bool WEIGHTED>
+template <int CHANNELS, typename Sum, Samples SAMPLES>
 HF_INLINE void
-add_quads (const HfGeneralStrip &strip, const PackedQuad<CHANNELS> quads[QUAD],
+add_quads (const HfGeneralStrip &strip, const Quad<CHANNELS, SAMPLES> quads[QUAD],
            Vector<QUAD> weights, RowSums<Sum> sums[CHANNELS])
 {
   HF_UNROLL
   for (int row = 0; row < QUAD; row++) {
     for (int i = 0; i < QUAD; i++) {
       int32_t samples[CHANNELS];
-      take_samples<CHANNELS, WEIGHTED> (strip, quads[row], i, samples);
+      take_samples<CHANNELS, SAMPLES> (strip, quads[row], i, samples);
       for (int c = 0; c < CHANNELS; c++)
         add_product (sums[c].row[row], weights.word[i], samples[c]);
     }
@@ -78,7 +88,7 @@ add_quads (const HfGeneralStrip &strip, const PackedQuad<CHANNELS> quads[QUAD],
 }
 
 /* Leaves the thread's sums for one column of four rows in `partial`. */
-template <int CHANNELS, typename Sum, bool WEIGHTED = false>
+template <int CHANNELS, typename Sum, Samples SAMPLES = PLAIN>
 HF_INLINE void
 sum_across (const HfGeneralStrip &strip, int column, int y, int lane, RowSums<Sum> *partial)
 {
@@ -94,26 +104,26 @@ sum_across (const HfGeneralStrip &strip, int column, int y, int lane, RowSums<Su
   HF_NO_UNROLL
   for (int quad = lane; quad < axis.quads;) {
     Vector<QUAD> weights[AHEAD] = {};
-    PackedQuad<CHANNELS> quads[AHEAD][QUAD] = {};
+    Quad<CHANNELS, SAMPLES> quads[AHEAD][QUAD] = {};
     HF_UNROLL
     for (int j = 0; j < AHEAD;
          j++, quad += share.lanes, share.weights += axis.size << axis.lane_shift) {
       if (j == 0 || quad < axis.quads) {
         weights[j] = *share.weights;
-        load_quads<CHANNELS, QUAD> (strip.src, QUAD * source_quad (axis, share.first_quad + quad),
-                                    y, quads[j]);
+        load_quads<CHANNELS << (SAMPLES == DEEP), QUAD> (
+            strip.src, QUAD * source_quad (axis, share.first_quad + quad), y, quads[j]);
       }
     }
     HF_UNROLL
     for (int j = 0; j < AHEAD; j++)
-      add_quads<CHANNELS, Sum, WEIGHTED> (strip, quads[j], weights[j], sums);
+      add_quads<CHANNELS, Sum, SAMPLES> (strip, quads[j], weights[j], sums);
   }
   for (int c = 0; c < CHANNELS; c++)
     partial[c] = sums[c];
 }
 
 /* An item is one column of four rows. Blocks take them in the order of `between`. */
-template <int CHANNELS, typename Sum, bool WEIGHTED = false>
+template <int CHANNELS, typename Sum, Samples SAMPLES = PLAIN>
 HF_INLINE void
 filter_items (const HfGeneralStrip &strip)
 {
@@ -123,7 +133,7 @@ filter_items (const HfGeneralStrip &strip)
 
   if (thread_index () >> shift < items) {
     uint32_t item = first_item + (thread_index () >> shift), width = strip.dst.width;
-    sum_across<CHANNELS, Sum, WEIGHTED> (
+    sum_across<CHANNELS, Sum, SAMPLES> (
         strip, strip.left + item % width, QUAD * (strip.first_quad + item / width),
         thread_index () & ((1 << shift) - 1), partial + thread_index () * CHANNELS);
   }
@@ -137,12 +147,9 @@ filter_items (const HfGeneralStrip &strip)
       for (int row = 0; row < QUAD; row++)
         total.row[row] += lanes[lane * CHANNELS].row[row];
 
-    static_assert (HF_WIDE_BETWEEN_SHIFT == HF_BETWEEN_SHIFT, "both forms round alike");
     Vector<QUAD> values;
     for (int row = 0; row < QUAD; row++)
-      values.word[row] = WEIGHTED && !strip.wide
-                             ? hf_premultiplied_between ((int32_t) total.row[row])
-                             : hf_filter_wide_between (total.row[row]);
+      values.word[row] = hf_round_away_wide (total.row[row], strip.between_shift);
     ((Vector<QUAD> *) strip.between)[first_item * CHANNELS + i] = values;
   }
 }
@@ -161,10 +168,22 @@ filter_across (const HfGeneralArgs &args)
   else if (strip.alpha == HF_NO_ALPHA)
     filter_items<4, Sum> (strip);
   else
-    filter_items<4, Sum, true> (strip);
+    filter_items<4, Sum, WEIGHTED> (strip);
 }
 
-/* The thread's share of the sum for byte `sample` of output row `y`. */
+HF_INLINE void
+filter_across_deep (const HfGeneralArgs &args)
+{
+  const HfGeneralStrip &strip = args.strips[block_index ().z];
+  if (strip.src.channels == 1)
+    filter_items<1, int64_t, DEEP> (strip);
+  else if (strip.src.channels == 2)
+    filter_items<2, int64_t, DEEP> (strip);
+  else
+    filter_items<4, int64_t, DEEP> (strip);
+}
+
+/* The thread's share of the sum for `sample` of output row `y`. */
 HF_INLINE int64_t
 sum_down (const HfGeneralStrip &strip, int sample, int y, int lane)
 {
@@ -206,7 +225,7 @@ total_down (const HfGeneralStrip &strip, const int64_t *partial, int channel, in
   return total;
 }
 
-/* A block makes a few bytes of one row. */
+/* A block makes a few samples of one row. */
 HF_INLINE void
 filter_down (const HfGeneralArgs &args)
 {
@@ -225,10 +244,10 @@ filter_down (const HfGeneralArgs &args)
 
   int channel = (uint32_t) sample % strip.dst.channels;
   int64_t total = total_down (strip, partial, channel, y);
-  uint8_t *out = hf_plane_at (&strip.dst, 0, y) + sample;
+  uint8_t *row = hf_plane_at (&strip.dst, 0, y), *out = row + sample;
   if (strip.alpha == HF_NO_ALPHA) {
-    *out = strip.wide ? hf_filter_wide_result (&total, 0, HF_NO_ALPHA)
-                      : hf_filter_result ((int32_t) total);
+    hf_level_store (&strip.dst, strip.dst.type, row, sample,
+                    hf_filter_word_result (total, strip.dst.depth, strip.wide));
     return;
   }
   int64_t sums[] = { total, total_down (strip, partial + strip.alpha - channel, strip.alpha, y) };
@@ -243,4 +262,5 @@ HF_KERNEL (hf_filter_general_across_32, HfGeneralArgs, HF_GENERAL_THREADS, 6,
            filter_across<int32_t>)
 HF_KERNEL (hf_filter_general_across_64, HfGeneralArgs, HF_GENERAL_THREADS, 4,
            filter_across<int64_t>)
+HF_KERNEL (hf_filter_general_across_deep, HfGeneralArgs, HF_GENERAL_THREADS, 4, filter_across_deep)
 HF_KERNEL (hf_filter_general_down, HfGeneralArgs, HF_GENERAL_THREADS, 8, filter_down)

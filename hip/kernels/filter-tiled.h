@@ -12,12 +12,14 @@ enum {
 
 typedef enum {
   HF_TILED_BYTES,
+  HF_TILED_DEEP,    /* samples of two bytes, whose values between the passes fit two as well */
+  HF_TILED_DEEPEST, /* 16 bits and their overshoot need three */
   HF_TILED_PREMULTIPLIED,
 } HfTiledKind;
 
 /* The bytes of a sample as it is multiplied, and of a value between the passes. */
 #define HF_TILED_SAMPLE_DIGITS(kind) ((kind) == HF_TILED_BYTES ? 1 : 2)
-#define HF_TILED_BETWEEN_DIGITS(kind, parts) ((kind) == HF_TILED_BYTES ? 2 : 1 + (parts))
+#define HF_TILED_BETWEEN_DIGITS(kind, parts) ((kind) <= HF_TILED_DEEP ? 2 : 1 + (parts))
 
 /* How many a thread fetches of each of four rows. */
 #define HF_TILED_FETCHED_QUADS(pixel_bytes) ((pixel_bytes) < 4 ? 4 / (pixel_bytes) : 1)

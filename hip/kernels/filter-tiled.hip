@@ -118,8 +118,8 @@ HF_INLINE void
 filter_across (const HfTiledPlane &plane, Group group, uint32_t line, uint32_t to)
 {
   constexpr int DIGITS = F::SAMPLE_DIGITS;
-  constexpr uint32_t HALF = DIGITS == 1 ? HF_BETWEEN_HALF : 1 << (HF_WEIGHT_BITS - 1);
-  Sums<F, DIGITS> sums = start_sums<F, DIGITS> (plane.x, HALF, DIGITS);
+  uint32_t half = 1 << (between_shift<F> (plane) - 1);
+  Sums<F, DIGITS> sums = start_sums<F, DIGITS> (plane.x, half, DIGITS);
   uint32_t cell = line + group.start;
 
   add_quad (cell, plane.digit_bytes, group.weights, sums);
@@ -130,7 +130,7 @@ filter_across (const HfTiledPlane &plane, Group group, uint32_t line, uint32_t t
   uint32_t whole[QUAD], digits[F::GROUP][HF_MAX_CHANNELS];
   for (int i = 0; i < F::GROUP; i++) {
     join_powers (plane.x, sums, i, whole);
-    split_between<F> (whole, digits[i]);
+    split_between<F> (plane, whole, digits[i]);
   }
   for (int digit = 0; digit < F::BETWEEN_DIGITS; digit++, to += plane.slot_digit_bytes) {
     typename Whole<F::GROUP>::Words words;
@@ -168,20 +168,22 @@ start_column (const HfTiledPlane &plane, int strip, int first_row)
 {
   const HfPlane &dst = plane.dst;
   Seat seat = find_seat (plane.columns);
-  int byte = (strip * plane.columns.places + seat.place) * QUAD;
-  int bytes = dst.width * F::CHANNELS - byte;
-  bool is_whole = bytes >= QUAD && ((uint32_t) (uintptr_t) dst.data | dst.stride) % 4 == 0;
+  constexpr int SIZE = sizeof (Results<F>);
+  int byte = (strip * plane.columns.places + seat.place) * SIZE;
+  int bytes = dst.width * F::PIXEL_BYTES - byte;
+  bool is_whole = bytes >= SIZE && ((uint32_t) (uintptr_t) dst.data | dst.stride) % SIZE == 0;
   return { opaque (shared_address (plane.ring_offset + seat.place * QUAD * 4)), byte,
            bytes > 0 ? seat.round : NO_ROUND, is_whole ? (dst.height - first_row) / F::GROUP : 0 };
 }
 
 template <typename F>
 HF_INLINE void
-filter_down (const HfTiledPlane &plane, Group group, const Column &column, uint32_t rows[F::GROUP])
+filter_down (const HfTiledPlane &plane, Group group, const Column &column,
+             Results<F> rows[F::GROUP])
 {
   constexpr int DIGITS = F::BETWEEN_DIGITS;
-  constexpr uint32_t HALF = F::KIND == HF_TILED_BYTES ? HF_RESULT_HALF : 0;
-  Sums<F, DIGITS> sums = start_sums<F, DIGITS> (plane.y, HALF, DIGITS - 1);
+  uint32_t half = F::KIND == HF_TILED_PREMULTIPLIED ? 0 : 1 << (result_shift<F> (plane) - 1);
+  Sums<F, DIGITS> sums = start_sums<F, DIGITS> (plane.y, half, DIGITS - 1);
   uint32_t words = column.words + group.start, whole[QUAD];
 
   add_quad (words, plane.slot_digit_bytes, group.weights, sums);
@@ -199,17 +201,17 @@ filter_down (const HfTiledPlane &plane, Group group, const Column &column, uint3
 
 template <typename F>
 HF_INLINE void
-write_rows (const HfPlane &dst, const Column &column, int y, const uint32_t rows[F::GROUP])
+write_rows (const HfPlane &dst, const Column &column, int y, const Results<F> rows[F::GROUP])
 {
   uint32_t stride = dst.stride;
   uint8_t *out = dst.data + (y * stride + column.byte);
   if (column.group < column.whole_groups) {
     for (int row = 0; row < F::GROUP; row++, out += stride)
-      *(uint32_t *) out = rows[row];
+      *(Results<F> *) out = rows[row];
     return;
   }
   HF_NO_UNROLL
-  for (int i = 0; i < hf_min (dst.width * F::CHANNELS - column.byte, QUAD); i++)
+  for (int i = 0; i < hf_min (dst.width * F::PIXEL_BYTES - column.byte, sizeof *rows); i++)
     for (int row = 0; row < F::GROUP; row++)
       if (y + row < dst.height)
         out[row * stride + i] = (uint8_t) (rows[row] >> 8 * i);
@@ -225,7 +227,7 @@ filter_column (const HfTiledPlane &plane, Column &column, int groups, int first_
     Group group = load_group (plane.y, column.group);
     if (group.end_quad > end)
       break;
-    uint32_t rows[F::GROUP];
+    Results<F> rows[F::GROUP];
     filter_down<F> (plane, group, column, rows);
     write_rows<F> (plane.dst, column, first_row + column.group * F::GROUP, rows);
   }
@@ -293,11 +295,16 @@ filter_planar (const HfTiledArgs &args)
 #define KERNEL(name, ...)                                                                  \
   HF_KERNEL (hf_filter_tiled_##name, HfTiledArgs, HF_TILED_MAX_THREADS, HF_TILED_RESIDENT, \
              __VA_ARGS__)
-#define KERNELS(parts)                                           \
-  KERNEL (planar_##parts, filter_planar<HF_TILED_BYTES, parts>)  \
-  KERNEL (rgb_##parts, filter_packed<HF_TILED_BYTES, parts, 3>)  \
-  KERNEL (rgba_##parts, filter_packed<HF_TILED_BYTES, parts, 4>) \
-  KERNEL (premultiplied_##parts, filter_packed<HF_TILED_PREMULTIPLIED, parts, 4>)
+#define KERNELS(name, KIND, parts)                          \
+  KERNEL (name##planar_##parts, filter_planar<KIND, parts>) \
+  KERNEL (name##rgba_##parts, filter_packed<KIND, parts, 4>)
 
-KERNELS (1)
-KERNELS (2)
+KERNELS (, HF_TILED_BYTES, 1)
+KERNELS (, HF_TILED_BYTES, 2)
+KERNELS (deep_, HF_TILED_DEEP, 1)
+KERNELS (deep_, HF_TILED_DEEP, 2)
+KERNELS (deepest_, HF_TILED_DEEPEST, 2)
+KERNEL (rgb_1, filter_packed<HF_TILED_BYTES, 1, 3>)
+KERNEL (rgb_2, filter_packed<HF_TILED_BYTES, 2, 3>)
+KERNEL (premultiplied_1, filter_packed<HF_TILED_PREMULTIPLIED, 1, 4>)
+KERNEL (premultiplied_2, filter_packed<HF_TILED_PREMULTIPLIED, 2, 4>)

@@ -10,7 +10,9 @@ kernel_names = [
   'filter-tiled',
   'paste',
   'paste-rgb',
+  'recolor',
   'resample',
+  'transpose',
 ]
 # These use instructions that only NVIDIA has, from compute capability 8.0.
 ampere_kernel_names = ['filter-mma']

@@ -7,9 +7,9 @@ enum {
   HF_COLORS = 3,
 };
 
-/* An HfPasteLayer of RGB or RGBA bytes, with a mask of bytes or none, under an affine matrix and
- * with HF_ROUNDING_NEAREST. The picture's rows are whole, aligned words, and it and the mask are at
- * least two pixels wide. */
+/* An HfPasteLayer of three or four bytes to a pixel, with a mask of bytes or none, under an affine
+ * matrix and with HF_ROUNDING_NEAREST. The picture's rows are whole, aligned words, and it and the
+ * mask are at least two pixels wide. */
 typedef struct {
   float matrix[6];
   HfRect bounds[2];

@@ -2,7 +2,7 @@
  * thread starts the loads for all its samples before it uses any.
  *
  * A frame of four-byte pixels is read as words, whose bytes are put in the picture's order so that
- * no colour is converted. Triples (RGB) and planes (grey, NV12 and I420) are read as bytes. */
+ * no colour is converted. Triples (RGB) and planes are read a sample at a time. */
 #include "hip/kernels/layer-taps.h"
 #include "hip/kernels/paste-tiles.h"
 
@@ -120,7 +120,7 @@ blend_word (uint32_t pixel, bool has_alpha, const Sample &sample)
   float below = convert_byte (pixel, 3), share = sample.share;
   if (has_alpha & (below != 255.0f)) {
     pixel = pick_bytes (pixel, blend (below, 255.0f, share), 0, 1, 2, 4);
-    share = hf_color_share (below, share);
+    share = hf_color_share (hf_unit (below), share);
   }
 
   uint32_t bytes[HF_COLORS];
@@ -153,20 +153,23 @@ paste_words (const HfPasteRgbArgs &args, int, const HfRgbLayer &layer, Point fir
   }
 }
 
-template <int CHANNELS>
+template <HfSampleType TYPE, int CHANNELS>
 HF_INLINE void
-paste_bytes (const HfPasteRgbArgs &args, int grid, const HfRgbLayer &layer, Point first)
+paste_samples (const HfPasteRgbArgs &args, int grid, const HfRgbLayer &layer, Point first)
 {
   Sample samples[SAMPLES];
   if (!locate (args.tiles.frame, grid, layer, first, samples))
     return;
 
+  const HfPlane *plane = args.tiles.frame.planes;
+  float max = TYPE == HF_SAMPLE_UINT8 ? 255.0f : (float) hf_plane_max_level (plane);
   uint8_t *addresses[SAMPLES][CHANNELS];
-  uint32_t bytes[SAMPLES][CHANNELS];
+  uint32_t levels[SAMPLES][CHANNELS];
   for (int i = 0; i < SAMPLES; i++) {
     for (int c = 0; c < CHANNELS; c++) {
-      addresses[i][c] = hf_canvas_at (&args.tiles.frame, grid, samples[i].at.x, samples[i].at.y, c);
-      bytes[i][c] = samples[i].share != 0.0f ? *addresses[i][c] : 0;
+      addresses[i][c] =
+          hf_canvas_at (&args.tiles.frame, TYPE, grid, samples[i].at.x, samples[i].at.y, c);
+      levels[i][c] = samples[i].share != 0.0f ? hf_level_load (plane, TYPE, addresses[i][c], 0) : 0;
     }
   }
   sample_layer (layer, samples);
@@ -178,7 +181,8 @@ paste_bytes (const HfPasteRgbArgs &args, int grid, const HfRgbLayer &layer, Poin
       float color = layer.channels[grid + c].offset;
       for (int input = 0; input < HF_COLORS; input++)
         color = __builtin_fmaf (layer.channels[grid + c].gain[input], sample.colors[input], color);
-      *addresses[i][c] = (uint8_t) blend ((float) bytes[i][c], clamp (color, 255.0f), sample.share);
+      hf_level_store (plane, TYPE, addresses[i][c], 0,
+                      blend ((float) levels[i][c], clamp (color, max), sample.share));
     }
   }
 }
@@ -194,17 +198,24 @@ template <bool FEW>
 HF_INLINE void
 paste_on_triples (const HfPasteRgbArgs &args)
 {
-  paste_layers<FEW, paste_bytes<3>> (args, 0);
+  paste_layers<FEW, paste_samples<HF_SAMPLE_UINT8, 3>> (args, 0);
 }
 
-template <bool FEW>
+template <bool FEW, HfSampleType TYPE = HF_SAMPLE_UINT8>
 HF_INLINE void
 paste_on_planes (const HfPasteRgbArgs &args)
 {
   if (block_grid (args.tiles) == 0)
-    paste_layers<FEW, paste_bytes<1>> (args, 0);
+    paste_layers<FEW, paste_samples<TYPE, 1>> (args, 0);
   else
-    paste_layers<FEW, paste_bytes<2>> (args, 1);
+    paste_layers<FEW, paste_samples<TYPE, 2>> (args, 1);
+}
+
+template <bool FEW>
+HF_INLINE void
+paste_on_deep_planes (const HfPasteRgbArgs &args)
+{
+  paste_on_planes<FEW, HF_SAMPLE_UINT16> (args);
 }
 
 #define PASTE_KERNELS(frame)                                                                       \
@@ -214,3 +225,4 @@ paste_on_planes (const HfPasteRgbArgs &args)
 PASTE_KERNELS (words)
 PASTE_KERNELS (triples)
 PASTE_KERNELS (planes)
+PASTE_KERNELS (deep_planes)

@@ -7,7 +7,8 @@ HF_INLINE void
 paste_sample (const HfCanvas &frame, int grid, const HfPasteLayer &layer, Point at)
 {
   const HfPlane &plane = frame.planes[0];
-  bool has_words = plane.channels == 4 && ((uintptr_t) plane.data | plane.stride) % 4 == 0;
+  bool has_words =
+      hf_plane_pixel_size (&plane) == 4 && ((uintptr_t) plane.data | plane.stride) % 4 == 0;
   int channels = hf_canvas_channels (&frame, grid);
   uint32_t word = has_words ? *word_at (plane, at) : 0;
   HfLayerSample sample;
@@ -16,21 +17,19 @@ paste_sample (const HfCanvas &frame, int grid, const HfPasteLayer &layer, Point 
   HF_UNROLL
   for (int c = 0; c < HF_MAX_CHANNELS; c++)
     pixel.channel[c] = has_words || c >= channels ? byte_to_float (word, c)
-                                                  : *hf_canvas_at (&frame, grid, at.x, at.y, c);
+                                                  : hf_canvas_load (&frame, grid, at.x, at.y, c);
   if (!hf_layer_read (&frame, grid, &layer, at.x, at.y, &sample))
     return;
-  hf_layer_paste (&frame, grid, channels, &layer, &sample, &pixel);
+  hf_layer_paste (&frame, grid, channels, &layer, &sample, at.x, at.y, &pixel);
 
-  word = 0;
-  HF_UNROLL
-  for (int c = 0; c < HF_MAX_CHANNELS; c++) {
-    uint32_t byte = (uint32_t) clamp_floats (pixel.channel[c], 0, 255);
-    word |= byte << 8 * c;
-    if (!has_words && c < channels)
-      *hf_canvas_at (&frame, grid, at.x, at.y, c) = (uint8_t) byte;
+  if (!has_words) {
+    hf_canvas_store (&frame, grid, at.x, at.y, &pixel);
+    return;
   }
-  if (has_words)
-    *word_at (plane, at) = word;
+  word = 0;
+  for (int c = 0; c < HF_MAX_CHANNELS; c++)
+    word |= (uint32_t) clamp_floats (pixel.channel[c], 0, 255) << 8 * c;
+  *word_at (plane, at) = word;
 }
 
 HF_INLINE void

@@ -1,5 +1,6 @@
 /* Runs of four pixels, which fill whole words whatever their channels. In registers a pixel is one
- * word with its first channel lowest, and bytes beyond its channels are undefined. */
+ * word with its first channel lowest, and bytes beyond its channels are undefined. What only moves
+ * pixels takes a deep one, whose samples are 16 bits, for one of twice as many channels. */
 #pragma once
 
 #include "hip/kernels/prelude.h"
@@ -10,22 +11,31 @@ enum {
   QUAD = 4
 };
 
-template <int CHANNELS>
-HF_INLINE uint32_t
+template <int BYTES> struct PixelOf {
+  typedef uint32_t Type;
+};
+template <> struct PixelOf<8> {
+  typedef uint64_t Type;
+};
+/* The register for a pixel of that size. */
+template <int BYTES> using Pixel = typename PixelOf<BYTES>::Type;
+
+template <int BYTES>
+HF_INLINE Pixel<BYTES>
 load_pixel (const uint8_t *address)
 {
-  uint32_t pixel = 0;
-  for (int c = 0; c < CHANNELS; c++)
-    pixel |= (uint32_t) address[c] << 8 * c;
+  Pixel<BYTES> pixel = 0;
+  for (int i = 0; i < BYTES; i++)
+    pixel |= (Pixel<BYTES>) address[i] << 8 * i;
   return pixel;
 }
 
-template <int CHANNELS>
+template <int BYTES>
 HF_INLINE void
-store_pixel (uint8_t *address, uint32_t pixel)
+store_pixel (uint8_t *address, Pixel<BYTES> pixel)
 {
-  for (int c = 0; c < CHANNELS; c++)
-    address[c] = (uint8_t) (pixel >> 8 * c);
+  for (int i = 0; i < BYTES; i++)
+    address[i] = (uint8_t) (pixel >> 8 * i);
 }
 
 HF_INLINE uint32_t
@@ -90,6 +100,13 @@ unpack_channel (const PackedQuad<CHANNELS> &quad, int index, int channel)
   return extract_byte (quad.word[byte / 4], byte % 4);
 }
 
+/* Sample number `index` of words that hold two each, as in a plane of HF_SAMPLE_UINT16. */
+HF_INLINE int32_t
+unpack_level (const HfPlane &plane, const uint32_t *words, int index)
+{
+  return hf_word_to_level (&plane, words[index / 2] >> 16 * (index % 2));
+}
+
 HF_INLINE const uint8_t *
 clamped_row (const HfPlane &plane, int y, int byte)
 {
@@ -125,7 +142,7 @@ template <int CHANNELS, int ROWS>
 HF_INLINE void
 load_quads (const HfPlane &plane, int x, int y, PackedQuad<CHANNELS> quads[ROWS])
 {
-  constexpr int WIDEST = CHANNELS == 3 ? 1 : CHANNELS;
+  constexpr int WIDEST = CHANNELS == 3 ? 1 : CHANNELS < 4 ? CHANNELS : 4;
   typedef typename Whole<WIDEST>::Words Widest;
   uint32_t alignment = (uint32_t) (uintptr_t) plane.data | plane.stride;
 
@@ -133,13 +150,36 @@ load_quads (const HfPlane &plane, int x, int y, PackedQuad<CHANNELS> quads[ROWS]
     load_quads_by_bytes<CHANNELS, ROWS> (plane, x, y, quads);
   } else if (WIDEST > 1 && alignment % sizeof (Widest) == 0) {
     for (int row = 0; row < ROWS; row++) {
-      Widest words = *(const Widest *) clamped_row (plane, y + row, x * CHANNELS);
-      for (int i = 0; i < WIDEST; i++)
-        quads[row].word[i] = words[i];
+      for (int part = 0; part < CHANNELS / WIDEST; part++) {
+        Widest words = ((const Widest *) clamped_row (plane, y + row, x * CHANNELS))[part];
+        for (int i = 0; i < WIDEST; i++)
+          quads[row].word[part * WIDEST + i] = words[i];
+      }
     }
   } else {
     for (int row = 0; row < ROWS; row++)
       quads[row] = *(const PackedQuad<CHANNELS> *) clamped_row (plane, y + row, x * CHANNELS);
+  }
+}
+
+/* Four pixels as the words that hold them in memory. */
+template <int CHANNELS>
+HF_INLINE void
+pack_quad (const uint32_t pixels[QUAD], uint32_t words[CHANNELS])
+{
+  if (CHANNELS == 1) {
+    words[0] = pick_bytes (pick_bytes (pixels[0], pixels[1], 0, 4, 0, 0),
+                           pick_bytes (pixels[2], pixels[3], 0, 4, 0, 0), 0, 1, 4, 5);
+  } else if (CHANNELS == 2) {
+    words[0] = pick_bytes (pixels[0], pixels[1], 0, 1, 4, 5);
+    words[1] = pick_bytes (pixels[2], pixels[3], 0, 1, 4, 5);
+  } else if (CHANNELS == 3) {
+    words[0] = pick_bytes (pixels[0], pixels[1], 0, 1, 2, 4);
+    words[1] = pick_bytes (pixels[1], pixels[2], 1, 2, 4, 5);
+    words[2] = pick_bytes (pixels[2], pixels[3], 2, 4, 5, 6);
+  } else {
+    for (int i = 0; i < QUAD; i++)
+      words[i] = pixels[i];
   }
 }
 
@@ -155,23 +195,10 @@ store_quad (uint8_t *address, int count, const uint32_t pixels[QUAD])
     return;
   }
 
-  uint32_t *words = (uint32_t *) address;
-  if (CHANNELS == 1) {
-    words[0] = pick_bytes (pick_bytes (pixels[0], pixels[1], 0, 4, 0, 0),
-                           pick_bytes (pixels[2], pixels[3], 0, 4, 0, 0), 0, 1, 4, 5);
-  } else if (CHANNELS == 2) {
-    words[0] = pick_bytes (pixels[0], pixels[1], 0, 1, 4, 5);
-    words[1] = pick_bytes (pixels[2], pixels[3], 0, 1, 4, 5);
-  } else if (CHANNELS == 3) {
-    words[0] = pick_bytes (pixels[0], pixels[1], 0, 1, 2, 4);
-    words[1] = pick_bytes (pixels[1], pixels[2], 1, 2, 4, 5);
-    words[2] = pick_bytes (pixels[2], pixels[3], 2, 4, 5, 6);
-  } else if (is_aligned (address, sizeof (Vector<QUAD>))) {
+  if (CHANNELS == 4 && is_aligned (address, sizeof (Vector<QUAD>)))
     *(Vector<QUAD> *) address = { { pixels[0], pixels[1], pixels[2], pixels[3] } };
-  } else {
-    for (int i = 0; i < QUAD; i++)
-      words[i] = pixels[i];
-  }
+  else
+    pack_quad<CHANNELS> (pixels, (uint32_t *) address);
 }
 
 /* The top bytes of four words, as one word. */
@@ -197,9 +224,14 @@ transpose_quad (const uint32_t pixels[QUAD], uint32_t channels[HF_MAX_CHANNELS])
 /* The same from the words that hold four pixels in memory. */
 template <int CHANNELS>
 HF_INLINE void
-split_quad (const uint32_t words[CHANNELS], uint32_t channels[HF_MAX_CHANNELS])
+split_quad (const uint32_t words[CHANNELS], uint32_t channels[CHANNELS])
 {
-  if constexpr (CHANNELS == 4) {
+  if constexpr (CHANNELS == 8) {
+    for (int half = 0; half < 2; half++) {
+      uint32_t halves[QUAD] = { words[half], words[2 + half], words[4 + half], words[6 + half] };
+      transpose_quad (halves, channels + 4 * half);
+    }
+  } else if constexpr (CHANNELS == 4) {
     transpose_quad (words, channels);
   } else if constexpr (CHANNELS == 3) {
     uint32_t left = pick_bytes (words[0], words[1], 0, 3, 1, 4);

@@ -1,12 +1,9 @@
 /* Warps and remaps, in the tiles of gather.h. A thread finds the positions of a batch of its rows
  * and, if all lie well inside the source, loads all their taps before it uses the first. Any other
  * batch goes pixel by pixel through the border. */
-#include "hip/kernels/taps.h"
+#include "hip/kernels/interpolation.h"
 
 #include "hip/kernels/resample.h"
-
-template <HfResampleMethod METHOD>
-constexpr int taps_of = METHOD == HF_RESAMPLE_NEAREST ? 1 : 2 * METHOD;
 
 template <typename Residual, int N>
 HF_INLINE void
@@ -111,9 +108,10 @@ template <int CHANNELS, int TAPS>
 HF_INLINE void
 load_taps (const HfPlane &src, uint32_t x, uint32_t y, Run<CHANNELS, TAPS> runs[TAPS])
 {
-  constexpr int LOADS = (CHANNELS * TAPS + (CHANNELS == 4 ? 0 : 3) + 3) / 4;
-  uint32_t lead = CHANNELS == 4 ? 0 : (uintptr_t) src.data % 4, pitch = (uint32_t) src.stride / 4;
-  uint32_t byte = x * CHANNELS + lead, first = y * pitch + (CHANNELS == 4 ? x : byte / 4);
+  constexpr int LOADS = (CHANNELS * TAPS + (CHANNELS >= 4 ? 0 : 3) + 3) / 4;
+  uint32_t lead = CHANNELS >= 4 ? 0 : (uintptr_t) src.data % 4, pitch = (uint32_t) src.stride / 4;
+  uint32_t byte = x * CHANNELS + lead,
+           first = y * pitch + (CHANNELS >= 4 ? x * (CHANNELS / 4) : byte / 4);
 
   HF_UNROLL
   for (int j = 0; j < TAPS; j++) {
@@ -123,87 +121,13 @@ load_taps (const HfPlane &src, uint32_t x, uint32_t y, Run<CHANNELS, TAPS> runs[
       words[i] = row[i];
     runs[j] = {};
     for (int i = 0; i < Run<CHANNELS, TAPS>::WORDS; i++)
-      runs[j].word[i] = CHANNELS == 4 ? words[i] : shift_bytes (words[i], words[i + 1], byte);
+      runs[j].word[i] = CHANNELS >= 4 ? words[i] : shift_bytes (words[i], words[i + 1], byte);
   }
 }
 
-template <int CHANNELS>
-HF_INLINE uint32_t
-interpolate (const HfSampler &, const Run<CHANNELS, 1> runs[1], HfPosition)
-{
-  return runs[0].word[0];
-}
-
-template <int CHANNELS>
-HF_INLINE uint32_t
-interpolate (const HfSampler &, const Run<CHANNELS, 2> runs[2], HfPosition position)
-{
-  constexpr int HALF = 1 << (HF_WEIGHT_BITS - 1), TO_TOP = 16 - HF_WEIGHT_BITS;
-  constexpr uint32_t SCALE = 1 << (HF_WEIGHT_BITS - HF_POSITION_BITS), TO_RIGHT = 0xffff;
-  int32_t phase_x = hf_resample_phase (position.x), phase_y = hf_resample_phase (position.y);
-  int32_t weights[4], sums[HF_MAX_CHANNELS] = { HALF, HALF, HALF, HALF };
-
-  /* Adding a multiple of TO_RIGHT to a pair moves that much weight from its first tap to its
-   * second. */
-  hf_bilinear_weights (phase_x, phase_y, weights);
-  uint32_t bottom = weights[3] * TO_RIGHT + phase_y * SCALE;
-  uint32_t top = phase_x * (SCALE * TO_RIGHT) + (1 << HF_WEIGHT_BITS) - bottom;
-  add_run (runs[0], &top, sums);
-  add_run (runs[1], &bottom, sums);
-
-  if (CHANNELS == 1)
-    return sums[0] >> HF_WEIGHT_BITS;
-  return pick_bytes (pick_bytes (sums[0], sums[1], 1, 2, 5, 6) << TO_TOP,
-                     pick_bytes (sums[2], sums[3], 1, 2, 5, 6) << TO_TOP, 1, 3, 5, 7);
-}
-
-/* A narrow separable filter over a square of taps. */
-template <int CHANNELS, int TAPS>
-HF_INLINE uint32_t
-filter_taps (const Run<CHANNELS, TAPS> runs[TAPS], const uint32_t *across, const int32_t *down)
-{
-  int32_t sums[HF_MAX_CHANNELS] = { HF_RESULT_HALF, HF_RESULT_HALF, HF_RESULT_HALF,
-                                    HF_RESULT_HALF };
-  HF_UNROLL
-  for (int j = 0; j < TAPS; j++) {
-    int32_t row[HF_MAX_CHANNELS] = { HF_BETWEEN_HALF, HF_BETWEEN_HALF, HF_BETWEEN_HALF,
-                                     HF_BETWEEN_HALF };
-    add_run (runs[j], across, row);
-    for (int c = 0; c < CHANNELS; c++)
-      sums[c] += multiply_signed_24 (down[j], row[c] >> HF_BETWEEN_SHIFT);
-  }
-  for (int c = 0; c < HF_MAX_CHANNELS; c++)
-    sums[c] >>= HF_RESULT_SHIFT;
-  return pack_clamped (sums);
-}
-
-template <int CHANNELS>
-HF_INLINE uint32_t
-interpolate (const HfSampler &, const Run<CHANNELS, 4> runs[4], HfPosition position)
-{
-  int32_t across[4], down[4];
-  hf_bicubic_weights (hf_resample_phase (position.x), across);
-  hf_bicubic_weights (hf_resample_phase (position.y), down);
-  uint32_t pairs[2] = { pair_of (across[0], across[1]), pair_of (across[2], across[3]) };
-  return filter_taps (runs, pairs, down);
-}
-
-template <int CHANNELS>
-HF_INLINE uint32_t
-interpolate (const HfSampler &sampler, const Run<CHANNELS, 6> runs[6], HfPosition position)
-{
-  const Vector<4> *phases = (const Vector<4> *) sampler.phases;
-  Vector<4> across = phases[hf_resample_phase (position.x)];
-  Vector<4> pairs = phases[hf_resample_phase (position.y)];
-  int32_t down[6];
-  for (int j = 0; j < 6; j++)
-    down[j] = (int16_t) (pairs.word[j / 2] >> 16 * (j % 2));
-  return filter_taps (runs, across.word, down);
-}
-
-template <HfResampleMethod METHOD, int CHANNELS, int N>
+template <HfResampleMethod METHOD, bool DEEP, int CHANNELS, int N>
 HF_INLINE void
-resample_inner (const HfSampler &sampler, const HfPosition positions[N], uint32_t pixels[N])
+resample_inner (const HfSampler &sampler, const HfPosition positions[N], Pixel<CHANNELS> pixels[N])
 {
   constexpr int TAPS = taps_of<METHOD>;
   Run<CHANNELS, TAPS> runs[N][TAPS];
@@ -219,7 +143,7 @@ resample_inner (const HfSampler &sampler, const HfPosition positions[N], uint32_
   HF_UNROLL
   for (int turn = 0; turn < N; turn++) {
     int i = turn * 3 % N;
-    pixels[i] = interpolate (sampler, runs[i], positions[i]);
+    pixels[i] = interpolate<DEEP> (sampler, runs[i], positions[i]);
   }
 }
 
@@ -233,14 +157,14 @@ is_far_outside (const HfPlane &src, HfPosition position)
 }
 
 /* Gathers the taps byte by byte, through the border. */
-template <HfResampleMethod METHOD, int CHANNELS>
-HF_INLINE uint32_t
+template <HfResampleMethod METHOD, bool DEEP, int CHANNELS>
+HF_INLINE Pixel<CHANNELS>
 resample_anywhere (const HfSampler &sampler, HfPosition position)
 {
   constexpr int TAPS = taps_of<METHOD>;
   if (position.x == HF_POSITION_NONE ||
       (sampler.border == HF_BORDER_CONSTANT && is_far_outside (sampler.src, position)))
-    return pixel_word (sampler.border_color);
+    return load_pixel<CHANNELS> (sampler.border_color.channel);
 
   int32_t columns[TAPS], rows[TAPS];
   HF_UNROLL
@@ -255,55 +179,56 @@ resample_anywhere (const HfSampler &sampler, HfPosition position)
   HF_UNROLL
   for (int tap = 0; tap < TAPS * TAPS; tap++) {
     int32_t column = columns[tap % TAPS], row = rows[tap / TAPS];
-    uint32_t inside =
+    auto inside =
         load_pixel<CHANNELS> (hf_plane_at (&sampler.src, hf_max (column, 0), hf_max (row, 0)));
-    uint32_t outside = load_pixel<CHANNELS> (sampler.border_color.channel);
+    auto outside = load_pixel<CHANNELS> (sampler.border_color.channel);
     int byte = tap % TAPS * CHANNELS;
     uint64_t placed = (uint64_t) ((column | row) < 0 ? outside : inside) << 8 * (byte % 4);
     runs[tap / TAPS].word[byte / 4] |= (uint32_t) placed;
     runs[tap / TAPS].word[byte / 4 + 1] |= (uint32_t) (placed >> 32);
   }
-  return interpolate (sampler, runs, position);
+  return interpolate<DEEP> (sampler, runs, position);
 }
 
-template <HfResampleMethod METHOD, int CHANNELS>
+template <HfResampleMethod METHOD, bool DEEP, int CHANNELS>
 HF_INLINE void
 resample_tile (const HfResamplePlane &plane, Place place)
 {
-  constexpr int BATCH = METHOD == HF_RESAMPLE_LANCZOS ? 1 : METHOD == HF_RESAMPLE_BICUBIC ? 4 : 8;
+  constexpr int MOST = METHOD == HF_RESAMPLE_LANCZOS ? 1 : METHOD == HF_RESAMPLE_BICUBIC ? 4 : 8;
+  constexpr int BATCH = CHANNELS == 8 ? (MOST + 1) / 2 : MOST;
   int rows = hf_min (count_rows (plane.dst, place, place.y), HF_GATHER_ROWS);
   int done = 0;
 
   HF_NO_UNROLL
   for (; done < HF_GATHER_ROWS; done += BATCH) {
     HfPosition positions[BATCH];
-    uint32_t pixels[BATCH];
+    Pixel<CHANNELS> pixels[BATCH];
     if (done >= rows || !find_positions<BATCH> (plane, place, row_of (place, done), positions))
       break;
-    resample_inner<METHOD, CHANNELS, BATCH> (plane.sampler, positions, pixels);
+    resample_inner<METHOD, DEEP, CHANNELS, BATCH> (plane.sampler, positions, pixels);
     put_pixels<CHANNELS, BATCH> (plane.dst, place, row_of (place, done), pixels);
   }
 
   HF_NO_UNROLL
   for (; done < rows; done++) {
     HfPosition position = exact_position (plane, place, row_of (place, done));
-    uint32_t pixel = resample_anywhere<METHOD, CHANNELS> (plane.sampler, position);
+    Pixel<CHANNELS> pixel = resample_anywhere<METHOD, DEEP, CHANNELS> (plane.sampler, position);
     put_pixels<CHANNELS, 1> (plane.dst, place, row_of (place, done), &pixel);
   }
   finish_tile<CHANNELS> (plane.dst, place);
 }
 
 /* Half a row of narrower pixels would be too short a piece to write. */
-template <HfResampleMethod METHOD, int CHANNELS>
+template <HfResampleMethod METHOD, bool DEEP, int CHANNELS>
 HF_INLINE void
 resample_packed (const HfResampleArgs &args)
 {
-  resample_tile<METHOD, CHANNELS> (
-      args.planes[0], find_place (block_index ().x, block_index ().y, CHANNELS == 4 ? 2 : 1));
+  resample_tile<METHOD, DEEP, CHANNELS> (
+      args.planes[0], find_place (block_index ().x, block_index ().y, CHANNELS >= 4 ? 2 : 1));
 }
 
 /* Planes of one or two channels. */
-template <HfResampleMethod METHOD>
+template <HfResampleMethod METHOD, bool DEEP>
 HF_INLINE void
 resample_planar (const HfResampleArgs &args)
 {
@@ -315,9 +240,9 @@ resample_planar (const HfResampleArgs &args)
   if (block.x >= plane.tiles_across)
     return;
   if (plane.dst.channels == 1)
-    resample_tile<METHOD, 1> (plane, place);
+    resample_tile<METHOD, DEEP, 1 << DEEP> (plane, place);
   else
-    resample_tile<METHOD, 2> (plane, place);
+    resample_tile<METHOD, DEEP, 2 << DEEP> (plane, place);
 }
 
 /* By the definition in pixel/resample.h. */
@@ -338,14 +263,17 @@ resample_weighted (const HfResampleArgs &args)
   }
 }
 
-#define RESAMPLE_KERNELS(name, METHOD, resident)                                                  \
-  HF_KERNEL (name##_1, HfResampleArgs, HF_GATHER_THREADS, resident, resample_packed<METHOD, 1>)   \
-  HF_KERNEL (name##_planar, HfResampleArgs, HF_GATHER_THREADS, resident, resample_planar<METHOD>) \
-  HF_KERNEL (name##_3, HfResampleArgs, HF_GATHER_THREADS, resident, resample_packed<METHOD, 3>)   \
-  HF_KERNEL (name##_4, HfResampleArgs, HF_GATHER_THREADS, resident, resample_packed<METHOD, 4>)
+#define KERNEL(name, ...) HF_KERNEL (name, HfResampleArgs, HF_GATHER_THREADS, __VA_ARGS__)
+#define RESAMPLE_KERNELS(name, METHOD, resident)                           \
+  KERNEL (name##_1, resident, resample_packed<METHOD, false, 1>)           \
+  KERNEL (name##_planar, resident, resample_planar<METHOD, false>)         \
+  KERNEL (name##_3, resident, resample_packed<METHOD, false, 3>)           \
+  KERNEL (name##_4, resident, resample_packed<METHOD, false, 4>)           \
+  KERNEL (name##_deep_planar, resident - 2, resample_planar<METHOD, true>) \
+  KERNEL (name##_deep_4, resident - 2, resample_packed<METHOD, true, 8>)
 
 RESAMPLE_KERNELS (hf_resample_nearest, HF_RESAMPLE_NEAREST, 10)
 RESAMPLE_KERNELS (hf_resample_bilinear, HF_RESAMPLE_BILINEAR, 10)
 RESAMPLE_KERNELS (hf_resample_bicubic, HF_RESAMPLE_BICUBIC, 8)
 RESAMPLE_KERNELS (hf_resample_lanczos, HF_RESAMPLE_LANCZOS, 6)
-HF_KERNEL (hf_resample_weighted_4, HfResampleArgs, HF_GATHER_THREADS, 8, resample_weighted)
+KERNEL (hf_resample_weighted_4, 8, resample_weighted)

@@ -12,5 +12,5 @@ typedef struct {
 HF_INLINE int
 hf_stack_plane (const HfStack *stack, int row)
 {
-  return (row >= stack->first_row[1]) + (row >= stack->first_row[2]);
+  return (row >= stack->first_row[1]) + (row >= stack->first_row[2]) + (row >= stack->first_row[3]);
 }

@@ -78,10 +78,10 @@ count_rows (const HfPlane &dst, Place place, int y)
 
 template <int CHANNELS>
 HF_INLINE void
-store_aligned_pixel (uint8_t *address, uint32_t pixel)
+store_aligned_pixel (uint8_t *address, Pixel<CHANNELS> pixel)
 {
-  if (CHANNELS == 4)
-    *(uint32_t *) address = pixel;
+  if (CHANNELS >= 4)
+    *(Pixel<CHANNELS> *) address = pixel;
   else if (CHANNELS == 2)
     *(uint16_t *) address = (uint16_t) pixel;
   else
@@ -92,7 +92,7 @@ store_aligned_pixel (uint8_t *address, uint32_t pixel)
  * channels wait in shared memory for finish_tile, which can write them as words. */
 template <int CHANNELS, int N, int WIDTH = HF_GATHER_TILE>
 HF_INLINE void
-put_pixels (const HfPlane &dst, Place place, int y, const uint32_t *pixels)
+put_pixels (const HfPlane &dst, Place place, int y, const Pixel<CHANNELS> *pixels)
 {
   if (CHANNELS == 3) {
     for (int i = 0; i < N; i++)

@@ -12,7 +12,8 @@
 template <HfTiledKind KIND_, int PARTS_, int CHANNELS_> struct Form {
   static constexpr HfTiledKind KIND = KIND_;
   static constexpr int PARTS = PARTS_, CHANNELS = CHANNELS_, GROUP = HF_TILED_GROUP (PARTS);
-  static constexpr int PIXEL_BYTES = CHANNELS;
+  static constexpr bool IS_DEEP = KIND == HF_TILED_DEEP || KIND == HF_TILED_DEEPEST;
+  static constexpr int SAMPLE_BYTES = 1 + IS_DEEP, PIXEL_BYTES = CHANNELS * SAMPLE_BYTES;
   static constexpr int SAMPLE_DIGITS = HF_TILED_SAMPLE_DIGITS (KIND);
   static constexpr int BETWEEN_DIGITS = HF_TILED_BETWEEN_DIGITS (KIND, PARTS);
   static constexpr uint32_t FLIP = PARTS == 2 ? 0x80808080 : 0;
@@ -41,6 +42,12 @@ split_digits (const HfTiledPlane &plane, const uint32_t *words)
   QuadDigits<F> digits;
   if constexpr (F::KIND == HF_TILED_BYTES) {
     split_quad<F::CHANNELS> (words, digits.word);
+  } else if constexpr (F::IS_DEEP) {
+    const HfPlane &src = plane.source.src;
+    uint32_t levels[F::PIXEL_BYTES];
+    for (int i = 0; i < F::PIXEL_BYTES; i++)
+      levels[i] = words[i] >> src.shift & hf_plane_max_level (&src) * 0x10001u;
+    split_quad<F::PIXEL_BYTES> (levels, digits.word);
   } else {
     int alpha = plane.source.alpha;
     for (int c = 0; c < F::CHANNELS; c += 2) {
@@ -56,16 +63,35 @@ split_digits (const HfTiledPlane &plane, const uint32_t *words)
   return digits;
 }
 
+/* The bits that are rounded away after the first pass. */
+template <typename F>
+HF_INLINE int
+between_shift (const HfTiledPlane &plane)
+{
+  return F::KIND == HF_TILED_BYTES  ? HF_BETWEEN_SHIFT
+         : F::KIND == HF_TILED_DEEP ? hf_between_shift (plane.dst.depth)
+                                    : HF_WEIGHT_BITS;
+}
+
+/* And after the second. */
+template <typename F>
+HF_INLINE int
+result_shift (const HfTiledPlane &plane)
+{
+  return 2 * HF_WEIGHT_BITS - between_shift<F> (plane);
+}
+
 /* The values between the passes, from four rows' sums that include the half that rounds. */
 template <typename F>
 HF_INLINE void
-split_between (const uint32_t sums[QUAD], uint32_t digits[HF_MAX_CHANNELS])
+split_between (const HfTiledPlane &plane, const uint32_t sums[QUAD],
+               uint32_t digits[HF_MAX_CHANNELS])
 {
   static_assert (HF_BETWEEN_SHIFT == 8, "for bytes, the shift is a choice of bytes");
   constexpr int FIRST = F::KIND == HF_TILED_BYTES;
   uint32_t values[QUAD];
   for (int row = 0; row < QUAD; row++)
-    values[row] = FIRST ? sums[row] : (int32_t) sums[row] >> HF_WEIGHT_BITS;
+    values[row] = FIRST ? sums[row] : (int32_t) sums[row] >> between_shift<F> (plane);
 
   for (int i = 0; i < F::BETWEEN_DIGITS; i += 2) {
     int a = FIRST + i, b = a + 1;
@@ -95,13 +121,26 @@ unpremultiply (const uint32_t sums[HF_MAX_CHANNELS], int alpha)
   return reorder_bytes (pack_clamped (results), alpha == 0 ? 0x00020103 : 0x03020100);
 }
 
-/* Four samples of an output row, from their sums. Those of bytes include the half that rounds. */
+/* Four samples of an output row, as they lie in memory. */
+template <typename F> using Results = Pixel<QUAD * F::SAMPLE_BYTES>;
+
+/* Unless they are premultiplied, the sums include the half that rounds. */
 template <typename F>
-HF_INLINE uint32_t
+HF_INLINE Results<F>
 pack_results (const HfTiledPlane &plane, const uint32_t sums[QUAD])
 {
   if (F::KIND == HF_TILED_PREMULTIPLIED)
     return unpremultiply (sums, plane.source.alpha);
+  if constexpr (F::IS_DEEP) {
+    uint32_t levels[QUAD];
+    for (int i = 0; i < QUAD; i++) {
+      levels[i] = (int32_t) sums[i] >> result_shift<F> (plane);
+      if (F::PARTS == 2)
+        levels[i] = hf_clamp (levels[i], 0, hf_plane_max_level (&plane.dst));
+    }
+    return (uint64_t) ((levels[2] | levels[3] << 16) << plane.dst.shift) << 32 |
+           (levels[0] | levels[1] << 16) << plane.dst.shift;
+  }
 
   /* The results become the top bytes. Without negative weights, nothing needs clamping. */
   uint32_t held[QUAD];

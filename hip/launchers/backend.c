@@ -63,9 +63,14 @@ launch_jobs (HfBackend *backend, const HfPass *pass, int first, GError **error)
     case HF_PASS_FILTER:
       return hf_gpu_filter (backend, jobs, n_planes, error) ? n_planes : 0;
     case HF_PASS_RESAMPLE:
+      n_planes = hf_gpu_count_resample_planes (jobs, n_planes);
       return hf_gpu_resample (backend, jobs, n_planes, error) ? n_planes : 0;
     case HF_PASS_CONVERT:
       return hf_gpu_convert (backend, jobs, error) ? 1 : 0;
+    case HF_PASS_RECOLOR:
+      return hf_gpu_recolor (backend, jobs, error) ? 1 : 0;
+    case HF_PASS_PACK:
+      return hf_gpu_pack (backend, jobs, error) ? 1 : 0;
     case HF_PASS_PASTE:
       return hf_gpu_paste (backend, jobs, error) ? 1 : 0;
     case HF_PASS_CUT:

@@ -87,8 +87,8 @@ get_pattern (HfBackend *backend, const HfFilterTask *task, bool to_rgb)
   if (!pattern) {
     pattern = g_new0 (Pattern, 1);
     pattern->suits = hf_filter_is_usual (filter) && filter->border == HF_BORDER_REPLICATE &&
-                     read_pattern (&pattern->x, &filter->x, filter->src_width, to_rgb) &&
-                     read_pattern (&pattern->y, &filter->y, filter->src_height, to_rgb);
+                     read_pattern (&pattern->x, &filter->x, filter->src.width, to_rgb) &&
+                     read_pattern (&pattern->y, &filter->y, filter->src.height, to_rgb);
     hf_derived_set (task->derived, backend, pattern, g_free);
   }
   return pattern;
@@ -123,7 +123,7 @@ to_rgb_suits (HfBackend *backend, const HfFusedTask *task)
         memcmp (&own->y, &first->y, sizeof own->y) != 0)
       return false;
   }
-  return task->jobs[0].n_src == HF_MAX_PLANES || planes[1].src.channels == 2;
+  return task->jobs[0].n_src == 3 || planes[1].src.channels == 2;
 }
 
 static gboolean

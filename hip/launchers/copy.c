@@ -16,14 +16,14 @@ describe (const HfCopyJob *job)
     .dst = job->dst.data,
     .src_stride = job->src.stride,
     .dst_stride = job->dst.stride,
-    .row_bytes = job->dst.width * job->dst.channels,
+    .row_bytes = job->dst.width * hf_plane_pixel_size (&job->dst),
     .height = job->dst.height,
     .alignment = alignment == 16  ? 16
                  : alignment >= 4 ? 4
                                   : 1,
   };
   for (gsize i = 0; i < sizeof rect.pattern; i++)
-    ((uint8_t *) rect.pattern)[i] = job->color.channel[i % job->dst.channels];
+    ((uint8_t *) rect.pattern)[i] = job->color.channel[i % hf_plane_pixel_size (&job->dst)];
   return rect;
 }
 

@@ -22,10 +22,14 @@ static bool
 direct_suits (HfBackend *backend, const HfFilterTask *task)
 {
   const HfFilter *filter = task->filter;
-  return hf_filter_is_usual (filter) &&
-         axis_suits (&filter->x, filter->src_width, filter->border) &&
-         axis_suits (&filter->y, filter->src_height, filter->border) &&
-         (filter->channels == 3 || hf_plane_alignment (&task->src) >= filter->channels);
+  /* The tiled kernel enlarges deep samples faster. */
+  bool reduces = task->dst.width <= task->src.width && task->dst.height <= task->src.height;
+  return !filter->wide && filter->alpha == HF_NO_ALPHA &&
+         (reduces || task->src.type == HF_SAMPLE_UINT8) &&
+         axis_suits (&filter->x, filter->src.width, filter->border) &&
+         axis_suits (&filter->y, filter->src.height, filter->border) &&
+         (filter->src.channels == 3 ||
+          hf_plane_alignment (&task->src) >= hf_plane_pixel_size (&task->src));
 }
 
 /* The mma kernel is the faster where neighbours share their taps, and on long rows of one or two
@@ -100,7 +104,9 @@ static gboolean
 run_kind (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, bool rgb, GError **error)
 {
   HfLaunch launch = { .module = &hf_module_filter_direct,
-                      .kernel = rgb ? "hf_filter_direct_3" : "hf_filter_direct" };
+                      .kernel = rgb                                   ? "hf_filter_direct_3"
+                                : tasks->src.type == HF_SAMPLE_UINT16 ? "hf_filter_direct_deep"
+                                                                      : "hf_filter_direct" };
   HfDirectArgs args = { 0 };
   int n_planes = 0;
 

@@ -135,19 +135,24 @@ choose_rows (HfGeneralStrip *strip, const HfGeneralOutput *outputs)
 }
 
 static void
-describe_border (HfGeneralStrip *strip, const HfFilter *filter)
+describe_arithmetic (HfGeneralStrip *strip, const HfFilter *filter)
 {
+  const HfPlane *src = &filter->src;
   const uint8_t *color = filter->border_color.channel;
   int bits = filter->wide ? HF_WIDE_WEIGHT_BITS : HF_WEIGHT_BITS;
+  bool premultiplies = !filter->wide && filter->alpha != HF_NO_ALPHA;
 
-  for (int c = 0; c < filter->channels; c++) {
-    if (filter->wide || filter->alpha == HF_NO_ALPHA) {
-      strip->border_samples[c] = hf_weighted_sample (color, c, filter->alpha);
-      strip->border_between[c] = strip->border_samples[c] << (bits - HF_BETWEEN_SHIFT);
-    } else {
-      strip->border_between[c] = strip->border_samples[c] =
-          hf_premultiply (color, c, filter->alpha);
-    }
+  strip->alpha = filter->alpha;
+  strip->wide = filter->wide;
+  strip->between_shift = filter->wide    ? HF_WIDE_BETWEEN_SHIFT
+                         : premultiplies ? HF_WEIGHT_BITS
+                                         : hf_between_shift (src->depth);
+  for (int c = 0; c < src->channels; c++) {
+    strip->border_samples[c] = premultiplies ? hf_premultiply (color, c, filter->alpha)
+                               : src->type == HF_SAMPLE_UINT8
+                                   ? hf_weighted_sample (color, c, filter->alpha)
+                                   : hf_level_load (src, src->type, color, c);
+    strip->border_between[c] = strip->border_samples[c] << (bits - strip->between_shift);
   }
 }
 
@@ -180,25 +185,23 @@ plan_new (HfStream *stream, const HfFilter *filter, GError **error)
   HfBorder across = filter->border == HF_BORDER_WRAP_X ? HF_BORDER_WRAP : filter->border;
   HfBorder down = filter->border == HF_BORDER_WRAP_X ? HF_BORDER_REPLICATE : filter->border;
   g_autofree HfGeneralOutput *columns =
-      place_outputs (&strip->x, &filter->x, across, filter->src_width);
+      place_outputs (&strip->x, &filter->x, across, filter->src.width);
   g_autofree HfGeneralOutput *rows =
-      place_outputs (&strip->y, &filter->y, down, filter->src_height);
+      place_outputs (&strip->y, &filter->y, down, filter->src.height);
 
   strip->x.lane_shift = choose_lane_shift (&strip->x, HF_GENERAL_ACROSS_LANE_SHIFT);
   strip->y.lane_shift = choose_lane_shift (&strip->y, HF_GENERAL_DOWN_LANE_SHIFT);
   choose_rows (strip, rows);
-  describe_border (strip, filter);
-  strip->alpha = filter->alpha;
-  strip->wide = filter->wide;
+  describe_arithmetic (strip, filter);
   plan->needs_64_bits =
       filter->wide && (filter->alpha != HF_NO_ALPHA || !fits_32_bits (&filter->x));
 
   plan->strip_width =
-      MIN (filter->x.size, (int) (MAX_BETWEEN_BYTES / column_bytes (strip, filter->channels)));
+      MIN (filter->x.size, (int) (MAX_BETWEEN_BYTES / column_bytes (strip, filter->src.channels)));
   if (!(plan->tables[0] =
-            table_new (stream, &strip->x, columns, &filter->x, across, filter->src_width, error)) ||
+            table_new (stream, &strip->x, columns, &filter->x, across, filter->src.width, error)) ||
       !(plan->tables[1] =
-            table_new (stream, &strip->y, rows, &filter->y, down, filter->src_height, error)))
+            table_new (stream, &strip->y, rows, &filter->y, down, filter->src.height, error)))
     return NULL;
   return g_steal_pointer (&plan);
 }
@@ -224,10 +227,13 @@ static gboolean
 run_strips (HfStream *stream, const HfGeneralArgs *args, unsigned n_strips, bool needs_64_bits,
             GError **error)
 {
-  unsigned sum_bytes = needs_64_bits ? sizeof (int64_t) : sizeof (int32_t);
+  bool is_deep = args->strips[0].src.type == HF_SAMPLE_UINT16;
+  unsigned sum_bytes = needs_64_bits || is_deep ? sizeof (int64_t) : sizeof (int32_t);
   HfLaunch across = {
     .module = &hf_module_filter_general,
-    .kernel = needs_64_bits ? "hf_filter_general_across_64" : "hf_filter_general_across_32",
+    .kernel = is_deep         ? "hf_filter_general_across_deep"
+              : needs_64_bits ? "hf_filter_general_across_64"
+                              : "hf_filter_general_across_32",
     .blocks = { 1, 1, n_strips },
     .threads = HF_GENERAL_THREADS,
   };

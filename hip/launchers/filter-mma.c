@@ -159,7 +159,7 @@ get_plan (HfBackend *backend, const HfFilterTask *task)
 
   plan = g_new0 (Plan, 1);
   /* Whole pixels make spans twice as wide, which leaves a strong reduction too few of them. */
-  if (task->filter->channels == HF_MAX_CHANNELS && 2 * task->dst.width > task->src.width + 2)
+  if (task->filter->src.channels == HF_MAX_CHANNELS && 2 * task->dst.width > task->src.width + 2)
     lay_out (plan, task->filter, HF_MAX_CHANNELS);
   if (!plan->fit.kernel)
     lay_out (plan, task->filter, 1);

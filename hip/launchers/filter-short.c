@@ -33,9 +33,9 @@ short_suits (HfBackend *backend, const HfFilterTask *task)
 {
   const HfFilter *filter = task->filter;
   return hf_filter_is_usual (filter) && filter->border == HF_BORDER_REPLICATE &&
-         axis_suits (&filter->x, filter->src_width) &&
-         axis_suits (&filter->y, filter->src_height) &&
-         filter->src_width * filter->channels % HF_SHORT_BYTES == 0 &&
+         axis_suits (&filter->x, filter->src.width) &&
+         axis_suits (&filter->y, filter->src.height) &&
+         filter->src.width * filter->src.channels % HF_SHORT_BYTES == 0 &&
          MIN (hf_plane_alignment (&task->src), hf_plane_alignment (&task->dst)) >= HF_SHORT_BYTES;
 }
 

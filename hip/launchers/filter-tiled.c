@@ -22,7 +22,7 @@ static int
 quad_alignment (const HfPlane *src, int x)
 {
   HfPlane moved = *src;
-  moved.data += hf_modulo (x, QUAD) * src->channels;
+  moved.data += hf_modulo (x, QUAD) * hf_plane_pixel_size (src);
   return hf_plane_alignment (&moved);
 }
 
@@ -39,7 +39,7 @@ lay_out_across (const HfFilterTask *task, int parts)
     int alignment = quad_alignment (&task->src, phase), cost = 10 * layout.group_quads;
     if (alignment < WORD_BYTES)
       cost += 1000;
-    else if (task->src.channels == HF_MAX_CHANNELS)
+    else if (hf_plane_pixel_size (&task->src) >= WORD_BYTES)
       cost += alignment == 4 ? 15 : alignment == 8 ? 3 : 0;
     if (cost < least) {
       least = cost;
@@ -57,6 +57,14 @@ plan_free (gpointer data)
   g_free (plan);
 }
 
+static HfTiledKind
+choose_kind (const HfFilter *filter, int parts)
+{
+  if (filter->src.type == HF_SAMPLE_UINT8)
+    return filter->alpha == HF_NO_ALPHA ? HF_TILED_BYTES : HF_TILED_PREMULTIPLIED;
+  return filter->src.depth > HF_WEIGHT_BITS && parts == 2 ? HF_TILED_DEEPEST : HF_TILED_DEEP;
+}
+
 static Plan *
 get_plan (HfBackend *backend, const HfFilterTask *task)
 {
@@ -70,9 +78,9 @@ get_plan (HfBackend *backend, const HfFilterTask *task)
   plan->shape = (HfTiledShape) {
     .x = lay_out_across (task, parts),
     .y = hf_tiled_layout (&filter->y, parts, filter->y.first[0]),
-    .kind = filter->alpha == HF_NO_ALPHA ? HF_TILED_BYTES : HF_TILED_PREMULTIPLIED,
-    .channels = filter->channels,
-    .pixel_bytes = filter->channels,
+    .kind = choose_kind (filter, parts),
+    .channels = filter->src.channels,
+    .pixel_bytes = hf_plane_pixel_size (&filter->src),
   };
   plan->fits =
       hf_tiled_shape_choose (&plan->shape, hf_stream_get_traits (hf_gpu_get_stream (backend)), 1);
@@ -115,6 +123,10 @@ choose_kernel (const HfTiledShape *shape)
   static const char *const names[][HF_MAX_CHANNELS][2] = {
     [HF_TILED_BYTES] = { KERNELS ("planar"), KERNELS ("planar"), KERNELS ("rgb"),
                          KERNELS ("rgba") },
+    [HF_TILED_DEEP] = { KERNELS ("deep_planar"),
+                        KERNELS ("deep_planar"), [3] = KERNELS ("deep_rgba") },
+    [HF_TILED_DEEPEST] = { KERNELS ("deepest_planar"),
+                           KERNELS ("deepest_planar"), [3] = KERNELS ("deepest_rgba") },
     [HF_TILED_PREMULTIPLIED][3] = KERNELS ("premultiplied"),
   };
   return names[shape->kind][shape->channels - 1][shape->x.parts - 1];

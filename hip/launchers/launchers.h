@@ -14,8 +14,16 @@ bool hf_gpu_uses_mma (HfBackend *backend);
 gboolean hf_gpu_copy (HfBackend *backend, const HfCopyJob *jobs, int n_jobs, GError **error);
 gboolean hf_gpu_filter (HfBackend *backend, const HfFilterJob *jobs, int n_jobs, GError **error);
 gboolean hf_gpu_convert (HfBackend *backend, const HfConvertJob *job, GError **error);
+gboolean hf_gpu_recolor (HfBackend *backend, const HfRecolorJob *job, GError **error);
+gboolean hf_gpu_pack (HfBackend *backend, const HfPackJob *job, GError **error);
+/* How many of the jobs, from the first, hf_gpu_resample takes at once. */
+int hf_gpu_count_resample_planes (const HfResampleJob *jobs, int n_jobs);
 gboolean hf_gpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs,
                           GError **error);
+/* For hf_gpu_resample: runs the jobs if all are quarter turns, and sets `taken` to whether it did.
+ */
+gboolean hf_gpu_try_transpose (HfBackend *backend, const HfResampleJob *jobs, int n_jobs,
+                               bool *taken, GError **error);
 gboolean hf_gpu_paste (HfBackend *backend, const HfPasteJob *job, GError **error);
 gboolean hf_gpu_cut (HfBackend *backend, const HfCutJob *job, GError **error);
 /* Runs the first two of `passes` as one if a kernel can, and sets `fused` to whether it did. */

@@ -14,8 +14,10 @@ launcher_sources = files(
   'map-pack.c',
   'mma-tables.c',
   'paste.c',
+  'recolor.c',
   'resample.c',
   'tiled-shape.c',
   'tiled-tables.c',
   'tiles.c',
+  'transpose.c',
 )

@@ -11,7 +11,7 @@ enum {
 static int
 samples_per_pixel (const HfMmaLayout *self, const HfFilter *filter)
 {
-  return filter->channels / self->sample;
+  return filter->src.channels / self->sample;
 }
 
 static int
@@ -29,7 +29,7 @@ span_end (const HfMmaLayout *self, const HfFilter *filter, int span)
 static bool
 reads_constant (const HfFilter *filter, int x, int tap)
 {
-  return hf_border_x (filter->border, filter->x.first[x] + tap, filter->src_width) == HF_OUTSIDE;
+  return hf_border_x (filter->border, filter->x.first[x] + tap, filter->src.width) == HF_OUTSIDE;
 }
 
 /* The source sample that a tap of an output sample reads, or the nearest if it reads none. */
@@ -38,7 +38,7 @@ source_of (const HfFilter *filter, int per_pixel, int output, int tap)
 {
   int x = filter->x.first[output / per_pixel] + tap;
   HfBorder border = filter->border == HF_BORDER_CONSTANT ? HF_BORDER_REPLICATE : filter->border;
-  return hf_border_x (border, x, filter->src_width) * per_pixel + output % per_pixel;
+  return hf_border_x (border, x, filter->src.width) * per_pixel + output % per_pixel;
 }
 
 static void
@@ -52,7 +52,7 @@ lay_out_across (HfMmaLayout *self, const HfFilter *filter)
     int high = 0;
     for (int output = span * span_length (self); output < span_end (self, filter, span); output++) {
       int first = filter->x.first[output / per_pixel], last = filter->x.taps - 1;
-      bool is_inside = first >= 0 && first + last < filter->src_width;
+      bool is_inside = first >= 0 && first + last < filter->src.width;
       for (int t = 0; t <= last; t += is_inside ? MAX (last, 1) : 1) {
         int source = source_of (filter, per_pixel, output, t);
         low = MIN (low, source);
@@ -212,7 +212,7 @@ static void
 append_margins (GByteArray *tables, HfMmaLayout *layout, const HfFilter *filter)
 {
   const HfAxis *axis = &filter->x;
-  int span_bytes = span_length (layout) * layout->sample, channels = filter->channels;
+  int span_bytes = span_length (layout) * layout->sample, channels = filter->src.channels;
 
   layout->inner_end = G_MAXINT;
   if (filter->border != HF_BORDER_CONSTANT)

@@ -23,10 +23,11 @@ typedef struct {
   { &hf_module_paste_rgb, "hf_paste_few_on_" frame,       "hf_paste_many_on_" frame, \
     HF_PASTE_RGB_FEW,     offsetof (HfPasteRgbArgs, few), sizeof (HfRgbLayer) }
 
-/* By the channels of the frame's first plane. */
-static const Kernels rgb_kernels[] = {
-  [1] = RGB_KERNELS ("planes"), [3] = RGB_KERNELS ("triples"), [4] = RGB_KERNELS ("words")
-};
+/* By the size of a pixel in the frame's first plane. */
+static const Kernels rgb_kernels[] = { [1] = RGB_KERNELS ("planes"),
+                                       [2] = RGB_KERNELS ("deep_planes"),
+                                       [3] = RGB_KERNELS ("triples"),
+                                       [4] = RGB_KERNELS ("words") };
 static const Kernels general_kernels = {
   &hf_module_paste,     "hf_paste_few", "hf_paste_many", HF_PASTE_FEW, offsetof (HfPasteArgs, few),
   sizeof (HfPasteLayer)
@@ -150,36 +151,44 @@ is_usual (const HfPasteLayer *layer)
          layer->mask.width != 1 && !layer->perspective && layer->rounding == HF_ROUNDING_NEAREST;
 }
 
-static bool
-rgb_kernels_suit (const HfPasteJob *job)
-{
-  const HfPlane *frame = &job->frame.planes[0];
-  bool suits = frame->channels < 4 || has_whole_words (frame);
-  for (int i = 0; i < job->n_layers; i++)
-    suits = suits && is_usual (&job->layers[i]);
-  return suits;
-}
-
-/* The channel of a frame that holds no colour, which is the fourth if it has only three. */
+/* The channel of a canvas that holds no colour, which is the fourth if it has only three. */
 static int
-spare_channel (const HfCanvas *frame)
+spare_channel (const HfCanvas *canvas)
 {
-  int spare = MAX (frame->alpha, frame->padding);
+  int spare = MAX (canvas->alpha, canvas->padding);
   return spare == HF_NO_ALPHA ? HF_COLORS : spare;
 }
 
-/* A picture starts with its alpha or padding if no colour of the frame depends on its first byte.
- */
-static int
-find_first_color (const HfCanvas *frame, const HfColorMap *map)
+/* Whether each colour of a frame of four channels is one of the picture's, unchanged. */
+static bool
+only_reorders (const HfCanvas *frame, const HfColorMap *map)
 {
-  for (int c = 0; c < HF_MAX_CHANNELS; c++)
-    if (c != spare_channel (frame) && map->gain[c][0] != 0)
-      return 0;
-  return 1;
+  bool reorders = true;
+  for (int c = 0; c < HF_MAX_CHANNELS; c++) {
+    int ones = 0, zeros = 0;
+    for (int i = 0; i < HF_MAX_CHANNELS; i++) {
+      ones += map->gain[c][i] == 1;
+      zeros += map->gain[c][i] == 0;
+    }
+    reorders &=
+        c == spare_channel (frame) || (ones == 1 && zeros == HF_COLORS && map->offset[c] == 0);
+  }
+  return reorders;
 }
 
-/* Between two orders of RGB, each colour has one gain, which is 1. */
+static bool
+rgb_kernels_suit (const HfPasteJob *job)
+{
+  const HfCanvas *frame = &job->frame;
+  bool has_words = frame->planes[0].channels == 4;
+  bool suits = has_words
+                   ? frame->planes[0].type == HF_SAMPLE_UINT8 && has_whole_words (frame->planes)
+                   : frame->alpha == HF_NO_ALPHA;
+  for (const HfPasteLayer *layer = job->layers; layer < job->layers + job->n_layers; layer++)
+    suits = suits && is_usual (layer) && (!has_words || only_reorders (frame, &layer->color));
+  return suits;
+}
+
 static void
 describe_order (HfRgbLayer *rgb, const HfCanvas *frame, const HfColorMap *map)
 {
@@ -212,7 +221,7 @@ describe (const HfCanvas *frame, const HfPasteLayer *layer)
     .mask_scale_x = layer->mask_scale_x,
     .mask_scale_y = layer->mask_scale_y,
     .alpha = layer->alpha,
-    .first_color = find_first_color (frame, &layer->color),
+    .first_color = spare_channel (&layer->picture) == 0,
     .has_alpha = layer->picture.alpha != HF_NO_ALPHA,
     .mask_is_stretched = layer->mask_scale_x != 1 || layer->mask_scale_y != 1,
   };
@@ -237,6 +246,6 @@ hf_gpu_paste (HfBackend *backend, const HfPasteJob *job, GError **error)
   g_autofree HfRgbLayer *layers = g_new (HfRgbLayer, job->n_layers);
   for (int i = 0; i < job->n_layers; i++)
     layers[i] = describe (&job->frame, &job->layers[i]);
-  return launch_kernels (stream, &rgb_kernels[job->frame.planes[0].channels], &args.tiles, job,
-                         layers, error);
+  return launch_kernels (stream, &rgb_kernels[hf_plane_pixel_size (job->frame.planes)], &args.tiles,
+                         job, layers, error);
 }

@@ -8,12 +8,14 @@ enum {
   WORD_OVERREACH = 8 /* the words around a run of taps reach this far past it at most */
 };
 
-#define KERNELS(name) { name "_planar", name "_1", name "_planar", name "_3", name "_4" }
+#define KERNELS(name)                                                    \
+  { { name "_planar", name "_1", name "_planar", name "_3", name "_4" }, \
+    { name "_deep_planar", name "_deep_planar", name "_deep_planar", NULL, name "_deep_4" } }
 
 static const char *
 choose_kernel (const HfSampler *sampler, int n_planes)
 {
-  static const char *const names[][1 + HF_MAX_CHANNELS] = {
+  static const char *const names[][2][1 + HF_MAX_CHANNELS] = {
     [HF_RESAMPLE_NEAREST] = KERNELS ("hf_resample_nearest"),
     [HF_RESAMPLE_BILINEAR] = KERNELS ("hf_resample_bilinear"),
     [HF_RESAMPLE_BICUBIC] = KERNELS ("hf_resample_bicubic"),
@@ -21,7 +23,7 @@ choose_kernel (const HfSampler *sampler, int n_planes)
   };
   if (sampler->alpha != HF_NO_ALPHA && sampler->method != HF_RESAMPLE_NEAREST)
     return "hf_resample_weighted_4";
-  return names[sampler->method][n_planes > 1 ? 0 : sampler->src.channels];
+  return names[sampler->method][sampler->src.type][n_planes > 1 ? 0 : sampler->src.channels];
 }
 
 /* The first tap may lie from column and row 1, which also keeps out what NaN turns into. */
@@ -31,7 +33,8 @@ find_inner (HfResamplePlane *plane)
   const HfPlane *src = &plane->sampler.src;
   int taps = hf_resample_taps (plane->sampler.method);
   int32_t low = taps == 1 ? HF_POSITION_ONE / 2 : taps / 2 * HF_POSITION_ONE;
-  bool has_words = src->channels == 4 ? hf_plane_alignment (src) >= 4 : src->stride % 4 == 0;
+  bool has_words =
+      hf_plane_pixel_size (src) >= 4 ? hf_plane_alignment (src) >= 4 : src->stride % 4 == 0;
 
   plane->inner_low = (HfPosition) { low, low };
   if (has_words && src->width >= WORD_OVERREACH)
@@ -53,14 +56,26 @@ share_map (HfBackend *backend, HfPositions *map, GError **error)
                             g_bytes_get_size (packed), error);
 }
 
-/* Several jobs are the planes of one frame, so each has one or two channels. */
+int
+hf_gpu_count_resample_planes (const HfResampleJob *jobs, int n_jobs)
+{
+  int count = 0;
+  while (count < n_jobs && jobs[count].dst.channels <= 2 && jobs[count].dst.type == jobs->dst.type)
+    count++;
+  return MAX (count, 1);
+}
+
 gboolean
 hf_gpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs, GError **error)
 {
   HfLaunch launch = { .module = &hf_module_resample,
                       .kernel = choose_kernel (&jobs[0].sampler, n_jobs) };
   HfResampleArgs args = { 0 };
+  bool taken = false;
 
+  gboolean ok = hf_gpu_try_transpose (backend, jobs, n_jobs, &taken, error);
+  if (taken)
+    return ok;
   for (int i = 0; i < n_jobs; i++) {
     const HfResampleJob *job = &jobs[i];
     args.planes[i] = (HfResamplePlane) {

@@ -16,6 +16,7 @@ from pathlib import Path
 
 # Groups that differ only in this share a table.
 FORMAT = re.compile(r" (RGBA|RGB|GRAY8|NV12)\b")
+DEEP_FORMAT = re.compile(r" (RGBA64_LE|GRAY16_LE|P010_10LE)\b")
 CHARTED_GROUP = "GPU RGBA"
 COPY_CASE = "4K copy"
 OWN_PEER = "ours on RGBA"
@@ -50,7 +51,8 @@ def parse(line: str) -> Row:
 
 
 def portable(rows: list[Row]) -> list[Row]:
-    """The rows as the portable kernels run them, which also changes a peer that is our own."""
+    """The rows as the portable kernels run them, which also changes a peer that is our own.
+    Deep formats have no other kernels."""
     own = {row.case: row.portable_time for row in rows if row.group.endswith("RGBA")}
     return [
         replace(
@@ -59,7 +61,7 @@ def portable(rows: list[Row]) -> list[Row]:
             peer_time=own.get(row.case) if row.peer == OWN_PEER else row.peer_time,
         )
         for row in rows
-        if row.portable_time
+        if row.portable_time and not DEEP_FORMAT.search(row.group)
     ]
 
 
@@ -141,8 +143,9 @@ def format_table(formats: dict[str, list[Row]]) -> str:
 def tables(rows: list[Row]) -> str:
     families: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
-        found = FORMAT.search(row.group)
-        families[FORMAT.sub("", row.group)][found[1] if found else ""].append(row)
+        found = FORMAT.search(row.group) or DEEP_FORMAT.search(row.group)
+        family = DEEP_FORMAT.sub(" at depth", FORMAT.sub("", row.group))
+        families[family][found[1] if found else ""].append(row)
     return "\n\n".join(
         f"### {name}\n\n" + (plain_table(formats[""]) if "" in formats else format_table(formats))
         for name, formats in families.items()

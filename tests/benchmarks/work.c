@@ -135,7 +135,8 @@ our_worker_new (const Work *work, const HfFormat *in, const HfFormat *out, HfBac
                           .antialias = work->antialias,
                           .cubic_a = -0.75,
                           .border = border,
-                          .weight_by_alpha = work->weight_by_alpha };
+                          .weight_by_alpha = work->weight_by_alpha,
+                          .turn = work->turn };
   HfBlurParams blur = { .sigma = work->sigma,
                         .radius = work->radius,
                         .border = border,
@@ -150,8 +151,13 @@ our_worker_new (const Work *work, const HfFormat *in, const HfFormat *out, HfBac
   *self = (OurWorker) { { our_worker_run, our_worker_free },
                         .backend = backend,
                         .passes = hf_passes_new (backend) };
+  HfFormat source = *in;
+  if (work->is_pq)
+    source.lighting = (HfLighting) {
+      HF_TRANSFER_PQ, true, { { 0.708f, 0.292f }, { 0.17f, 0.797f }, { 0.131f, 0.046f } }, 1000
+    };
   if (work->kind == WORK_SCALE)
-    self->scale = hf_scale_new (&scale, in, out);
+    self->scale = hf_scale_new (&scale, &source, out);
   else if (work->kind == WORK_BLUR)
     self->blur = hf_blur_new (&blur, in);
   else if (work->kind == WORK_WARP)

@@ -38,6 +38,8 @@ typedef struct {
    * warps and remaps. */
   const HfBorder *border;
   bool weight_by_alpha;
+  HfTurn turn;
+  bool is_pq; /* the input, with the output in SDR */
 } Work;
 
 /* What every back end is timed on; the last has no name. */

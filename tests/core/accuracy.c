@@ -6,7 +6,7 @@
 #include "tests/core/target.h"
 
 enum {
-  CASES = 100,
+  CASES = 200,
   SITES_PER_PLANE = 120,
 };
 
@@ -34,17 +34,23 @@ check_site (const Check *check, const Case *test_case, const HfImage *result, Si
 {
   Promise promise = check->subject->model (test_case, site);
   Promise actual = read_sample (result, site.plane, site.x, site.y);
+  const HfFormat *format = &result->format;
+  /* Bounds count in levels of at most 10 bits. */
+  double bound = ldexp (promise.levels, MAX (format->components[0].depth - 10, 0));
 
-  for (int c = 0; c < result->planes[site.plane].channels; c++) {
-    double shows = c == alpha_channel (&result->format) ? 1 : promise.opacity;
+  for (int c = 0; c < count_channels (format, site.plane); c++) {
+    bool is_alpha = c == alpha_channel (format, site.plane);
+    double shows = is_alpha ? 1 : promise.opacity;
+    /* Two bits of alpha read as four levels of ten. */
+    double half_step = is_alpha && format->packing == HF_PACKING_10_10_10_2 ? 1023 / 6.0 : 0.5;
     /* A value that is a tie rounds either way. */
-    double error = ceil (fabs (actual.value[c] - promise.value[c]) - 0.5 - 1e-6);
+    double error = ceil (fabs (actual.value[c] - promise.value[c]) - half_step - 1e-6);
     *check->n_promises += !isnan (error);
-    if (error * shows > promise.levels)
+    if (error * shows > bound)
       return g_strdup_printf ("in picture %d, the sample at x %d, y %d, channel %d of plane %d is "
                               "%g, not within %g of %.3f (opacity %.3f)",
-                              site.picture, site.x, site.y, c, site.plane, actual.value[c],
-                              promise.levels, promise.value[c], shows);
+                              site.picture, site.x, site.y, c, site.plane, actual.value[c], bound,
+                              promise.value[c], shows);
   }
   return NULL;
 }
@@ -53,14 +59,15 @@ static char *
 check_picture (const Check *check, const Case *test_case, const Picture *result, int index)
 {
   char *fault = NULL;
-  for (int p = 0; p < result->n_planes; p++) {
-    const HfPlane *plane = &result->image.planes[p];
-    int n_samples = plane->width * plane->height;
+  const HfFormat *format = &result->image.format;
+  for (int p = 0; p < count_planes (format); p++) {
+    HfRect all = samples_touched (format, p, (HfRect) { 0, 0, format->width, format->height });
+    int n_samples = all.width * all.height;
     for (int i = 0; i < MIN (n_samples, SITES_PER_PLANE) && !fault; i++) {
-      Site site = { index, p, i % plane->width, i / plane->width };
+      Site site = { index, p, i % all.width, i / all.width };
       if (n_samples > SITES_PER_PLANE) {
-        site.x = draw_coordinate (test_case->dice, plane->width);
-        site.y = draw_coordinate (test_case->dice, plane->height);
+        site.x = draw_coordinate (test_case->dice, all.width);
+        site.y = draw_coordinate (test_case->dice, all.height);
       }
       fault = check_site (check, test_case, &result->image, site);
     }
@@ -103,6 +110,8 @@ main (int argc, char **argv)
   static const Subject subjects[] = {
     { &scale_operation, model_scale, false },
     { &convert_operation, model_scale, false },
+    { &framing_operation, model_scale, false },
+    { &light_operation, model_scale, false },
     { &weighted_operation, model_scale, false },
     { &lopsided_operation, model_scale, false },
     { &blur_operation, model_blur, false },

@@ -39,18 +39,23 @@ draw_scale_params (Case *self, const HfFormat *in, const HfFormat *out, bool alw
   params->border = one_in (dice, 3) ? HF_BORDER_REPLICATE : roll (dice, 0, HF_BORDER_RENORMALIZE);
   params->border_color = g_rand_int (dice);
   params->weight_by_alpha = one_in (dice, 4) || always_weighted;
-  if (one_in (dice, 6))
-    params->picture =
-        hf_scale_letterbox (out, exp (roll_real (dice, -1, 1)) * out->width / out->height);
+  params->dither = one_in (dice, 4);
+  if (params->scan != HF_SCAN_FRAME)
+    params->coordinates = HF_COORDINATES_HALF_PIXEL;
+  if (one_in (dice, 6)) {
+    double aspect = exp (roll_real (dice, -1, 1)) * out->width / out->height,
+           align = roll_real (dice, 0, 1);
+    params->picture = hf_scale_letterbox (out, params->scan, aspect, align, align);
+  }
 
   case_add_picture (self, "source", in);
   case_add_picture (self, "output", out);
   case_note (self,
              "method %d, antialias %d, a %g, coordinates %d, border %d, colour %08x, weighted %d, "
-             "picture %dx%d at %d,%d",
+             "dither %d, picture %dx%d at %d,%d",
              params->method, params->antialias, params->cubic_a, params->coordinates,
-             params->border, params->border_color, params->weight_by_alpha, params->picture.width,
-             params->picture.height, params->picture.x, params->picture.y);
+             params->border, params->border_color, params->weight_by_alpha, params->dither,
+             params->picture.width, params->picture.height, params->picture.x, params->picture.y);
 }
 
 static void
@@ -73,6 +78,55 @@ draw_convert (Case *self)
   draw_scale_params (self, &in, &out, false);
 }
 
+static void
+draw_span (GRand *dice, int size, double *start, double *length)
+{
+  *length = one_in (dice, 3) ? size : roll_real (dice, 1, size);
+  *start = roll_real (dice, 0, size - *length);
+  if (one_in (dice, 2)) {
+    *start = floor (*start);
+    *length = floor (*length);
+  }
+}
+
+/* Windows, turns and fields. */
+static void
+draw_framing (Case *self)
+{
+  GRand *dice = self->dice;
+  HfScaleParams *params = &self->scale;
+  HfWindow *window = &params->window;
+  HfFormat in = case_draw_format (self),
+           out = one_in (dice, 2) ? in : case_draw_format_sized (self, 1, 1);
+
+  if (in.height >= 4 && one_in (dice, 2))
+    params->scan = roll (dice, HF_SCAN_TOP_FIELD, HF_SCAN_FIELDS);
+  int turn = roll (dice, 0, params->scan == HF_SCAN_FIELDS ? 1 : 7);
+  params->turn = (HfTurn) { turn & 1, turn & 2, turn & 4 };
+  draw_span (dice, in.width, &window->x, &window->width);
+  draw_span (dice, in.height, &window->y, &window->height);
+
+  out.width = (int) (params->turn.transposes ? window->height : window->width);
+  out.height = (int) (params->turn.transposes ? window->width : window->height);
+  HfFormat shown = out;
+  draw_scaled_size (dice, &shown, &out);
+  out.height = MAX (out.height, params->scan == HF_SCAN_FIELDS ? 4 : 1);
+  draw_scale_params (self, &in, &out, false);
+  case_note (self, "scan %d, turn %d, window %.9gx%.9g at %.9g,%.9g", params->scan, turn,
+             window->width, window->height, window->x, window->y);
+}
+
+static void
+draw_light (Case *self)
+{
+  HfFormat in = case_draw_format (self), out = case_draw_format_sized (self, in.width, in.height);
+  case_draw_lighting (self, &in);
+  case_draw_lighting (self, &out);
+  if (one_in (self->dice, 3))
+    draw_scaled_size (self->dice, &in, &out);
+  draw_scale_params (self, &in, &out, false);
+}
+
 /* Between RGB and subsampled YUV of one size, which back ends have routines of their own for. */
 static void
 draw_subsampling (Case *self)
@@ -82,7 +136,8 @@ draw_subsampling (Case *self)
   for (int i = 0; i < 2; i++) {
     do
       formats[i] = case_draw_format_sized (self, size.width, size.height);
-    while (formats[i].model != (i == to_rgb ? HF_MODEL_RGB : HF_MODEL_YUV));
+    while (formats[i].model != (i == to_rgb ? HF_MODEL_RGB : HF_MODEL_YUV) ||
+           formats[i].type != HF_SAMPLE_UINT8);
   }
   draw_scale_params (self, &formats[0], &formats[1], false);
 }
@@ -138,6 +193,8 @@ run_scale (const Case *self, HfPasses *passes, const HfImage *images, GError **e
 
 const Operation scale_operation = { "scale", draw_scale, run_scale };
 const Operation convert_operation = { "convert", draw_convert, run_scale };
+const Operation framing_operation = { "framing", draw_framing, run_scale };
+const Operation light_operation = { "light", draw_light, run_scale };
 const Operation subsampling_operation = { "subsampling", draw_subsampling, run_scale };
 const Operation weighted_operation = { "weighted", draw_weighted, run_scale };
 const Operation lopsided_operation = { "lopsided", draw_lopsided, run_scale };
@@ -236,11 +293,12 @@ draw_blur_params (Case *self, const HfFormat *format, bool is_short)
   params->border = is_short ? HF_BORDER_REPLICATE : roll (dice, 0, HF_BORDER_WRAP_X);
   params->border_color = g_rand_int (dice);
   params->weight_by_alpha = one_in (dice, 4);
-  case_note (
-      self,
-      "sigma %.9g, radius %d, region sigma %.9g, style %d, border %d, colour %08x, weighted %d",
-      params->sigma, params->radius, params->region_sigma, params->style, params->border,
-      params->border_color, params->weight_by_alpha);
+  params->by_fields = format->height >= 4 && one_in (dice, 6);
+  case_note (self,
+             "by fields %d, sigma %.9g, radius %d, region sigma %.9g, style %d, border %d, colour "
+             "%08x, weighted %d",
+             params->by_fields, params->sigma, params->radius, params->region_sigma, params->style,
+             params->border, params->border_color, params->weight_by_alpha);
 
   for (int i = 0; i < self->n_parts; i++) {
     HfRect rect = self->regions[i] = case_draw_rect (self, format);

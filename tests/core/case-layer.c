@@ -34,7 +34,8 @@ draw_usual_format (Case *self)
   HfFormat format;
   do
     format = draw_part_format (self);
-  while (format.model != HF_MODEL_RGB || format.width == 1 ||
+  while (format.n_planes > 1 || format.n_components < 3 || format.packing != HF_PACKING_NONE ||
+         format.type != HF_SAMPLE_UINT8 || format.width == 1 ||
          format.width * format.n_components % 4 != 0);
   return format;
 }
@@ -43,8 +44,11 @@ static void
 draw_mask (Case *self, bool usual, HfLayer *layer)
 {
   HfFormat size = one_in (self->dice, 2) ? layer->picture.format : draw_part_format (self);
-  HfFormat format = hf_format_make ("GRAY8", hf_max (size.width, 1 + usual), size.height);
-  format.type = !usual && one_in (self->dice, 3) ? HF_SAMPLE_FLOAT32 : HF_SAMPLE_UINT8;
+  bool is_deep = !usual && one_in (self->dice, 4);
+  HfFormat format =
+      hf_format_make (is_deep ? "GRAY16_LE" : "GRAY8", hf_max (size.width, 1 + usual), size.height);
+  if (!usual && !is_deep && one_in (self->dice, 3))
+    format.type = HF_SAMPLE_FLOAT32;
   layer->mask = case_add_picture (self, "mask", &format)->image;
 }
 
@@ -71,8 +75,12 @@ draw_layer (Case *self, const HfFormat *frame, bool usual, HfLayer *layer)
 {
   GRand *dice = self->dice;
   HfFormat format = usual ? draw_usual_format (self) : draw_part_format (self);
-  format.type =
-      !usual && format.n_planes == 1 && one_in (dice, 4) ? HF_SAMPLE_FLOAT32 : HF_SAMPLE_UINT8;
+  while (usual && frame->model == HF_MODEL_RGB &&
+         (format.model != HF_MODEL_RGB || format.limited_range))
+    format = draw_usual_format (self);
+  if (!usual && format.n_planes == 1 && format.model != HF_MODEL_YUV &&
+      format.type == HF_SAMPLE_UINT8 && one_in (dice, 4))
+    format.type = HF_SAMPLE_FLOAT32;
   layer->picture = case_add_picture (self, "layer", &format)->image;
   if (one_in (dice, 2))
     draw_mask (self, usual, layer);
@@ -93,12 +101,21 @@ draw_layer (Case *self, const HfFormat *frame, bool usual, HfLayer *layer)
 static void
 draw_composite (Case *self)
 {
-  HfFormat frame = case_draw_format (self);
-  bool usual = one_in (self->dice, 2);
+  /* The first cases put a crowd on each kind of frame that has kernels of its own. */
+  static const char *const kinds[] = { "BGRA", "RGB", "NV12", "P010_10LE" };
+  bool is_listed = self->flags == CASE_WILD && self->number < (int) G_N_ELEMENTS (kinds);
+  HfFormat frame =
+      is_listed ? hf_format_make (kinds[self->number], 90, 50) : case_draw_format (self);
+  bool usual = one_in (self->dice, 2) || is_listed;
+
+  if (self->flags & CASE_WILD && !is_listed && one_in (self->dice, 8))
+    case_draw_lighting (self, &frame);
   if (usual)
     self->alignment = hf_max (self->alignment, 4);
   case_add_picture (self, "frame", &frame);
-  self->n_parts = draw_count (self, one_in (self->dice, 2) ? 1 : roll (self->dice, 2, FEW_PARTS));
+  self->n_parts =
+      is_listed ? MAX_PARTS
+                : draw_count (self, one_in (self->dice, 2) ? 1 : roll (self->dice, 2, FEW_PARTS));
   for (int i = 0; i < self->n_parts; i++)
     draw_layer (self, &frame, usual, &self->layers[i]);
 }
@@ -161,6 +178,8 @@ draw_cut (Case *self)
   case_add_picture (self, "frame", &frame);
   self->n_parts = draw_count (self, roll (self->dice, 1, 3));
   HfFormat crop = draw_part_format (self);
+  if (self->flags & CASE_WILD && one_in (self->dice, 8))
+    case_draw_lighting (self, &crop);
   for (int i = 0; i < self->n_parts; i++) {
     case_add_picture (self, "output", &crop);
     HfMatrix back;
@@ -177,8 +196,11 @@ run_cut (const Case *self, HfPasses *passes, const HfImage *images, GError **err
   HfCrop crops[MAX_PARTS];
   for (int i = 0; i < self->n_parts; i++)
     crops[i] = (HfCrop) { images[1 + i], self->to_crops[i] };
-  hf_cut_add_passes (passes, &images[0], crops, self->n_parts);
-  return hf_passes_run (passes, error);
+  HfCut plan = { 0 };
+  hf_cut_add_passes (&plan, passes, &images[0], crops, self->n_parts);
+  gboolean ok = hf_passes_run (passes, error);
+  hf_cut_clear (&plan);
+  return ok;
 }
 
 const Operation cut_operation = { "cut", draw_cut, run_cut };

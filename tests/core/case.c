@@ -26,9 +26,10 @@ void
 case_add_tests (const char *group, OperationTest test, gconstpointer data)
 {
   static const Operation *const operations[] = {
-    &scale_operation,    &convert_operation, &subsampling_operation, &weighted_operation,
-    &lopsided_operation, &blur_operation,    &blur_inside_operation, &warp_operation,
-    &turn_operation,     &remap_operation,   &composite_operation,   &cut_operation,
+    &scale_operation,     &convert_operation, &subsampling_operation, &weighted_operation,
+    &lopsided_operation,  &blur_operation,    &blur_inside_operation, &warp_operation,
+    &framing_operation,   &light_operation,   &turn_operation,        &remap_operation,
+    &composite_operation, &cut_operation,
   };
   /* Kept for good: GLib would not free the data of a test that -p leaves out. */
   static GSList *kept;
@@ -130,18 +131,33 @@ case_draw_format_sized (Case *self, int width, int height)
   static const double matrices[][2] = { { 0.299, 0.114 }, { 0.2126, 0.0722 }, { 0.2627, 0.0593 } };
   GRand *dice = self->dice;
 
-  HfFormat format = hf_format_make (PICK (dice, names), width, height);
+  g_auto (GStrv) all = g_strsplit (HF_SCALER_FORMATS, ", ", -1);
+  const char *name =
+      one_in (dice, 2) ? PICK (dice, names) : all[roll (dice, 0, (int) g_strv_length (all) - 1)];
+  HfFormat format = hf_format_make (name, width, height);
+  format.limited_range = one_in (dice, format.model == HF_MODEL_RGB ? 12 : 2);
   if (format.model != HF_MODEL_RGB) {
     const double *shares = PICK (dice, matrices);
     format.kr = shares[0];
     format.kb = shares[1];
-    format.limited_range = one_in (dice, 2);
   }
-  if (format.n_planes > 1) {
+  if (hf_format_is_subsampled (&format)) {
     format.cosited_x = one_in (dice, 2);
     format.cosited_y = one_in (dice, 3);
   }
   return format;
+}
+
+void
+case_draw_lighting (Case *self, HfFormat *format)
+{
+  static const float peaks[] = { 100, 400, 1000, 1000, 4000, 10000 };
+  HfLighting wide = { .is_wide = true,
+                      .primaries = { { 0.708f, 0.292f }, { 0.17f, 0.797f }, { 0.131f, 0.046f } } };
+
+  format->lighting = one_in (self->dice, 3) ? HF_LIGHTING_SRGB : wide;
+  format->lighting.transfer = roll (self->dice, HF_TRANSFER_SDR, HF_TRANSFER_HLG);
+  format->lighting.peak = PICK (self->dice, peaks);
 }
 
 static HfFormat

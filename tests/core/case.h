@@ -54,9 +54,10 @@ struct Case {
   HfMatrix to_crops[MAX_PARTS];
 };
 
-extern const Operation scale_operation, convert_operation, subsampling_operation,
-    weighted_operation, lopsided_operation, blur_operation, blur_inside_operation, warp_operation,
-    turn_operation, remap_operation, composite_operation, cut_operation;
+extern const Operation scale_operation, convert_operation, framing_operation, light_operation,
+    subsampling_operation, weighted_operation, lopsided_operation, blur_operation,
+    blur_inside_operation, warp_operation, turn_operation, remap_operation, composite_operation,
+    cut_operation;
 
 /* Takes its cases in turn from a list, for the GPU kernels that random ones seldom reach. */
 extern const Operation rare_scale_operation;
@@ -88,6 +89,7 @@ void case_note (Case *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void case_note_matrix (Case *self, HfMatrix matrix);
 HfFormat case_draw_format (Case *self);
 HfFormat case_draw_format_sized (Case *self, int width, int height);
+void case_draw_lighting (Case *self, HfFormat *format);
 /* Mostly one that overlaps the frame; it may reach past any edge. */
 HfRect case_draw_rect (Case *self, const HfFormat *frame);
 /* From the pixels of `from` to those of `to`. */

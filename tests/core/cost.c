@@ -54,14 +54,14 @@ static void
 measure_filter (Meter *self, const HfFilter *filter)
 {
   const HfAxis *x = &filter->x, *y = &filter->y;
-  gint64 row_size = (gint64) x->size * filter->channels;
+  gint64 row_size = (gint64) x->size * filter->src.channels;
   gint64 between = row_size * count_rows_read (y);
 
   self->between += between;
   self->products += between * x->taps + row_size * y->size * y->taps;
   self->weights = MAX (self->weights, (gint64) x->size * x->taps + (gint64) y->size * y->taps);
   self->spare_taps =
-      hf_max (self->spare_taps, hf_max (x->taps - filter->src_width, y->taps - filter->src_height));
+      hf_max (self->spare_taps, hf_max (x->taps - filter->src.width, y->taps - filter->src.height));
 }
 
 static gboolean

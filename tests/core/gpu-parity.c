@@ -83,6 +83,15 @@ cases_reached_every_kernel (void)
   assert_all_launched (modules, G_N_ELEMENTS (modules));
 }
 
+/* An array that leaves the registers can make a kernel ten times slower, and changes no byte. */
+static void
+no_kernel_has_a_stack (void)
+{
+  const HfModule modules[] = { COMMON_MODULES, AMPERE_MODULES };
+  for (gsize i = 0; i < G_N_ELEMENTS (modules); i++)
+    g_assert_null (strstr (modules[i].nvidia, "__local_depot"));
+}
+
 static void
 rare_scalings_match (void)
 {
@@ -123,6 +132,8 @@ main (int argc, char **argv)
     case_add_tests ("large", large_frames_match, GINT_TO_POINTER (is_real ? 24 : 1));
   g_test_add_func ("/small/rare", rare_scalings_match);
   g_test_add_func ("/small/composite-ties", tied_colors_match);
+  if (hf_module_copy.nvidia)
+    g_test_add_func ("/code/no-stack", no_kernel_has_a_stack);
   if (can_list_launches () && !g_getenv ("HF_TEST_SEED"))
     g_test_add_func ("/coverage/every-kernel", cases_reached_every_kernel);
   return g_test_run ();

@@ -4,12 +4,6 @@
 
 #include <string.h>
 
-static int
-sample_size (const HfFormat *format)
-{
-  return format->type == HF_SAMPLE_FLOAT32 ? sizeof (float) : 1;
-}
-
 /* GRand takes longer than the filters do. */
 static guint64
 next_noise (guint64 *state)
@@ -46,11 +40,11 @@ lay_out (GRand *dice, int alignment, int row_size, HfPlane *plane, Block *block)
 static void
 paint (GRand *dice, const HfPlane *plane, bool is_float, Pattern pattern, float white)
 {
-  uint8_t colors[4][HF_MAX_CHANNELS];
+  int colors[4][HF_MAX_CHANNELS], max = hf_plane_max_level (plane);
   for (int c = 0; c < HF_MAX_CHANNELS; c++) {
     for (int i = 0; i < 4; i++)
-      colors[i][c] = pattern == PATTERN_FLAT ? roll (dice, 0, 255) : 255 * roll (dice, 0, 1);
-    colors[1][c] = 255 - colors[0][c];
+      colors[i][c] = pattern == PATTERN_FLAT ? roll (dice, 0, max) : max * roll (dice, 0, 1);
+    colors[1][c] = max - colors[0][c];
   }
   int cell = one_in (dice, 2) ? 1 : roll (dice, 2, 24);
   int step_x = roll (dice, 0, plane->width), step_y = roll (dice, 0, plane->height);
@@ -63,11 +57,11 @@ paint (GRand *dice, const HfPlane *plane, bool is_float, Pattern pattern, float 
                   : pattern == PATTERN_STEPS ? (x >= step_x) + 2 * (y >= step_y)
                                              : 0;
       for (int c = 0, i = x * plane->channels; c < plane->channels; c++, i++) {
-        uint8_t value = pattern == PATTERN_NOISE ? next_noise (&state) >> 56 : colors[color][c];
+        int value = pattern == PATTERN_NOISE ? (int) (next_noise (&state) >> 56) : colors[color][c];
         if (is_float)
           ((float *) row)[i] = (value == 255 ? 255 : value * 0.997f) / 255 * white;
         else
-          row[i] = value;
+          hf_level_store (plane, plane->type, row, i, value);
       }
     }
   }
@@ -76,7 +70,7 @@ paint (GRand *dice, const HfPlane *plane, bool is_float, Pattern pattern, float 
 Picture *
 picture_new (GRand *dice, const HfFormat *format, int alignment, Pattern pattern, float white)
 {
-  alignment = hf_max (alignment, sample_size (format));
+  alignment = hf_max (alignment, 1 << hf_format_plane (format, 0).type);
 
   Picture *self = g_new0 (Picture, 1);
   self->image.format = *format;
@@ -85,8 +79,7 @@ picture_new (GRand *dice, const HfFormat *format, int alignment, Pattern pattern
   for (int p = 0; p < self->n_planes; p++) {
     HfPlane *plane = &self->image.planes[p];
     *plane = hf_format_plane (format, p);
-    lay_out (dice, alignment, plane->width * plane->channels * sample_size (format), plane,
-             &self->blocks[p]);
+    lay_out (dice, alignment, plane->stride, plane, &self->blocks[p]);
     if (pattern != PATTERN_NOISE || format->type == HF_SAMPLE_FLOAT32)
       paint (dice, plane, format->type == HF_SAMPLE_FLOAT32, pattern, white);
   }
@@ -117,18 +110,21 @@ picture_free (gpointer data)
 static void
 describe_format (const HfFormat *format, GString *text)
 {
-  static const char *const letters[] = { "RGBx", "Y", "YUV" };
+  static const char *const letters[] = { "RGBx", "Y", "YUVA" };
   for (int c = 0; c < format->n_components; c++) {
     const HfComponent *place = &format->components[c];
     g_string_append_printf (text, "%s%c at %d.%d", c > 0 ? ", " : "",
                             c == HF_ALPHA && format->has_alpha ? 'A' : letters[format->model][c],
                             place->plane, place->offset);
   }
-  if (format->model != HF_MODEL_RGB) {
-    g_string_append_printf (text, " (kr %g, %s range, cosited %d,%d)", format->kr,
-                            format->limited_range ? "limited" : "full", format->cosited_x,
-                            format->cosited_y);
-  }
+  g_string_append_printf (text,
+                          " (%d bits, chroma by %dx%d, packing %d, kr %g, %s range, cosited %d,%d, "
+                          "transfer %d, wide %d, peak %g)",
+                          hf_format_depth (format), format->components[HF_CB].step_x,
+                          format->components[HF_CB].step_y, format->packing, format->kr,
+                          format->limited_range ? "limited" : "full", format->cosited_x,
+                          format->cosited_y, format->lighting.transfer, format->lighting.is_wide,
+                          format->lighting.peak);
   g_string_append_printf (text, "%s %dx%d", format->type == HF_SAMPLE_FLOAT32 ? " float" : "",
                           format->width, format->height);
 }
@@ -150,7 +146,7 @@ compare_plane (const Picture *actual, const Picture *expected, int p, bool guard
   const Block *block = &actual->blocks[p];
   const HfPlane *plane = &actual->image.planes[p];
   const uint8_t *wanted = expected->blocks[p].bytes;
-  int size = sample_size (&actual->image.format);
+  int size = 1 << plane->type;
   char *first = NULL;
   int count = 0;
 

@@ -41,18 +41,41 @@ across_premultiplied (const HfStrip *strip, int32_t *between)
 }
 
 static void
+across_words (const HfStrip *strip, int32_t *between)
+{
+  const HfFilter *filter = strip->filter;
+  const HfAxis *axis = &filter->x;
+  int channels = filter->src.channels;
+  int shift = filter->wide ? HF_WIDE_BETWEEN_SHIFT : hf_between_shift (filter->src.depth);
+
+  for (int x = strip->left; x < strip->left + strip->width; x++) {
+    const int32_t *weights = axis->weights + (gsize) x * axis->taps;
+    int first = (axis->first[x] - axis->first[strip->left]) * channels;
+    for (int c = 0; c < channels; c++) {
+      int64_t sum = 0;
+      for (int t = 0; t < axis->taps; t++)
+        sum += (int64_t) weights[t] * hf_level_load (&filter->src, HF_SAMPLE_UINT16, strip->line,
+                                                     first + t * channels + c);
+      *between++ = hf_round_away_wide (sum, shift);
+    }
+  }
+}
+
+static void
 across (const HfStrip *strip, int32_t *between)
 {
   const HfFilter *filter = strip->filter;
-  if (filter->wide)
-    across_channels (strip, filter->channels, true, between);
+  if (filter->src.type == HF_SAMPLE_UINT16)
+    across_words (strip, between);
+  else if (filter->wide)
+    across_channels (strip, filter->src.channels, true, between);
   else if (filter->alpha != HF_NO_ALPHA)
     across_premultiplied (strip, between);
-  else if (filter->channels == 1)
+  else if (filter->src.channels == 1)
     across_channels (strip, 1, false, between);
-  else if (filter->channels == 2)
+  else if (filter->src.channels == 2)
     across_channels (strip, 2, false, between);
-  else if (filter->channels == 3)
+  else if (filter->src.channels == 3)
     across_channels (strip, 3, false, between);
   else
     across_channels (strip, 4, false, between);
@@ -63,7 +86,7 @@ down (const HfStrip *strip, const int32_t *const *rows, int y, uint8_t *restrict
 {
   const HfFilter *filter = strip->filter;
   const HfAxis *axis = &filter->y;
-  int channels = filter->channels, count = strip->width * channels;
+  int channels = filter->src.channels, count = strip->width * channels;
   int64_t *restrict sums = strip->spare;
 
   memset (sums, 0, count * sizeof *sums);
@@ -74,7 +97,11 @@ down (const HfStrip *strip, const int32_t *const *rows, int y, uint8_t *restrict
       sums[i] += weight * between[i];
   }
 
-  if (filter->wide) {
+  if (filter->src.type == HF_SAMPLE_UINT16) {
+    for (int i = 0; i < count; i++)
+      hf_level_store (&filter->src, HF_SAMPLE_UINT16, out, i,
+                      hf_filter_word_result (sums[i], filter->src.depth, filter->wide));
+  } else if (filter->wide) {
     for (int i = 0; i < count; i += channels)
       for (int c = 0; c < channels; c++)
         out[i + c] = hf_filter_wide_result (sums + i, c, filter->alpha);

@@ -15,10 +15,9 @@ hf_plain_paste (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRo
       if (!hf_layer_read (frame, grid, layer, x, y, &sample))
         continue;
       for (int c = 0; c < channels; c++)
-        pixel.channel[c] = *hf_canvas_at (frame, grid, x, y, c);
-      hf_layer_paste (frame, grid, channels, layer, &sample, &pixel);
-      for (int c = 0; c < channels; c++)
-        *hf_canvas_at (frame, grid, x, y, c) = (uint8_t) clamp_floats (pixel.channel[c], 0, 255);
+        pixel.channel[c] = hf_canvas_load (frame, grid, x, y, c);
+      hf_layer_paste (frame, grid, channels, layer, &sample, x, y, &pixel);
+      hf_canvas_store (frame, grid, x, y, &pixel);
     }
   }
 }

@@ -124,8 +124,8 @@ describe_to_rgb (const HfFusedJob *job)
   for (int word = 0; word < 2 * LANES; word++) {
     const HfFilter *filter = self.chroma[word % 2]->filter;
     int x = word / 2, column = filter->x.first[x % 2] + x / 2 - filter->x.first[0];
-    int byte = column * filter->channels + word % filter->channels;
-    self.pattern[x] |= ((byte + filter->channels) << 8 | byte) << 16 * (word % 2);
+    int byte = column * filter->src.channels + word % filter->src.channels;
+    self.pattern[x] |= ((byte + filter->src.channels) << 8 | byte) << 16 * (word % 2);
     self.across[word] = eighths_pair (&filter->x, x % 2, 0);
   }
 
@@ -181,7 +181,7 @@ find_chroma (const ToRgb *self, YuvRow *row, int y, int begin, int end, bool inn
     Stretch stretch = { filter->x.first[begin], filter->x.first[end - 1] + DOUBLING_TAPS, inner };
     for (int r = 0; r < DOUBLING_TAPS; r++, lines += line_size)
       row->chroma[p][r] = find_row (self->chroma[p], stretch, filter->y.first[y] + r, lines) +
-                          filter->x.first[0] * filter->channels;
+                          filter->x.first[0] * filter->src.channels;
   }
 }
 
@@ -195,7 +195,7 @@ to_rgb_rows (ToRgb self, HfRows rows, bool planar, int channels)
     while (inner_begin < inner_end && filter->x.first[inner_begin] < 0)
       inner_begin += LANES;
     while (inner_end > inner_begin &&
-           (filter->src_width - filter->x.first[inner_end - LANES]) * filter->channels <
+           (filter->src.width - filter->x.first[inner_end - LANES]) * filter->src.channels <
                WINDOW_BYTES)
       inner_end -= LANES;
   }
@@ -322,7 +322,7 @@ edge_step (const FromRgb *self, const HfFilterJob *job, int x, int y, int channe
   Stretch stretch = { filter->x.first[0] + x, filter->x.first[0] + x + STEP_COLUMNS, false };
   uint8_t lines[HALVING_TAPS][STEP_COLUMNS * HF_MAX_CHANNELS];
   const uint8_t *taps[HALVING_TAPS];
-  int count = MIN (filter->src_width - x, STEP);
+  int count = MIN (filter->src.width - x, STEP);
 
   for (int r = 0; r < HALVING_TAPS; r++)
     taps[r] =
@@ -335,13 +335,13 @@ HF_INLINE void
 from_rgb_row (FromRgb self, const HfFilterJob *job, int y, int channels)
 {
   const HfFilter *filter = job->filter;
-  int first = filter->x.first[0], width = filter->src_width;
+  int first = filter->x.first[0], width = filter->src.width;
   int last_inner = width - MAX (first + STEP_COLUMNS, STEP);
   ptrdiff_t ahead = 2 * (ptrdiff_t) job->src.stride;
   const uint8_t *taps[HALVING_TAPS];
   for (int r = 0; r < HALVING_TAPS; r++)
     taps[r] =
-        hf_plane_at (&job->src, 0, hf_clamp (filter->y.first[y] + r, 0, filter->src_height - 1)) +
+        hf_plane_at (&job->src, 0, hf_clamp (filter->y.first[y] + r, 0, filter->src.height - 1)) +
         first * channels;
 
   for (int x = 0; x < width; x += STEP) {

@@ -3,7 +3,7 @@
  * into a ring that holds them two by two. An output row is then a dot product down the ring.
  *
  * Each form of pixel/filter.h gives the frame its arithmetic as a Form, made of the inline pieces
- * here: the usual one in filter.c, and the others in filter-premultiplied.c and filter-wide.c. */
+ * here: the usual one in filter.c, and the others in filter-words.c and filter-wide.c. */
 #pragma once
 
 #include "common/cpu/simd/filter-rows.h"
@@ -11,9 +11,9 @@
 enum {
   BATCH_ROWS = 4,
   BATCH_PAIRS = BATCH_ROWS / 2,
-  /* pmaddwd takes signed words, so this is subtracted from premultiplied samples. The weights add
+  /* pmaddwd takes signed words, so this is subtracted from samples that are words. The weights add
    * up to one, so it comes out of both passes unchanged. */
-  PREMULTIPLIED_BIAS = 1 << 15,
+  WORD_BIAS = 1 << 15,
 };
 
 typedef struct Form Form;
@@ -27,8 +27,9 @@ typedef struct {
   int n_slots;    /* each holds two rows */
   int slot_size;  /* vectors */
   Ints *ring;
-  Ints *parts;    /* where samples are split, the form's `n_sums` for each group */
-  uint8_t *lines; /* BATCH_ROWS stretches of the extended source, and room to premultiply them */
+  Ints *parts; /* where samples are split, the form's `n_sums` for each group */
+  uint8_t
+      *lines; /* BATCH_ROWS stretches of the extended source, and room for them as biased words */
   int line_size;
 } Strip;
 
@@ -133,7 +134,7 @@ find_target (const Strip *strip, int y)
   const HfPlane *dst = &strip->job->dst;
   int start = strip->begin * LANES;
   bool padded = strip->across->pitch != dst->channels;
-  return (Target) { hf_plane_at (dst, 0, y) + (padded ? start / 4 * 3 : start),
+  return (Target) { hf_plane_at (dst, 0, y) + (padded ? start / 4 * 3 : start << dst->type),
                     MIN (strip->end * LANES, dst->width * strip->across->pitch) - start, padded,
                     2 * dst->stride };
 }

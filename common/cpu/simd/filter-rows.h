@@ -36,11 +36,11 @@ HF_INLINE const uint8_t *
 find_row (const HfFilterJob *job, Stretch stretch, int y, uint8_t *line)
 {
   const HfFilter *filter = job->filter;
-  int source_y = stretch.inner ? hf_border_y (filter->border, y, filter->src_height) : HF_OUTSIDE;
+  int source_y = stretch.inner ? hf_border_y (filter->border, y, filter->src.height) : HF_OUTSIDE;
   if (source_y != HF_OUTSIDE)
     return hf_plane_at (&job->src, 0, source_y);
   hf_cpu_extend_row (job, stretch.left, y, stretch.right - stretch.left, line);
-  return line - stretch.left * filter->channels;
+  return line - stretch.left * hf_plane_pixel_size (&job->src);
 }
 
 /* Two rows' sums, which include the half that rounds, as the two halves of each lane. */
@@ -71,4 +71,15 @@ store_block (uint8_t *out, int i, int n_samples, bool padded, Ints sums[BLOCK])
   for (int k = 0; k < BLOCK; k++)
     sums[k] >>= HF_RESULT_SHIFT;
   store_bytes (out, i, n_samples, padded, pack_bytes (sums));
+}
+
+/* As store_bytes, for levels of a plane of words. */
+HF_INLINE void
+store_levels (const HfPlane *plane, uint8_t *out, int i, int n_samples, const Ints levels[BLOCK])
+{
+  UNROLL
+  for (int k = 0; k < BLOCK; k += 2)
+    if (i + k * LANES < n_samples)
+      store_bytes (out, 2 * (i + k * LANES), 2 * n_samples, false,
+                   pack_words (plane, levels[k], levels[k + 1]));
 }

@@ -12,7 +12,7 @@ typedef struct {
 static int
 sample_size (const HfFilter *filter)
 {
-  return filter->alpha == HF_NO_ALPHA ? 1 : 2;
+  return takes_words (filter) ? 2 : 1;
 }
 
 static int32_t
@@ -31,7 +31,7 @@ static Lane
 describe_lane (const HfFilter *filter, const Across *across, int index)
 {
   int sample = index / across->split;
-  int channel = MIN (sample % across->pitch, filter->channels - 1);
+  int channel = MIN (sample % across->pitch, filter->src.channels - 1);
   Lane lane = { .x = sample / across->pitch, .tap = 2 * (index % across->split) };
   lane.offset = (first_column (&filter->x, lane.x) + lane.tap) * across->pixel_size +
                 channel * sample_size (filter);
@@ -67,8 +67,8 @@ place_windows (const HfFilter *filter, Across *across)
 static void
 choose_layout (const HfFilter *filter, Across *across)
 {
-  across->pixel_size = filter->channels * sample_size (filter);
-  across->pitch = filter->channels;
+  across->pixel_size = filter->src.channels * sample_size (filter);
+  across->pitch = filter->src.channels;
   across->split = 1;
   for (;;) {
     int most = filter->x.taps > 2 * across->split ? 2 : 1;
@@ -118,7 +118,7 @@ across_init (Across *across, const HfFilter *filter)
   int table_size = 1 + across->n_pairs * (filter->wide ? WIDE_DIGITS : 1);
   across->vectors = g_aligned_alloc ((gsize) n_tables * table_size, sizeof (Ints), sizeof (Ints));
 
-  /* Windows on premultiplied samples read a copy, which is made of the columns alone. */
+  /* Windows on words read a copy, which is made of the columns alone. */
   int overread = sample_size (filter) == 1 ? group_overread (filter, across) : 0;
   for (int g = 0; g < across->n_groups; g++) {
     across->groups[g].table = g % n_tables * table_size;
@@ -128,7 +128,7 @@ across_init (Across *across, const HfFilter *filter)
     int end, begin = group_columns (&filter->x, across, g, g + 1, &end);
     if (begin < 0)
       across->inner_begin = g + 1;
-    if (begin < 0 || (filter->src_width - end) * filter->channels >= overread)
+    if (begin < 0 || (filter->src.width - end) * filter->src.channels >= overread)
       across->inner_end = g + 1;
   }
 }

@@ -23,7 +23,7 @@ typedef struct {
 } Group;
 
 typedef struct {
-  int pixel_size; /* bytes in the rows that the windows read: premultiplied samples take two */
+  int pixel_size; /* bytes in the rows that the windows read: see takes_words */
   /* Samples to a pixel: the channels, or four for three where pixels must not straddle windows. */
   int pitch;
   /* Lanes that share one sample's taps. Strong reductions need more than one, because their
@@ -64,6 +64,13 @@ typedef struct {
   Down down;
   ChromaFilter chroma_filter;
 } FilterTables;
+
+/* Whether the samples that it multiplies are words: a plane's, or premultiplied ones. */
+HF_INLINE bool
+takes_words (const HfFilter *filter)
+{
+  return filter->src.type == HF_SAMPLE_UINT16 || filter->alpha != HF_NO_ALPHA;
+}
 
 /* Taps beyond the filter's own weigh nothing. */
 HF_INLINE int32_t

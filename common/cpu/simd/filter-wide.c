@@ -8,7 +8,7 @@ typedef float HalfFloats __attribute__ ((vector_size (VECTOR_BYTES / 2)));
 
 enum {
   N_SUMS = WIDE_DIGITS * BATCH_ROWS, /* those of the high digit come first */
-  /* The low digit's sum holds twice this many pairs of premultiplied samples. */
+  /* The low digit's sum holds twice this many pairs of words. */
   PAIRS_PER_CARRY = 128,
 };
 
@@ -26,10 +26,10 @@ carry (Ints sums[N_SUMS])
 }
 
 HF_INLINE void
-store_rows (const Batch *batch, int i, const Ints sums[N_SUMS], bool premultiplied)
+store_rows (const Batch *batch, int i, const Ints sums[N_SUMS], bool is_biased)
 {
   int32_t half = 1 << (HF_WIDE_BETWEEN_SHIFT - 1);
-  int32_t bias = premultiplied ? PREMULTIPLIED_BIAS << (HF_WIDE_WEIGHT_BITS - LOW_DIGIT_BITS) : 0;
+  int32_t bias = is_biased ? WORD_BIAS << (HF_WIDE_WEIGHT_BITS - LOW_DIGIT_BITS) : 0;
   UNROLL
   for (int r = 0; r < BATCH_ROWS; r++)
     batch->slots[r / 2][2 * i + r % 2] =
@@ -67,7 +67,7 @@ filter_groups (const Strip *strip, Batch batch, int begin, int end, int pairs_pe
 static void
 across (const Strip *strip, const Batch *batch, int begin, int end)
 {
-  if (strip->job->filter->alpha != HF_NO_ALPHA)
+  if (takes_words (strip->job->filter))
     filter_groups (strip, *batch, begin, end, 1, 2);
   else if (strip->across->pairs_per_load == 1)
     filter_groups (strip, *batch, begin, end, 1, 1);
@@ -79,7 +79,7 @@ static void
 store_parts (const Strip *strip, const Batch *batch)
 {
   for (int i = 0; i < strip->end - strip->begin; i++)
-    store_rows (batch, i, strip->parts + i * N_SUMS, strip->job->filter->alpha != HF_NO_ALPHA);
+    store_rows (batch, i, strip->parts + i * N_SUMS, takes_words (strip->job->filter));
 }
 
 /* As hf_filter_wide_result, from the sums of the even and of the odd samples. */
@@ -126,7 +126,10 @@ down (const Strip *strip, int y)
     UNROLL
     for (int k = 0; k < BLOCK; k++)
       results[k] = wide_results (even[k], odd[k], strip->job->filter->alpha);
-    store_bytes (target.out, i, target.n_samples, target.padded, pack_bytes (results));
+    if (strip->job->dst.type == HF_SAMPLE_UINT16)
+      store_levels (&strip->job->dst, target.out, i, target.n_samples, results);
+    else
+      store_bytes (target.out, i, target.n_samples, target.padded, pack_bytes (results));
   }
 }
 

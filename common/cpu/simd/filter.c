@@ -120,8 +120,8 @@ LEVEL (filter) (const HfFilterJob *job, HfRows rows)
     hf_plain_filter (job, rows);
   else if (filter->wide)
     LEVEL (filter_wide) (job, rows);
-  else if (filter->alpha != HF_NO_ALPHA)
-    LEVEL (filter_premultiplied) (job, rows);
+  else if (takes_words (filter))
+    LEVEL (filter_words) (job, rows);
   else if (LEVEL (suits_two_tap) (filter))
     LEVEL (filter_two_tap) (job, rows);
   else

@@ -72,6 +72,61 @@ store_pixels (uint8_t *address, Ints v, int count, int channels)
     store_part (address, v, count * channels);
 }
 
+/* Pixels of up to eight bytes, of which the first four are in `low`. */
+typedef struct {
+  Ints low, high;
+} Pixels;
+
+/* As load_pixels, for 1, 2, 3, 4 or 8 bytes. `size` need not be a constant. */
+HF_INLINE Pixels
+load_sized (const uint8_t *address, int count, int size)
+{
+  if (size < 8)
+    return (Pixels) { .low = WITH_CHANNELS (size, load_pixels, address, count) };
+
+  Ints first = load_pixels (address, hf_min (2 * count, LANES), 4);
+  Ints second =
+      2 * count > LANES ? load_pixels (address + VECTOR_BYTES, 2 * count - LANES, 4) : first;
+  return (Pixels) { every_other (first, second, 0), every_other (first, second, 1) };
+}
+
+HF_INLINE void
+store_sized (uint8_t *address, Pixels pixels, int count, int size)
+{
+  if (size < 8) {
+    WITH_CHANNELS (size, store_pixels, address, pixels.low, count);
+    return;
+  }
+  UNROLL
+  for (int half = 0; half < 2; half++) {
+    if (2 * count <= half * LANES)
+      break;
+    Ints lanes = LANE / 2 + half * (LANES / 2);
+    store_pixels (address + half * VECTOR_BYTES,
+                  choose (LANE % 2 == 0, permute (pixels.low, lanes), permute (pixels.high, lanes)),
+                  hf_min (2 * count - half * LANES, LANES), 4);
+  }
+}
+
+/* The levels of two words in each lane. */
+HF_INLINE Words
+words_to_levels (const HfPlane *plane, Ints words)
+{
+  return ((Words) words >> plane->shift) & (uint16_t) hf_plane_max_level (plane);
+}
+
+/* The lanes of two vectors in a row as a plane's words, each held within its levels. */
+HF_INLINE Ints
+pack_words (const HfPlane *plane, Ints a, Ints b)
+{
+  Native words =
+      INTRINSIC (min_epu16) (INTRINSIC (packus_epi32) ((Native) a, (Native) b),
+                             INTRINSIC (set1_epi16) ((short) hf_plane_max_level (plane)));
+  Ints within = LANE % (LANES / 2);
+  return permute ((Ints) ((Words) words << plane->shift),
+                  within / 2 * 4 + within % 2 + LANE / (LANES / 2) * 2);
+}
+
 /* Puts `size` bytes from an address in each of the places that `size` divides a piece into. Loads
  * and blends take less time than the gather instructions do on AMD's processors, and on Intel's
  * since their microcode was hardened. */
@@ -153,7 +208,7 @@ gather (const void *base, Ints offsets)
 HF_INLINE int32_t
 last_lane_offset (const HfPlane *plane)
 {
-  return (plane->height - 1) * plane->stride + plane->width * plane->channels - 4;
+  return (plane->height - 1) * plane->stride + plane->width * hf_plane_pixel_size (plane) - 4;
 }
 
 /* The pixels at byte offsets in a plane of at least four bytes. Channels that they lack are
@@ -180,4 +235,28 @@ HF_INLINE Floats
 gather_floats (const void *base, Ints offsets)
 {
   return (Floats) gather (base, offsets);
+}
+
+HF_INLINE void
+gather_float_pairs (const void *base, Ints offsets, Floats pair[2])
+{
+  Ints records[2];
+  gather_records (base, &offsets, 2, records);
+  transpose_records (records, 2);
+  pair[0] = (Floats) records[0];
+  pair[1] = (Floats) records[1];
+}
+
+/* As gather_channels, for the levels of a plane of words. */
+HF_INLINE void
+gather_words (const HfPlane *plane, Ints offsets, int channels, Floats values[])
+{
+  UNROLL
+  for (int c = 0; c < channels; c += 2) {
+    Uints levels = (Uints) words_to_levels (
+        plane, gather_pixels (plane, offsets + 2 * c, channels == 1 ? 2 : 4));
+    values[c] = to_floats ((Ints) (levels & 0xffff));
+    if (channels > 1)
+      values[c + 1] = to_floats ((Ints) (levels >> 16));
+  }
 }

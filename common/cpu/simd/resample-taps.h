@@ -1,5 +1,5 @@
 /* Fetching a spot's taps, in the quickest of three ways that serves. A record is some neighbouring
- * taps of one row. Short records are picked, in sample-windows.h; others are gathered, if
+ * taps of one row. Short records are picked, in resample-windows.h; others are gathered, if
  * all lie inside it; and elsewhere taps are gathered one by one, through the border. */
 #pragma once
 
@@ -31,6 +31,41 @@ HF_INLINE int
 record_lanes (int n_taps, int channels)
 {
   return n_taps * channels <= 4 ? 1 : n_taps * channels <= 8 ? 2 : 4;
+}
+
+/* The pairs of hf_resample_weight along one axis. */
+HF_INLINE void
+axis_weights (const HfSampler *sampler, HfResampleMethod method, Ints coordinate, Ints pairs[4])
+{
+  Ints phase = coordinate & (HF_POSITION_ONE - 1);
+  if (method == HF_RESAMPLE_BILINEAR) {
+    Ints second = phase << (HF_WEIGHT_BITS - HF_POSITION_BITS);
+    pairs[0] = (second << 16) + (1 << HF_WEIGHT_BITS) - second;
+    return;
+  }
+  Ints offsets = phase * (int) (HF_PHASE_STRIDE * sizeof (int16_t));
+  int n = record_lanes (hf_resample_taps (method), sizeof (int16_t));
+  gather_records (sampler->phases, &offsets, n, pairs);
+  transpose_records (pairs, n);
+}
+
+/* As hf_bilinear_weights: the lower row's pair, and the upper one's as what is left. */
+HF_INLINE void
+bilinear_weights (const HfSampler *sampler, const Spot *spot, Ints weights[2])
+{
+  Ints across[4], phase_x = spot->x & (HF_POSITION_ONE - 1),
+                  phase_y = spot->y & (HF_POSITION_ONE - 1);
+  axis_weights (sampler, HF_RESAMPLE_BILINEAR, spot->x, across);
+  Ints corner = dot_pairs (splat (0), phase_x, phase_y) >> (2 * HF_POSITION_BITS - HF_WEIGHT_BITS);
+  Ints lower = (corner << 16) + (phase_y << (HF_WEIGHT_BITS - HF_POSITION_BITS)) - corner;
+  weights[0] = across[0] - lower;
+  weights[1] = lower;
+}
+
+HF_INLINE Ints
+signed_half (Ints pairs, int half)
+{
+  return (half ? pairs : pairs << 16) >> 16;
 }
 
 /* The taps in the record that starts with tap `first`. */
@@ -116,7 +151,7 @@ extend (const HfSampler *sampler, const Spot *spot, Extended *extended)
 
   for (int i = 0; i < hf_resample_taps (sampler->method); i++) {
     extended->columns[i] =
-        (apply_border (sampler->border, x + i, src->width) | missing) * src->channels;
+        (apply_border (sampler->border, x + i, src->width) | missing) * hf_plane_pixel_size (src);
     extended->rows[i] = apply_border (down, y + i, src->height) * src->stride;
     no_column &= extended->columns[i];
     no_row &= extended->rows[i];
@@ -132,7 +167,7 @@ border_color (const HfSampler *sampler)
   return splat (color);
 }
 
-static Ints
+static __attribute__ ((unused)) Ints
 fetch_tap (const HfSampler *sampler, const Extended *extended, int i, int j)
 {
   Ints outside = (extended->columns[i] | extended->rows[j]) >> 31;

@@ -2,8 +2,6 @@
  * reversed, and columns become rows by transposing blocks in registers. */
 #include "common/cpu/simd/simd.h"
 
-#include <math.h>
-
 enum {
   QUAD_BYTES = 16,
   /* Of each source row, what one sweep along the output reads when it transposes. */
@@ -143,43 +141,20 @@ turn_rows (Turn turn, HfRows rows, bool transposes, int size)
   return true;
 }
 
-/* Adds one row of the matrix to the turn, where a pixel along that axis of the source is `pitch`
- * bytes. Returns whether it takes single steps along one axis of the output, inside the source.
- * Floats hold such positions exactly. */
-static bool
-add_axis (Turn *turn, const float m[3], int size, ptrdiff_t pitch)
-{
-  if (fabsf (m[0] + m[1]) != HF_POSITION_ONE || (m[0] != 0 && m[1] != 0) ||
-      fabsf (m[2]) > HF_POSITION_LIMIT || m[2] != floorf (m[2]))
-    return false;
-
-  int across = (int) m[0] / HF_POSITION_ONE, down = (int) m[1] / HF_POSITION_ONE;
-  int first = hf_resample_first (HF_RESAMPLE_NEAREST, (int32_t) m[2]);
-  int last = first + across * (turn->dst.width - 1) + down * (turn->dst.height - 1);
-  if (MIN (first, last) < 0 || MAX (first, last) >= size)
-    return false;
-
-  turn->origin += first * pitch;
-  turn->across += across * pitch;
-  turn->down += down * pitch;
-  return true;
-}
-
 bool
 LEVEL (try_turn) (const HfResampleJob *job, HfRows rows)
 {
   const HfPlane *src = &job->sampler.src;
-  const float *m = job->projection.m;
-  int size = src->channels;
-  bool transposes = m[0] == 0;
-  Turn turn = { .origin = src->data, .dst = job->dst };
-
-  if (job->sampler.method != HF_RESAMPLE_NEAREST || job->map || job->projection.perspective ||
-      transposes == (m[3] == 0) || !add_axis (&turn, m, src->width, size) ||
-      !add_axis (&turn, m + 3, src->height, src->stride))
+  int size = hf_plane_pixel_size (src);
+  HfPixelMove move;
+  if (!hf_resample_job_moves_pixels (job, &move))
     return false;
 
-  if (m[0] > 0) {
+  bool transposes = move.across[0] == 0;
+  Turn turn = { hf_plane_at (src, move.origin[0], move.origin[1]),
+                move.across[0] * size + move.across[1] * src->stride,
+                move.down[0] * size + move.down[1] * src->stride, job->dst };
+  if (move.across[0] > 0) {
     for (int y = rows.top; y < rows.bottom; y++)
       memcpy (hf_plane_at (&turn.dst, 0, y), turn.origin + y * turn.down,
               (gsize) turn.dst.width * size);

@@ -12,32 +12,11 @@ enum {
 
 typedef double Doubles __attribute__ ((vector_size (2 * VECTOR_BYTES)));
 
-/* The pairs of hf_resample_weight along one axis. */
-HF_INLINE void
-axis_weights (const HfSampler *sampler, HfResampleMethod method, Ints coordinate, Ints pairs[4])
-{
-  Ints phase = coordinate & (HF_POSITION_ONE - 1);
-  if (method == HF_RESAMPLE_BILINEAR) {
-    Ints second = phase << (HF_WEIGHT_BITS - HF_POSITION_BITS);
-    pairs[0] = (second << 16) + (1 << HF_WEIGHT_BITS) - second;
-    return;
-  }
-  Ints offsets = phase * (int) (HF_PHASE_STRIDE * sizeof (int16_t));
-  int n = record_lanes (hf_resample_taps (method), sizeof (int16_t));
-  gather_records (sampler->phases, &offsets, n, pairs);
-  transpose_records (pairs, n);
-}
-
 HF_INLINE Ints
 resample_bilinear (const HfSampler *sampler, const Spot *spot, Source source, int channels)
 {
-  /* As hf_bilinear_weights: the lower row's pair, and the upper one's as what is left. */
-  Ints across[4], phase_x = spot->x & (HF_POSITION_ONE - 1),
-                  phase_y = spot->y & (HF_POSITION_ONE - 1);
-  axis_weights (sampler, HF_RESAMPLE_BILINEAR, spot->x, across);
-  Ints corner = dot_pairs (splat (0), phase_x, phase_y) >> (2 * HF_POSITION_BITS - HF_WEIGHT_BITS);
-  Ints lower = (corner << 16) + (phase_y << (HF_WEIGHT_BITS - HF_POSITION_BITS)) - corner;
-  Ints weights[2] = { across[0] - lower, lower };
+  Ints weights[2];
+  bilinear_weights (sampler, spot, weights);
 
   Ints sums[HF_MAX_CHANNELS] = { 0 };
   UNROLL
@@ -83,12 +62,6 @@ resample_separable (const HfSampler *sampler, const Spot *spot, Source source,
   for (int c = 0; c < HF_MAX_CHANNELS; c++)
     sums[c] >>= HF_RESULT_SHIFT;
   return pack_pixels (sums);
-}
-
-HF_INLINE Ints
-signed_half (Ints pairs, int half)
-{
-  return (half ? pairs : pairs << 16) >> 16;
 }
 
 /* As hf_resample_weighted. The sums of a row fit 32 bits, and doubles hold the totals exactly. */
@@ -271,7 +244,7 @@ choose_tile_width (const HfResampleJob *job, int y)
 }
 
 void
-LEVEL (sample) (const HfResampleJob *job, HfRows rows)
+LEVEL (resample) (const HfResampleJob *job, HfRows rows)
 {
   if (LEVEL (try_turn) (job, rows))
     return;
@@ -287,7 +260,9 @@ LEVEL (sample) (const HfResampleJob *job, HfRows rows)
         width = choose_tile_width (job, y + height / 2);
     for (int x = 0; x < job->dst.width; x += width) {
       HfRect tile = { x, y, MIN (width, job->dst.width - x), height };
-      if (method == HF_RESAMPLE_NEAREST)
+      if (job->dst.type == HF_SAMPLE_UINT16)
+        LEVEL (resample_words) (job, tile);
+      else if (method == HF_RESAMPLE_NEAREST)
         WITH_CHANNELS (channels, resample_tile, job, tile, HF_RESAMPLE_NEAREST);
       else if (method == HF_RESAMPLE_BILINEAR)
         WITH_CHANNELS (channels, resample_tile, job, tile, HF_RESAMPLE_BILINEAR);

@@ -5,8 +5,10 @@ const HfCpuRoutines LEVEL (routines) = {
   .prepare_filter = LEVEL (prepare_filter),
   .filter = LEVEL (filter),
   .convert = LEVEL (convert),
+  .recolor = LEVEL (recolor),
+  .pack = LEVEL (pack),
   .find_fused = LEVEL (find_fused),
-  .resample = LEVEL (sample),
+  .resample = LEVEL (resample),
   .paste = LEVEL (paste),
   .cut = LEVEL (cut),
 };

@@ -116,6 +116,24 @@ min_floats (Floats a, Floats b)
   return INTRINSIC (min_ps) (a, b);
 }
 
+HF_INLINE Floats
+max_floats (Floats a, Floats b)
+{
+  return INTRINSIC (max_ps) (a, b);
+}
+
+HF_INLINE Ints
+bits_of_floats (Floats v)
+{
+  return (Ints) v;
+}
+
+HF_INLINE Ints
+shift_left (Ints v, int bits)
+{
+  return (Ints) ((Uints) v << bits);
+}
+
 /* NaN gives `low`. */
 HF_INLINE Floats
 clamp_floats (Floats v, float low, float high)

@@ -36,6 +36,7 @@ const CpuCase libyuv_cases[] = {
 const CpuCase zimg_cases[] = {
   ZIMG_SCALES ("GRAY8"),
   ZIMG_SCALES ("I420"),
+  ZIMG_SCALES ("I420_10LE"),
   { 0 },
 };
 
@@ -62,6 +63,18 @@ const CpuCase rare_cases[] = {
   { "RGBA", SMOOTH ("4K to 1080p, Lanczos, weighted by alpha", UHD, FHD, HF_SCALE_LANCZOS,
                     .weight_by_alpha = true),
     .usual = SMOOTH ("unweighted", UHD, FHD, HF_SCALE_LANCZOS) },
+  { 0 },
+};
+
+const CpuCase format_cases[] = {
+  { "YUY2", SMOOTH ("1080p to NV12 720p", FHD, HD, HF_SCALE_BILINEAR), "NV12",
+    SMOOTH ("from NV12", FHD, HD, HF_SCALE_BILINEAR), "NV12" },
+  { "P010_10LE", SMOOTH ("4K PQ to 1080p NV12 SDR", UHD, FHD, HF_SCALE_BILINEAR, .is_pq = true),
+    "NV12", .usual = SMOOTH ("with no change of light", UHD, FHD, HF_SCALE_BILINEAR) },
+  { "RGBA", SHARP ("4K, a quarter turn", UHD, { 2160, 3840 }, .turn = { false, true, true }),
+    .usual = SHARP ("a copy", UHD, UHD) },
+  { "NV12", SHARP ("4K, a quarter turn", UHD, { 2160, 3840 }, .turn = { false, true, true }),
+    .usual = SHARP ("a copy", UHD, UHD) },
   { 0 },
 };
 // clang-format on

@@ -6,9 +6,10 @@
 typedef struct {
   const char *in_format;
   Work work;
-  const char *out_format; /* where it is not `in_format` */
-  Work usual;             /* for a rare setting, the ordinary one that it is timed beside */
+  const char *out_format;   /* where it is not `in_format` */
+  Work usual;               /* for a rare setting, the ordinary one that it is timed beside */
+  const char *usual_format; /* or the ordinary input, or both */
 } CpuCase;
 
 /* The last of each has no format. */
-extern const CpuCase libyuv_cases[], zimg_cases[], rare_cases[];
+extern const CpuCase libyuv_cases[], zimg_cases[], rare_cases[], format_cases[];

@@ -94,8 +94,9 @@ paint_tiles (const HfImage *image)
     const HfPlane *plane = &image->planes[p];
     for (int y = 0; y < plane->height; y++)
       for (int x = 0; x < plane->width; x++)
-        memcpy (hf_plane_at (plane, x, y),
-                sources + (y / TILE * plane->width + x / TILE) * plane->channels, plane->channels);
+        for (int c = 0; c < plane->channels; c++)
+          hf_level_store (plane, plane->type, hf_plane_at (plane, x, y), c,
+                          sources[(y / TILE * plane->width + x / TILE) * plane->channels + c]);
   }
 }
 
@@ -123,9 +124,11 @@ library_contender (const CpuCase *row, const Contender *ours, Worker *worker)
 static const char *
 find_opencv (const CpuCase *row, const Contender *ours, Contender *peers)
 {
-  if (g_str_equal (row->in_format, "NV12")) {
-    peers[0] = our_contender (&(CpuCase) { "RGBA", .work = row->work }, options.n_threads);
-    return "ours on RGBA";
+  if (ours->in.n_planes > 1) {
+    bool is_deep = ours->in.type == HF_SAMPLE_UINT16;
+    peers[0] = our_contender (&(CpuCase) { is_deep ? "NV12" : "RGBA", .work = row->work },
+                              options.n_threads);
+    return is_deep ? "ours on NV12" : "ours on RGBA";
   }
 #ifdef HAVE_OPENCV
   int n_modes = row->work.kind == WORK_SCALE ? 1 : 2;
@@ -159,7 +162,9 @@ find_zimg (const CpuCase *row, const Contender *ours, Contender *peers)
 static const char *
 find_usual (const CpuCase *row, const Contender *ours, Contender *peers)
 {
-  peers[0] = our_contender (&(CpuCase) { row->in_format, .work = row->usual }, options.n_threads);
+  const char *format = row->usual_format ? row->usual_format : row->in_format;
+  peers[0] = our_contender (&(CpuCase) { format, row->usual, .out_format = row->out_format },
+                            options.n_threads);
   return row->usual.name;
 }
 
@@ -208,7 +213,7 @@ race_all (const char *group, const CpuCase *rows, FindPeers find_peers)
 int
 main (int argc, char **argv)
 {
-  static const char *const formats[] = { "RGBA", "RGB", "GRAY8", "NV12" };
+  static const char *const formats[] = { "RGBA", "RGB", "GRAY8", "NV12", "P010_10LE" };
   static const GOptionEntry entries[] = {
     { "threads", 0, 0, G_OPTION_ARG_INT, &options.n_threads, "Threads for each side (1)", "N" },
     { "level", 0, 0, G_OPTION_ARG_INT, &options.level, "0: plain C, 1: AVX2, 2: AVX-512", "N" },
@@ -241,6 +246,7 @@ main (int argc, char **argv)
     race_all ("beside libyuv", libyuv_cases, find_libyuv);
     race_all ("beside zimg", zimg_cases, find_zimg);
     race_all ("settings beside others", rare_cases, find_usual);
+    race_all ("settings beside others", format_cases, find_usual);
   }
   return EXIT_SUCCESS;
 }

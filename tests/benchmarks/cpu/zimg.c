@@ -51,13 +51,15 @@ worker_free (Worker *worker)
 }
 
 static zimg_image_format
-describe (Size size, bool has_chroma)
+describe (Size size, const HfFormat *ours)
 {
+  bool has_chroma = ours->n_planes > 1;
   zimg_image_format format;
   zimg_image_format_default (&format, ZIMG_API_VERSION);
   format.width = size.width;
   format.height = size.height;
-  format.pixel_type = ZIMG_PIXEL_BYTE;
+  format.pixel_type = ours->type == HF_SAMPLE_UINT8 ? ZIMG_PIXEL_BYTE : ZIMG_PIXEL_WORD;
+  format.depth = hf_format_depth (ours);
   format.color_family = has_chroma ? ZIMG_COLOR_YUV : ZIMG_COLOR_GREY;
   format.subsample_w = format.subsample_h = has_chroma;
   return format;
@@ -66,8 +68,7 @@ describe (Size size, bool has_chroma)
 Worker *
 zimg_worker_new (const Work *work, const HfFormat *format)
 {
-  bool has_chroma = format->n_planes > 1;
-  zimg_image_format in = describe (work->in, has_chroma), out = describe (work->out, has_chroma);
+  zimg_image_format in = describe (work->in, format), out = describe (work->out, format);
   zimg_graph_builder_params params;
   zimg_graph_builder_params_default (&params, ZIMG_API_VERSION);
   params.cpu_type = ZIMG_CPU_AUTO_64B;

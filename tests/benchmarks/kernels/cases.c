@@ -32,6 +32,11 @@ const Work awkward_works[] = {
   { "3838 wide affine, bilinear", WORK_WARP, ODD, ODD, .resample_method = HF_RESAMPLE_BILINEAR },
   { "1080p blur, radius 2", WORK_BLUR, FHD, FHD, .sigma = 2 / 3., .radius = 2 },
   { "4K blur, sigma 100", WORK_BLUR, UHD, UHD, .sigma = 100 },
+  { "4K, a quarter turn",
+    WORK_SCALE,
+    UHD,
+    { 2160, 3840 },
+    .turn = { .mirrors_y = true, .transposes = true } },
   { 0 },
 };
 
@@ -52,15 +57,26 @@ const Work rare_works[] = {
   { 0 },
 };
 
+#define SMOOTH(name, ...) \
+  { name, WORK_SCALE, __VA_ARGS__, .scale_method = HF_SCALE_BILINEAR, .antialias = true }
+
 const Conversion conversions[] = {
   { "RGBA",
+    "RGBA",
     "NV12",
     { "4K RGBA to NV12", WORK_SCALE, UHD, UHD, HF_SCALE_BILINEAR, .antialias = true } },
   { "NV12",
+    "NV12",
     "RGBA",
     { "4K NV12 to RGBA", WORK_SCALE, UHD, UHD, HF_SCALE_BILINEAR, .antialias = true } },
   { "NV12",
+    "NV12",
     "RGB",
     { "4K NV12 to 1080p RGB, bilinear", WORK_SCALE, UHD, FHD, .scale_method = HF_SCALE_BILINEAR } },
+  { "NV12", "NV12", "NV12", SMOOTH ("1080p to 720p, hipscale's defaults", FHD, { 1280, 720 }) },
+  { "NV12", "YUY2", "NV12", SMOOTH ("1080p YUY2 to NV12 720p", FHD, { 1280, 720 }) },
+  { "P010_10LE", "P010_10LE", "NV12", SMOOTH ("4K to NV12", UHD, UHD) },
+  { "P010_10LE", "P010_10LE", "NV12", SMOOTH ("4K to 1080p NV12", UHD, FHD) },
+  { "P010_10LE", "P010_10LE", "NV12", SMOOTH ("4K PQ to 1080p NV12 SDR", UHD, FHD, .is_pq = true) },
   { 0 },
 };

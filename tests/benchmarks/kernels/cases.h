@@ -11,7 +11,7 @@ extern const Work awkward_works[];
 extern const Work rare_works[];
 
 typedef struct {
-  const char *in, *out; /* formats */
+  const char *column, *in, *out; /* formats: that which it is listed under, and its own */
   Work work;
 } Conversion;
 

@@ -1,6 +1,7 @@
-/* Times the GPU's kernels beside NPP, where that is installed, and NV12 beside RGBA. Prints rows
- * of: group, case, our microseconds, peer, its microseconds, bytes of the frames read and written,
- * and our microseconds with the portable kernels alone, which are those that an AMD card runs.
+/* Times the GPU's kernels beside NPP, where that is installed, NV12 beside RGBA and P010 beside
+ * NV12. Prints rows of: group, case, our microseconds, peer, its microseconds, bytes of the frames
+ * read and written, and our microseconds with the portable kernels alone, which are those that an
+ * AMD card runs.
  *
  * The peer's figure is that of its fastest routine. Our output must be that of the CPU back end. */
 #include "common/cpu/cpu.h"
@@ -11,6 +12,8 @@
 
 #include <math.h>
 #include <stdlib.h>
+
+#define FORMATS "RGBA,RGB,GRAY8,NV12,RGBA64_LE,GRAY16_LE,P010_10LE"
 
 enum {
   LAUNCHES = 96
@@ -29,7 +32,7 @@ static struct {
   gboolean no_peer;
   int launches;
   int sweep;
-} options = { .formats = "RGBA,RGB,GRAY8,NV12", .launches = LAUNCHES };
+} options = { .formats = FORMATS, .launches = LAUNCHES };
 
 static int status = EXIT_SUCCESS;
 static HfStream *stream;
@@ -64,8 +67,9 @@ print_peer (const Work *work, Contender peer)
   double best = INFINITY;
 
   if (peer.in.n_planes > 1) {
-    g_print ("ours on RGBA\t%.1f",
-             measure (our_contender (work, "RGBA", "RGBA", hf_gpu_backend_new (stream))));
+    const char *other = peer.in.type == HF_SAMPLE_UINT8 ? "RGBA" : "NV12";
+    g_print ("ours on %s\t%.1f", other,
+             measure (our_contender (work, other, other, hf_gpu_backend_new (stream))));
     return;
   }
   for (int variant = 0; (peer.worker = npp_worker_new (work, &peer.in, variant, stream)); variant++)
@@ -77,20 +81,21 @@ print_peer (const Work *work, Contender peer)
 }
 
 static void
-race (const char *group, const Work *work, const char *in, const char *out)
+race (const char *group, const char *column, const Work *work, const char *in, const char *out)
 {
-  if (!is_wanted (in, work->name) ||
+  if (!is_wanted (column, work->name) ||
       (work->weight_by_alpha && !hf_format_make (in, 1, 1).has_alpha))
     return;
 
   g_autofree uint8_t *expected = run_on_cpu (our_contender (work, in, out, cpu_backend_new ()));
   Contender ours = our_contender (work, in, out, hf_gpu_backend_new (stream));
   double time = check_and_measure (work->name, ours, expected), portable = time;
-  if (work_is_filter (work) && hf_stream_get_traits (stream)->has_mma)
+  if (work_is_filter (work) && ours.in.type == HF_SAMPLE_UINT8 &&
+      hf_stream_get_traits (stream)->has_mma)
     portable = check_and_measure (
         work->name, our_contender (work, in, out, hf_gpu_backend_new_portable (stream)), expected);
 
-  g_print ("%s %s\t%s\t%.1f\t", group, in, work->name, time);
+  g_print ("%s %s\t%s\t%.1f\t", group, column, work->name, time);
   if (options.no_peer || !g_str_equal (in, out))
     g_print ("\t");
   else
@@ -103,7 +108,7 @@ static void
 race_all (const char *group, const Work *list, const char *format)
 {
   for (const Work *work = list; work->name; work++)
-    race (group, work, format, format);
+    race (group, format, work, format, format);
 }
 
 static void
@@ -135,8 +140,8 @@ run_format (const char *format)
   for (LayersKind kind = 0; kind < LAYERS_NONE; kind++)
     time_layers (kind, format);
   for (const Conversion *conversion = conversions; conversion->in; conversion++)
-    if (g_str_equal (conversion->in, format))
-      race ("GPU", &conversion->work, format, conversion->out);
+    if (g_str_equal (conversion->column, format))
+      race ("GPU", format, &conversion->work, conversion->in, conversion->out);
   race_all ("GPU (rare settings)", rare_works, format);
 }
 
@@ -145,8 +150,7 @@ main (int argc, char **argv)
 {
   static const GOptionEntry entries[] = {
     { "match", 0, 0, G_OPTION_ARG_STRING, &options.match, "Only such a \"FORMAT case\"", "REGEX" },
-    { "formats", 0, 0, G_OPTION_ARG_STRING, &options.formats, "The formats (RGBA,RGB,GRAY8,NV12)",
-      "LIST" },
+    { "formats", 0, 0, G_OPTION_ARG_STRING, &options.formats, "The formats (" FORMATS ")", "LIST" },
     { "no-peer", 0, 0, G_OPTION_ARG_NONE, &options.no_peer, "Time ours alone", NULL },
     { "launches", 0, 0, G_OPTION_ARG_INT, &options.launches, "Launches in a run (96)", "N" },
     { "sweep", 0, 0, G_OPTION_ARG_INT, &options.sweep, "Rank N random cases instead", "N" },

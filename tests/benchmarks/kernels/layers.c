@@ -49,7 +49,7 @@ cut_faces (LayersWorker *self, const HfImage *frame, HfLayer *layers)
     crops[i] = (HfCrop) { face, place (5 * i) };
     layers[i] = (HfLayer) { face, .matrix = crops[i].matrix, .alpha = 1, .feather = 0.3 };
   }
-  hf_cut_add_passes (self->passes, frame, crops, N_FACES);
+  hf_cut_add_passes (&(HfCut) { 0 }, self->passes, frame, crops, N_FACES);
   return N_FACES;
 }
 

@@ -214,9 +214,10 @@ maps_new (HfStream *stream, const Work *work)
 }
 
 static gpointer
-find_routine (const Work *work, const char *stem, int channels)
+find_routine (const Work *work, const char *stem, const HfPlane *plane)
 {
-  g_autofree char *name = g_strdup_printf ("nppi%s_8u_C%dR_Ctx", stem, channels);
+  g_autofree char *name =
+      g_strdup_printf ("nppi%s_%du_C%dR_Ctx", stem, 8 << plane->type, plane->channels);
   return find_symbol (work->kind == WORK_BLUR ? "nppif" : "nppig", name);
 }
 
@@ -227,7 +228,7 @@ has_job (const Work *work)
   enum {
     SHARP_TAPS = 4
   };
-  if (work->border || work->weight_by_alpha)
+  if (work->border || work->weight_by_alpha || work->turn.transposes)
     return false;
   return !work->antialias || (work->scale_method != HF_SCALE_BILINEAR &&
                               work->in.width <= SHARP_TAPS * work->out.width);
@@ -256,8 +257,8 @@ Worker *
 npp_worker_new (const Work *work, const HfFormat *format, int variant, HfStream *stream)
 {
   const char *stem = choose_routine (work, variant);
-  int channels = hf_format_plane (format, 0).channels;
-  gpointer routine = stem ? find_routine (work, stem, channels) : NULL;
+  HfPlane plane = hf_format_plane (format, 0);
+  gpointer routine = stem ? find_routine (work, stem, &plane) : NULL;
   if (!routine || hf_device_get_vendor (hf_stream_get_device (stream)) != HF_VENDOR_NVIDIA)
     return NULL;
 
@@ -273,7 +274,7 @@ npp_worker_new (const Work *work, const HfFormat *format, int variant, HfStream 
   if (work->kind == WORK_REMAP) {
     self->table = maps_new (stream, work);
   } else if (work->kind == WORK_BLUR) {
-    self->routines[1] = find_routine (work, "FilterColumnBorder32f", channels);
+    self->routines[1] = find_routine (work, "FilterColumnBorder32f", &plane);
     self->table = gaussian_new (stream, work->sigma, self->radius);
     self->between = table_new (stream, NULL, hf_image_size (format, 4));
   }

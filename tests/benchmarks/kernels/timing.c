@@ -6,7 +6,7 @@
 
 enum {
   POOL_BYTES = 400 << 20, /* of sources, and as much of destinations */
-  NOISE_BYTES = 40 << 20, /* the pools repeat these, and they hold any one frame */
+  NOISE_BYTES = 80 << 20, /* the pools repeat these, and they hold any one frame */
   ROW_ALIGNMENT = 4,      /* GStreamer's */
   FRAME_ALIGNMENT = 256,
   RUNS = 7,

@@ -82,7 +82,7 @@ static const struct {
   { { "video" }, LETTERBOX, "gst-copy" },
   { { "video", "size" }, "@blur", "gst-copy" },
   { { "video", "size" }, HALVE, "gst-video-scale" },
-  { { "video", "size" }, LETTERBOX, NULL },
+  { { "video", "size" }, LETTERBOX, GST_CHECK_VERSION (1, 28, 0) ? "gst-video-matrix" : NULL },
   { { "video", "orientation" }, "@warp rotation=90", NULL },
   { { "video", "colorspace" }, HALVE, "gst-copy" },
   { { "video", "colorspace" }, "@scale ! video/x-raw,format=NV12", NULL },

@@ -41,13 +41,6 @@ hf_test_pipe_from_line (HfTestTwin twin, const char *line)
 }
 
 GstSample *
-hf_test_noise_new (guint32 stream, const char *format, int width, int height)
-{
-  g_autoptr (GRand) rand = hf_test_rand_new (stream);
-  return hf_test_frame_new_random (rand, format, width, height);
-}
-
-GstSample *
 hf_test_frame_wrap (GstBuffer *buffer, GstSample *like)
 {
   g_autoptr (GstBuffer) taken = buffer;

@@ -20,8 +20,6 @@ HfStandInCounts hf_test_take_counts (void);
 /* hf_test_pipe_new for a line that takes no arguments. */
 HfTestPipe *hf_test_pipe_from_line (HfTestTwin twin, const char *line);
 
-/* Random pixels, the same for the same `stream`. */
-GstSample *hf_test_noise_new (guint32 stream, const char *format, int width, int height);
 /* The buffer under the caps of `like`. Takes the buffer. */
 GstSample *hf_test_frame_wrap (GstBuffer *buffer, GstSample *like);
 /* Copies the pixels of `frame` into `buffer`, following both layouts. */

@@ -11,6 +11,8 @@ foreach name, suites : {
   'blur': [],
   'changes': 'threads',
   'endurance': 'threads',
+  'formats': [],
+  'framing': [],
   'geometry': [],
   'negotiation': [],
   'parity': [],

@@ -80,6 +80,8 @@ GST_START_TEST (test_random_cases)
   for (int round = 0; round < hf_test_rounds (2); round++) {
     for (gsize i = 0; i < G_N_ELEMENTS (hf_test_formats); i++)
       check_random_case (HF_TEST_TWIN, rand, filters[HF_TEST_CASE], hf_test_formats[i]);
+    for (gsize i = round % 2; i < G_N_ELEMENTS (hf_test_other_formats); i += 2)
+      check_random_case (HF_TEST_TWIN, rand, filters[HF_TEST_CASE], hf_test_other_formats[i]);
     for (gsize i = 0; i < G_N_ELEMENTS (layouts); i++)
       check_random_case (HF_TEST_TWIN, rand, filters[HF_TEST_CASE], layouts[i]);
   }

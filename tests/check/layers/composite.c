@@ -193,7 +193,9 @@ GST_START_TEST (test_the_twins_give_the_same_bytes)
   g_autoptr (HfTestPipe) hip = hf_test_pipe_new (HF_TEST_HIP, "@composite");
 
   for (int round = 0; round < hf_test_rounds (8); round++) {
-    g_autoptr (GstSample) frame = random_picture (rand, hf_test_formats[__i__], 90);
+    const char *format =
+        round % 2 ? HF_TEST_PICK (rand, hf_test_other_formats) : hf_test_formats[__i__];
+    g_autoptr (GstSample) frame = random_picture (rand, format, 90);
     for (int n = g_rand_int_range (rand, 1, 6); n > 0; n--) {
       g_autoptr (GstHfLayer) layer = random_layer (rand);
       gst_hf_layer_attach (layer, hf_test_frame_buffer (frame));
@@ -203,6 +205,26 @@ GST_START_TEST (test_the_twins_give_the_same_bytes)
     g_autoptr (GstSample) expected = hf_test_pipe_pull (cpu);
     hf_test_assert_frames_equal (actual, expected, "hip against cpu");
   }
+}
+GST_END_TEST
+
+/* 203 nits is 58% of PQ and 75% of HLG. */
+static const struct {
+  const char *format;
+  int luma;
+} whites[] = {
+  { "NV12,colorimetry=bt2100-pq", 143 },
+  { "I420_10LE,colorimetry=bt2100-pq", 573 },
+  { "I420_10LE,colorimetry=bt2100-hlg", 721 },
+  { "I420_10LE,colorimetry=bt2020", 940 },
+};
+
+GST_START_TEST (test_a_white_logo_does_not_dazzle_on_hdr)
+{
+  g_autoptr (GstSample) frame = hf_test_noise_new (0, whites[HF_TEST_CASE].format, 16, 16);
+  g_autoptr (GstHfLayer) layer = hf_test_layer_new (hf_test_uniform_new ("RGBA", 8, 8, 255), 4, 4);
+  g_autoptr (GstSample) result = paste (HF_TEST_TWIN, frame, layer);
+  fail_unless_equals_int (hf_test_frame_at (result, 0, 8, 8), whites[HF_TEST_CASE].luma);
 }
 GST_END_TEST
 
@@ -219,7 +241,7 @@ static const struct {
   { "picture: its buffer has 16 bytes, and 4x2 of GRAY8 takes 8", .height = 2 },
   { "picture: The picture is -4x4", .width = -4 },
   { "picture: The picture is 20000x4", .width = 20000 },
-  { "picture: The video format is YUY2", .format = GST_VIDEO_FORMAT_YUY2 },
+  { "picture: The video format is Y41B", .format = GST_VIDEO_FORMAT_Y41B },
   { "picture: its buffer has 16 bytes, and 4x4x1 floats take 64",
     .type = GST_HF_SAMPLE_TYPE_FLOAT32 },
   { "floats must be grey or", .format = GST_VIDEO_FORMAT_NV12, .type = GST_HF_SAMPLE_TYPE_FLOAT32 },
@@ -414,6 +436,7 @@ composite_suite (void)
   hf_test_add_twins (tcase, test_layers_are_pasted_in_order_and_once, 1);
   hf_test_add_twins (tcase, test_a_frame_without_layers_passes_through, 1);
   hf_test_add_twins (tcase, test_shared_memory_is_not_written, 1);
+  hf_test_add_twins (tcase, test_a_white_logo_does_not_dazzle_on_hdr, G_N_ELEMENTS (whites));
   hf_test_add_gpu (tcase, test_the_twins_give_the_same_bytes, G_N_ELEMENTS (hf_test_formats));
   hf_test_add_twins (tcase, test_a_malformed_layer_is_skipped_with_one_warning,
                      G_N_ELEMENTS (faults));

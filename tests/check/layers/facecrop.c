@@ -414,15 +414,41 @@ random_faces (GRand *rand, const char *format)
   return frame;
 }
 
+static const char *const hdr_crops[] = { "RGB", "RGBA64_LE", "NV12" };
+
+GST_START_TEST (test_a_face_comes_back_in_the_light_of_hdr)
+{
+  static const guint8 color[] = { 170, 118, 140 };
+  g_autoptr (GstSample) frame =
+      hf_test_frame_new_flat ("NV12,colorimetry=bt2100-pq", 64, 64, color);
+  g_autofree char *branch = g_strdup_printf ("video/x-raw,format=%s ! tee name=t ! m.crops  t. ! "
+                                             "appsink name=crops async=false sync=false",
+                                             hdr_crops[HF_TEST_CASE]);
+  g_autoptr (HfTestPipe) pipe = round_trip_new (HF_TEST_TWIN, "size=16", branch, "identity");
+
+  add_box (frame, 20, 20, 24, 24);
+  g_autoptr (GstSample) result = hf_test_pipe_process (pipe, frame);
+  g_autoptr (GstSample) crop = pull_crop (pipe);
+  fail_unless_equals_int (hf_test_frame_info (crop).colorimetry.transfer,
+                          GST_VIDEO_TRANSFER_SMPTE2084);
+  for (int c = 0; c < 3; c++)
+    fail_unless (ABS (hf_test_frame_at (result, c, 32, 32) - color[c]) <= 1);
+}
+GST_END_TEST
+
 GST_START_TEST (test_the_twins_give_the_same_bytes)
 {
   g_autoptr (GRand) rand = hf_test_rand_new (__i__);
   for (int round = 0; round < hf_test_rounds (3); round++) {
-    g_autoptr (GstSample) frame = random_faces (rand, hf_test_formats[__i__]);
+    const char *format =
+        round % 2 ? HF_TEST_PICK (rand, hf_test_other_formats) : hf_test_formats[__i__];
+    g_autoptr (GstSample) frame = random_faces (rand, format);
     g_autofree char *size = g_strdup_printf ("size=%d", g_rand_int_range (rand, 1, 50));
-    g_autofree char *branch = g_strdup_printf ("video/x-raw,format=%s ! tee name=t ! m.crops  t. ! "
-                                               "appsink name=crops async=false sync=false",
-                                               HF_TEST_PICK (rand, hf_test_formats));
+    g_autofree char *branch =
+        g_strdup_printf ("video/x-raw,format=%s ! tee name=t ! m.crops  t. ! "
+                         "appsink name=crops async=false sync=false",
+                         round % 3 == 2 ? HF_TEST_PICK (rand, hf_test_other_formats)
+                                        : HF_TEST_PICK (rand, hf_test_formats));
     g_autoptr (HfTestPipe) cpu = round_trip_new (HF_TEST_CPU, size, branch, "identity");
     g_autoptr (HfTestPipe) hip = round_trip_new (HF_TEST_HIP, size, branch, "identity");
 
@@ -460,6 +486,7 @@ facecrop_suite (void)
   hf_test_add_twins (tcase, test_masks_and_scaled_frames_meet_their_crops, G_N_ELEMENTS (returns));
   hf_test_add_twins (tcase, test_crops_need_no_frames_and_outlive_the_element, 1);
   hf_test_add_twins (tcase, test_faces_with_no_branch_to_take_them_are_reported, 1);
+  hf_test_add_twins (tcase, test_a_face_comes_back_in_the_light_of_hdr, G_N_ELEMENTS (hdr_crops));
   hf_test_add_gpu (tcase, test_the_twins_give_the_same_bytes, G_N_ELEMENTS (hf_test_formats));
   if (hf_test_has_gpu () && !hf_test_has_real_gpu ())
     tcase_add_loop_test (tcase, test_a_host_frame_is_uploaded_once, 0, 2);

@@ -1,5 +1,7 @@
 #include "tests/check/support/frame.h"
 
+#include "tests/check/support/support.h"
+
 #include <gst/check/gstcheck.h>
 
 enum {
@@ -9,10 +11,22 @@ enum {
 const char *const hf_test_formats[] = { "RGBA", "BGRA", "ARGB", "ABGR",  "RGBx", "BGRx", "xRGB",
                                         "xBGR", "RGB",  "BGR",  "GRAY8", "NV12", "I420" };
 
+const char *const hf_test_other_formats[] = {
+  "YV12",      "NV21",      "NV16",      "NV24",       "Y42B",      "Y444",
+  "YUY2",      "UYVY",      "A420",      "AYUV",       "VUYA",      "RGBP",
+  "BGRP",      "GBR",       "P010_10LE", "P012_LE",    "P016_LE",   "I420_10LE",
+  "I420_12LE", "I422_10LE", "I422_12LE", "Y444_10LE",  "Y444_12LE", "Y444_16LE",
+  "A444_10LE", "GRAY16_LE", "RGBA64_LE", "RGB10A2_LE", "BGR10A2_LE"
+};
+
 /* In all our formats, plane n begins with component n or has only one size of sample. */
 static int
 row_size (const GstVideoInfo *info, guint plane)
 {
+  if (GST_VIDEO_INFO_FORMAT (info) == GST_VIDEO_FORMAT_v210)
+    return (info->width + 5) / 6 * 16;
+  if (GST_VIDEO_INFO_N_PLANES (info) == 1 && info->finfo->w_sub[1] > 0)
+    return GST_ROUND_UP_2 (info->width) * 2;
   return GST_VIDEO_INFO_COMP_WIDTH (info, plane) * GST_VIDEO_INFO_COMP_PSTRIDE (info, plane);
 }
 
@@ -112,6 +126,13 @@ hf_test_frame_new_random (GRand *rand, const char *format, int width, int height
 }
 
 GstSample *
+hf_test_noise_new (guint32 stream, const char *format, int width, int height)
+{
+  g_autoptr (GRand) rand = hf_test_rand_new (stream);
+  return hf_test_frame_new_random (rand, format, width, height);
+}
+
+GstSample *
 hf_test_frame_new_flat (const char *format, int width, int height, const guint8 *values)
 {
   GstSample *frame = allocate_default_frame (format, width, height);
@@ -147,8 +168,9 @@ hf_test_frame_pad (GstSample *frame, int row_padding, int plane_padding)
 GstSample *
 hf_test_frame_pad_randomly (GstSample *frame, GRand *rand)
 {
-  int row_padding = g_rand_int_range (rand, 0, 20);
-  return hf_test_frame_pad (frame, row_padding, g_rand_int_range (rand, 0, 70));
+  int unit = hf_test_frame_info (frame).finfo->depth[0] > 8 ? 2 : 1;
+  int row_padding = unit * g_rand_int_range (rand, 0, 20);
+  return hf_test_frame_pad (frame, row_padding, unit * g_rand_int_range (rand, 0, 70));
 }
 
 void
@@ -192,7 +214,10 @@ hf_test_frame_at (GstSample *frame, int component, int x, int y)
 {
   GstVideoFrame video = map_frame (frame, GST_MAP_READ);
   fail_unless (x >= 0 && x < video.info.width && y >= 0 && y < video.info.height);
-  int value = *component_at (&video, component, x, y);
+  const guint8 *sample = component_at (&video, component, x, y);
+  /* GStreamer 1.22 has P010's Cr at an odd offset. */
+  int value = video.info.finfo->depth[0] > 8 ? GST_READ_UINT16_LE (sample + (guintptr) sample % 2)
+                                             : *sample;
   gst_video_frame_unmap (&video);
   return value;
 }

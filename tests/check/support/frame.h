@@ -8,8 +8,8 @@
 
 G_BEGIN_DECLS
 
-/* Every format that the elements take. */
-extern const char *const hf_test_formats[13];
+/* Every format that all the elements take: the common ones, and the others. */
+extern const char *const hf_test_formats[13], *const hf_test_other_formats[29];
 
 /* Progressive, square pixels, 30 frames a second. `format` may go on with more fields, which win:
  * "NV12,colorimetry=bt601". */
@@ -21,6 +21,8 @@ GstSample *hf_test_frame_new (const char *format, int width, int height, const g
                               gsize n_bytes);
 /* Random pixels in the default layout. */
 GstSample *hf_test_frame_new_random (GRand *rand, const char *format, int width, int height);
+/* Random pixels, the same for the same `stream`. */
+GstSample *hf_test_noise_new (guint32 stream, const char *format, int width, int height);
 /* `values` holds a byte for each component: R, G, B and A; Y, U and V; or grey. */
 GstSample *hf_test_frame_new_flat (const char *format, int width, int height, const guint8 *values);
 
@@ -34,7 +36,8 @@ void hf_test_assert_guards (GstSample *frame);
 
 GstVideoInfo hf_test_frame_info (GstSample *frame);
 GBytes *hf_test_frame_bytes (GstSample *frame);
-/* Component `component` (as for hf_test_frame_new_flat) of the sample that covers pixel x, y. */
+/* Component `component` (as for hf_test_frame_new_flat) of the sample that covers pixel x, y. One
+ * of two bytes is given whole, with the bits below its level. */
 int hf_test_frame_at (GstSample *frame, int component, int x, int y);
 void hf_test_frame_set (GstSample *frame, int component, int x, int y, int value);
 /* The frame's buffer, to which metas and timestamps may be added until it is pushed. */

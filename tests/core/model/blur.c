@@ -36,11 +36,17 @@ blur_sample (const Case *self, Site site, HfRect region, double sigma)
 
   if (params->style == HF_BLUR_FILL)
     return fill_color (&source->format, site.plane, params->border_color);
-  if (params->style == HF_BLUR_PIXELATE && ceil (2 * sigma) <= 1)
+  if (params->style == HF_BLUR_PIXELATE && ceil (2 * sigma) <= 1 && !params->weight_by_alpha)
     return read_sample (source, site.plane, site.x, site.y);
+  /* In a field, blocks keep their place only to the nearest of its rows. */
+  if (params->style == HF_BLUR_PIXELATE && (params->by_fields || ceil (2 * sigma) <= 1))
+    return NO_PROMISE;
 
   Window window = window_open (source, site.plane, (HfRect) { 0 }, params->border,
                                params->border_color, params->weight_by_alpha);
+  if (params->by_fields)
+    window_enter_field (&window, site.y % 2,
+                        (HfRect) { 0, 0, source->format.width, source->format.height });
   if (params->style == HF_BLUR_PIXELATE) {
     HfRect samples = samples_touched (&source->format, site.plane, region);
     add_block (&window.across, site.x, sigma, region.x, samples.x, samples.width, steps->step_x);
@@ -48,8 +54,27 @@ blur_sample (const Case *self, Site site, HfRect region, double sigma)
     return window_close (&window, 1);
   }
   add_gaussian (&window.across, site.x, sigma, params->radius, steps->step_x);
-  add_gaussian (&window.down, site.y, sigma, params->radius, steps->step_y);
+  add_gaussian (&window.down, site.y / window.row_step, sigma, params->radius,
+                steps->step_y * window.row_step);
   return window_close (&window, 2);
+}
+
+/* In a field, chroma belongs to that field's rows alone. */
+static bool
+is_in_region (const Case *self, Site site, HfRect region)
+{
+  const HfFormat *format = &case_picture (self, 0)->image.format;
+  HfRect samples = samples_touched (format, site.plane, region);
+  if (!self->blur.by_fields || component_in (format, site.plane)->step_y == 1)
+    return contains (samples, site.x, site.y);
+
+  int first = site.y / 2 * 4 + site.y % 2;
+  int end =
+      site.y + 2 < (format->height + 1) / 2 ? MIN (first + 4, format->height) : format->height;
+  bool has_row = false;
+  for (int y = first; y < end; y += 2)
+    has_row |= y >= region.y && y < region.y + region.height;
+  return has_row && contains (samples, site.x, samples.y);
 }
 
 Promise
@@ -58,7 +83,7 @@ model_blur (const Case *self, Site site)
   const HfImage *source = &case_picture (self, 0)->image;
   const HfFormat *format = &source->format;
   for (int i = 0; i < self->n_parts; i++)
-    if (contains (samples_touched (format, site.plane, self->regions[i]), site.x, site.y))
+    if (is_in_region (self, site, self->regions[i]))
       return read_sample (source, site.plane, site.x, site.y);
   return blur_sample (self, site, (HfRect) { 0, 0, format->width, format->height },
                       self->blur.sigma);
@@ -75,8 +100,7 @@ model_blur_inside (const Case *self, Site site)
     double sigma = self->blur.sigma;
     if (self->blur.region_sigma > 0)
       sigma = fmin (self->blur.region_sigma * MIN (region->width, region->height), 250);
-    if (sigma >= largest &&
-        contains (samples_touched (&frame->format, site.plane, *region), site.x, site.y)) {
+    if (sigma >= largest && is_in_region (self, site, *region)) {
       winner = region;
       largest = sigma;
     }

@@ -18,12 +18,15 @@ bilinear (const HfImage *image, int plane, HfPoint at, bool weight_by_alpha)
 static Promise
 color_at (const HfImage *image, HfPoint at, bool weight_by_alpha, const HfFormat *to, int plane)
 {
-  Promise result = { .levels = 1 };
+  Promise result = { .levels = 1, .opacity = 1 };
   double color[4] = { 0 };
-  for (int p = 0; p < HF_MAX_PLANES && image->planes[p].data; p++) {
+  for (int p = 0; p < count_planes (&image->format); p++) {
     Promise sample = bilinear (image, p, to_plane (&image->format, p, at), weight_by_alpha);
+    /* Beside an alpha plane, chroma is interpolated to whole pixels first. */
+    if (image->format.has_alpha && component_in (&image->format, p)->step_x > 1)
+      sample = NO_PROMISE;
     plane_to_color (&image->format, p, sample.value, color);
-    result.opacity = sample.opacity;
+    result.opacity = fmin (result.opacity, sample.opacity);
   }
   convert_color (&image->format, to, color);
   color_to_plane (to, plane, color, result.value);
@@ -35,6 +38,8 @@ model_cut (const Case *self, Site site)
 {
   const HfFormat *crop = &case_picture (self, site.picture)->image.format;
   HfPoint at = to_picture (crop, site.plane, (HfPoint) { site.x, site.y });
+  if (crop->has_alpha && component_in (crop, site.plane)->step_x > 1)
+    return NO_PROMISE;
   at = project (inverse_of (self->to_crops[site.picture - 1]), at);
   return color_at (&case_picture (self, 0)->image, at, false, crop, site.plane);
 }
@@ -69,7 +74,7 @@ static double
 read_mask (const HfImage *mask, HfPoint at)
 {
   return bilinear (mask, 0, at, false).value[0] /
-         (mask->format.type == HF_SAMPLE_FLOAT32 ? 1 : 255);
+         (mask->format.type == HF_SAMPLE_FLOAT32 ? 1 : max_level (&mask->format));
 }
 
 /* np.minimum of the soft box and a mask of its size, warped with a border of 0. */
@@ -133,7 +138,7 @@ blend (const HfLayer *layer, double below, double color, double share)
 /* Each layer is an operation of its own, and may add a level of error. One that truncates does so
  * with the least share of a pixel. */
 static void
-paste (const HfLayer *layer, const HfFormat *frame, Site site, Promise *sample)
+paste (const HfLayer *layer, const HfFormat *frame, Site site, double below, Promise *sample)
 {
   HfPoint at =
       project (layer->matrix, to_picture (frame, site.plane, (HfPoint) { site.x, site.y }));
@@ -147,14 +152,14 @@ paste (const HfLayer *layer, const HfFormat *frame, Site site, Promise *sample)
   if (share == 0 && layer->rounding == HF_ROUNDING_NEAREST)
     return;
 
-  int alpha = alpha_channel (frame);
-  double below = alpha < 0 ? 1 : sample->value[alpha] / 255;
+  int alpha = alpha_channel (frame, site.plane);
+  int padding = frame->n_components == 4 && !frame->has_alpha ? frame->components[3].offset : -1;
   sample->opacity = share + below * (1 - share);
   sample->levels++;
   for (int c = 0; c < 4 && share > 0; c++) {
     if (c == alpha)
-      sample->value[c] = 255 * sample->opacity;
-    else if (!isnan (color.value[c]))
+      sample->value[c] = max_level (frame) * sample->opacity;
+    else if (c != padding)
       sample->value[c] = blend (layer, sample->value[c], color.value[c], share / sample->opacity);
     sample->value[c] = round (sample->value[c]);
   }
@@ -165,7 +170,17 @@ model_composite (const Case *self, Site site)
 {
   const HfImage *frame = &case_picture (self, 0)->image;
   Promise sample = read_sample (frame, site.plane, site.x, site.y);
-  for (int i = 0; i < self->n_parts; i++)
-    paste (&self->layers[i], &frame->format, site, &sample);
+  const HfFormat *format = &frame->format;
+  const HfComponent *alpha = &format->components[3], *steps = component_in (format, site.plane);
+  /* Chroma goes by the alpha of its first pixel. */
+  Site pixel = { 0, alpha->plane, site.x * steps->step_x, site.y * steps->step_y };
+  Promise under = read_sample (frame, pixel.plane, pixel.x, pixel.y);
+
+  for (int i = 0; i < self->n_parts; i++) {
+    double below = format->has_alpha ? under.value[alpha->offset] / max_level (format) : 1;
+    paste (&self->layers[i], format, site, below, &sample);
+    if (format->has_alpha)
+      paste (&self->layers[i], format, pixel, below, &under);
+  }
   return sample;
 }

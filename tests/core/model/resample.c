@@ -44,7 +44,8 @@ resample_at (const Case *self, int plane, HfPoint in_picture)
     taps_add_kernel (&window.down, kernels[params->method], -0.5, at.y, 1);
   }
   bool is_large = MAX (format->width, format->height) > 4096;
-  return window_close (&window, params->method > HF_RESAMPLE_BILINEAR || is_large ? 2 : 1);
+  int levels = params->method > HF_RESAMPLE_BILINEAR || is_large ? 2 : 1;
+  return window_close (&window, levels + (format->type == HF_SAMPLE_UINT16));
 }
 
 /* The map that takes (1,0,0), (0,1,0), (0,0,1) and (1,1,1) to four points. */

@@ -1,6 +1,8 @@
 /* The model's one filter: a weighted mean over a window of a plane and its border. */
 #include "tests/core/model/model.h"
 
+#include <string.h>
+
 enum {
   KERNEL_REACH = 3
 };
@@ -35,17 +37,6 @@ double
 lanczos3 (double distance, double unused)
 {
   return fabs (distance) < 3 ? sinc (distance) * sinc (distance / 3) : 0;
-}
-
-Promise
-read_sample (const HfImage *image, int plane, int x, int y)
-{
-  const HfPlane *rows = &image->planes[plane];
-  const uint8_t *row = rows->data + (gsize) y * rows->stride;
-  Promise sample = { .opacity = 1 };
-  for (int c = 0, i = x * rows->channels; c < rows->channels; c++, i++)
-    sample.value[c] = image->format.type == HF_SAMPLE_FLOAT32 ? ((const float *) row)[i] : row[i];
-  return sample;
 }
 
 static Taps
@@ -101,49 +92,81 @@ window_open (const HfImage *image, int plane, HfRect valid, HfBorder border, gui
     .image = image,
     .plane = plane,
     .valid = valid,
-    .border_color = fill_color (format, plane, border_color),
+    .row_step = 1,
+    .ceiling = max_level (format),
+    .border_color = border_color,
     .weight_by_alpha = weight_by_alpha,
     .across = taps_new (valid.width, border == HF_BORDER_WRAP_X ? HF_BORDER_WRAP : border),
     .down = taps_new (valid.height, border == HF_BORDER_WRAP_X ? HF_BORDER_REPLICATE : border),
   };
 }
 
+void
+window_enter_field (Window *window, int parity, HfRect valid)
+{
+  const HfFormat *format = &window->image->format;
+  int step = component_in (format, window->plane)->step_y;
+  int last_pixel = (format->height - 1 - parity) / 2,
+      last = ((format->height - 1) / step - parity) / 2;
+  int top = MIN ((valid.y + 1 - parity) / 2, last_pixel);
+  int bottom = MAX ((valid.y + valid.height - 1 - parity) >> 1, top);
+
+  top = MIN (top / step, last);
+  window->row_step = 2;
+  window->valid.y = 2 * top + parity;
+  window->down.size = window->valid.height = MIN (bottom / step, last) - top + 1;
+  window->down.slots = g_renew (int, window->down.slots, window->down.size + 1);
+  memset (window->down.slots, 0, (window->down.size + 1) * sizeof (int));
+}
+
 static Promise
-read_tap (const Window *window, int x, int y)
+read_tap (const Window *window, int plane, int x, int y)
 {
   if (x == window->across.size || y == window->down.size)
-    return window->border_color;
-  return read_sample (window->image, window->plane, window->valid.x + x, window->valid.y + y);
+    return fill_color (&window->image->format, plane, window->border_color);
+  return read_sample (window->image, plane, window->valid.x + x,
+                      window->valid.y + y * window->row_step);
 }
 
 static Promise
 weighted_mean (const Window *window, double levels)
 {
   const Tap *columns = (Tap *) window->across.list->data, *rows = (Tap *) window->down.list->data;
-  int channels = window->image->planes[window->plane].channels;
-  int alpha = window->weight_by_alpha ? alpha_channel (&window->image->format) : -1;
-  Promise mean = { .opacity = 1 }, first = read_tap (window, columns[0].index, rows[0].index);
-  double total = 0;
+  const HfFormat *format = &window->image->format;
+  const HfComponent *opacity = &format->components[3];
+  int plane = window->plane, channels = count_channels (format, plane);
+  int alpha = alpha_channel (format, plane);
+  bool weighs = window->weight_by_alpha && format->has_alpha;
+  Promise mean = { .opacity = 1 },
+          first = read_tap (window, plane, columns[0].index, rows[0].index);
+  double total = 0, alpha_total = 0, max = max_level (format);
 
+  /* Subsampled chroma is weighted once it has been interpolated to whole pixels. */
+  if (weighs && component_in (format, plane)->step_x > 1)
+    return NO_PROMISE;
   for (guint j = 0; j < window->down.list->len; j++) {
     for (guint i = 0; i < window->across.list->len; i++) {
-      Promise tap = read_tap (window, columns[i].index, rows[j].index);
+      int x = columns[i].index, y = rows[j].index;
+      Promise tap = read_tap (window, plane, x, y);
       double weight = columns[i].weight * rows[j].weight;
+      double shown =
+          weighs ? weight * read_tap (window, opacity->plane, x, y).value[opacity->offset] : weight;
       total += weight;
+      alpha_total += shown;
       for (int c = 0; c < channels; c++) {
-        mean.value[c] += weight * tap.value[c] * (alpha < 0 || c == alpha ? 1 : tap.value[alpha]);
-        if (tap.value[c] != first.value[c])
+        mean.value[c] += (c == alpha ? weight : shown) * tap.value[c];
+        if (tap.value[c] != first.value[c] ||
+            (weighs && (format->type == HF_SAMPLE_UINT16 || format->n_planes > 1)))
           mean.levels = levels;
       }
     }
   }
 
-  double alpha_total = alpha < 0 ? total : mean.value[alpha];
-  if (alpha >= 0)
-    mean.opacity = CLAMP (alpha_total / total / 255, 0, 1);
+  if (weighs)
+    mean.opacity = CLAMP (alpha_total / total / max, 0, 1);
   for (int c = 0; c < channels; c++) {
     double divisor = c == alpha ? total : alpha_total;
-    mean.value[c] = divisor > 0 ? CLAMP (mean.value[c] / divisor, 0, 255) : 0;
+    mean.value[c] = divisor > 0 ? CLAMP (mean.value[c] / divisor, 0, window->ceiling) : 0;
   }
   return total > 1e-6 ? mean : NO_PROMISE;
 }

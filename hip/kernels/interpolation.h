@@ -1,0 +1,142 @@
+/* A pixel from the square of taps around its position, as pixel/resample.h defines it. CHANNELS
+ * counts a pixel's bytes, and DEEP says that two make a sample. */
+#pragma once
+
+#include "hip/kernels/taps.h"
+
+#include "common/pixel/resample.h"
+
+template <HfResampleMethod METHOD>
+constexpr int taps_of = METHOD == HF_RESAMPLE_NEAREST ? 1 : 2 * METHOD;
+
+template <int CHANNELS>
+HF_INLINE uint32_t
+mix_bytes (const Run<CHANNELS, 2> runs[2], HfPosition position)
+{
+  constexpr int HALF = 1 << (HF_WEIGHT_BITS - 1), TO_TOP = 16 - HF_WEIGHT_BITS;
+  constexpr uint32_t SCALE = 1 << (HF_WEIGHT_BITS - HF_POSITION_BITS), TO_RIGHT = 0xffff;
+  int32_t phase_x = hf_resample_phase (position.x), phase_y = hf_resample_phase (position.y);
+  int32_t weights[4], sums[HF_MAX_CHANNELS] = { HALF, HALF, HALF, HALF };
+
+  /* Adding a multiple of TO_RIGHT to a pair moves that much weight from its first tap to its
+   * second. */
+  hf_bilinear_weights (phase_x, phase_y, weights);
+  uint32_t bottom = weights[3] * TO_RIGHT + phase_y * SCALE;
+  uint32_t top = phase_x * (SCALE * TO_RIGHT) + (1 << HF_WEIGHT_BITS) - bottom;
+  add_run (runs[0], &top, sums);
+  add_run (runs[1], &bottom, sums);
+
+  if (CHANNELS == 1)
+    return sums[0] >> HF_WEIGHT_BITS;
+  return pick_bytes (pick_bytes (sums[0], sums[1], 1, 2, 5, 6) << TO_TOP,
+                     pick_bytes (sums[2], sums[3], 1, 2, 5, 6) << TO_TOP, 1, 3, 5, 7);
+}
+
+/* A narrow separable filter over a square of taps. */
+template <int CHANNELS, int TAPS>
+HF_INLINE uint32_t
+filter_bytes (const Run<CHANNELS, TAPS> runs[TAPS], const uint32_t *across, const int32_t *down)
+{
+  int32_t sums[HF_MAX_CHANNELS] = { HF_RESULT_HALF, HF_RESULT_HALF, HF_RESULT_HALF,
+                                    HF_RESULT_HALF };
+  HF_UNROLL
+  for (int j = 0; j < TAPS; j++) {
+    int32_t row[HF_MAX_CHANNELS] = { HF_BETWEEN_HALF, HF_BETWEEN_HALF, HF_BETWEEN_HALF,
+                                     HF_BETWEEN_HALF };
+    add_run (runs[j], across, row);
+    for (int c = 0; c < CHANNELS; c++)
+      sums[c] += multiply_signed_24 (down[j], row[c] >> HF_BETWEEN_SHIFT);
+  }
+  for (int c = 0; c < HF_MAX_CHANNELS; c++)
+    sums[c] >>= HF_RESULT_SHIFT;
+  return pack_clamped (sums);
+}
+
+template <int CHANNELS>
+HF_INLINE Pixel<CHANNELS>
+mix_levels (const HfPlane &src, const Run<CHANNELS, 2> runs[2], HfPosition position)
+{
+  Pixel<CHANNELS> pixel = 0;
+  int32_t weights[4];
+  hf_bilinear_weights (hf_resample_phase (position.x), hf_resample_phase (position.y), weights);
+  for (int c = 0; c < CHANNELS / 2; c++) {
+    int32_t sum = 1 << (HF_WEIGHT_BITS - 1);
+    for (int i = 0; i < 4; i++)
+      sum += multiply_signed_24 (weights[i],
+                                 unpack_level (src, runs[i / 2].word, i % 2 * CHANNELS / 2 + c));
+    pixel |= (Pixel<CHANNELS>) (sum >> HF_WEIGHT_BITS) << 16 * c;
+  }
+  return pixel << src.shift;
+}
+
+HF_INLINE int32_t
+weight_in_pairs (const uint32_t *pairs, int tap)
+{
+  return (int16_t) (pairs[tap / 2] >> 16 * (tap % 2));
+}
+
+template <int CHANNELS, int TAPS>
+HF_INLINE Pixel<CHANNELS>
+filter_levels (const HfPlane &src, const Run<CHANNELS, TAPS> runs[TAPS], const uint32_t *across,
+               const int32_t *down)
+{
+  Pixel<CHANNELS> pixel = 0;
+  HF_UNROLL
+  for (int c = 0; c < CHANNELS / 2; c++) {
+    int32_t sum = 0;
+    HF_UNROLL
+    for (int j = 0; j < TAPS; j++) {
+      int32_t row = 0;
+      for (int i = 0; i < TAPS; i++)
+        row += multiply_signed_24 (weight_in_pairs (across, i),
+                                   unpack_level (src, runs[j].word, i * CHANNELS / 2 + c));
+      sum += multiply_signed_24 (down[j], hf_round_away (row, hf_between_shift (src.depth)));
+    }
+    pixel |= (Pixel<CHANNELS>) hf_filter_level (sum, src.depth) << 16 * c;
+  }
+  return pixel << src.shift;
+}
+
+/* Those across come in pairs. */
+template <int TAPS>
+HF_INLINE void
+find_weights (const HfSampler &sampler, HfPosition position, uint32_t across[TAPS / 2],
+              int32_t down[TAPS])
+{
+  if constexpr (TAPS == 4) {
+    int32_t weights[4];
+    hf_bicubic_weights (hf_resample_phase (position.x), weights);
+    hf_bicubic_weights (hf_resample_phase (position.y), down);
+    across[0] = pair_of (weights[0], weights[1]);
+    across[1] = pair_of (weights[2], weights[3]);
+  } else {
+    const Vector<4> *phases = (const Vector<4> *) sampler.phases;
+    Vector<4> x = phases[hf_resample_phase (position.x)],
+              y = phases[hf_resample_phase (position.y)];
+    for (int i = 0; i < TAPS; i++) {
+      across[i / 2] = x.word[i / 2];
+      down[i] = weight_in_pairs (y.word, i);
+    }
+  }
+}
+
+template <bool DEEP, int CHANNELS, int TAPS>
+HF_INLINE Pixel<CHANNELS>
+interpolate (const HfSampler &sampler, const Run<CHANNELS, TAPS> runs[TAPS], HfPosition position)
+{
+  if constexpr (TAPS == 1) {
+    return (Pixel<CHANNELS>) ((uint64_t) runs[0].word[1] << 32 | runs[0].word[0]);
+  } else if constexpr (TAPS == 2 && DEEP) {
+    return mix_levels (sampler.src, runs, position);
+  } else if constexpr (TAPS == 2) {
+    return mix_bytes (runs, position);
+  } else {
+    uint32_t across[TAPS / 2];
+    int32_t down[TAPS];
+    find_weights<TAPS> (sampler, position, across, down);
+    if constexpr (DEEP)
+      return filter_levels (sampler.src, runs, across, down);
+    else
+      return filter_bytes (runs, across, down);
+  }
+}
