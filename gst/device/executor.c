@@ -4,6 +4,7 @@
 #include "common/resample.h"
 #include "gst/element/message.h"
 #include "gst/interop/memory-types.h"
+#include "gst/memory/allocator.h"
 #include "hip/launch.h"
 
 #define GST_CAT_DEFAULT hf_debug
@@ -56,6 +57,7 @@ close_backend (HfExecutor *self)
   g_clear_pointer (&self->passes, hf_passes_free);
   g_clear_pointer (&self->backend, hf_backend_free);
   g_clear_pointer (&self->staging, hf_staging_free);
+  gst_clear_object (&self->allocator);
   g_clear_pointer (&self->checkpoint, hf_event_unref);
   gst_clear_object (&self->gpu);
 }
@@ -81,6 +83,7 @@ update_backend (HfExecutor *self)
   if (gpu) {
     self->gpu = gst_object_ref (gpu);
     self->staging = hf_staging_new (gpu);
+    self->allocator = hf_allocator_new (gpu, self->producer);
     self->backend = hf_gpu_backend_new (gpu->work);
     set_device_name (self, hf_device_get_name (gpu->device));
     GST_INFO_OBJECT (self->element, "Working on GPU %d, %s%s%s", hf_device_get_id (gpu->device),
@@ -112,6 +115,7 @@ hf_executor_start (HfExecutor *self)
   if (settings.is_hip && !hf_selection_start (&self->selection, &settings.request))
     return FALSE;
   self->producer = hf_producer_new (self->element);
+  self->branches = settings.is_hip ? hf_branches_join (self->element) : NULL;
   update_backend (self);
   return TRUE;
 }
@@ -119,6 +123,7 @@ hf_executor_start (HfExecutor *self)
 void
 hf_executor_stop (HfExecutor *self)
 {
+  g_clear_pointer (&self->branches, hf_branches_leave);
   close_backend (self);
   g_clear_pointer (&self->producer, hf_producer_unref);
   hf_selection_stop (&self->selection);
@@ -151,6 +156,7 @@ follow_output (HfExecutor *self)
 HfPasses *
 hf_executor_begin (HfExecutor *self, GstBuffer *frame)
 {
+  self->frame = frame;
   follow_output (self);
   if (frame)
     hf_selection_follow_frame (&self->selection, frame);
@@ -228,7 +234,11 @@ gboolean
 hf_executor_read (HfExecutor *self, GstBuffer *buffer, const HfVideo *video, HfImage *image,
                   GError **error)
 {
-  return use_buffer (self, buffer, video, GST_MAP_READ, image, error);
+  g_autoptr (GstBuffer) copy = NULL;
+
+  if (self->branches && buffer == self->frame && !hf_executor_reaches (self, buffer))
+    copy = hf_branches_get_copy (self->branches, buffer, self->gpu, self->allocator);
+  return use_buffer (self, copy ? copy : buffer, video, GST_MAP_READ, image, error);
 }
 
 gboolean

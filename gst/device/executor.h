@@ -10,7 +10,7 @@
 #include "gst/device/selection.h"
 #include "gst/element/message.h"
 #include "gst/element/video.h"
-#include "gst/memory/mirror.h"
+#include "gst/memory/branches.h"
 #include "gst/memory/staging.h"
 
 G_BEGIN_DECLS
@@ -30,14 +30,17 @@ typedef struct {
   HfWarnings warnings; /* those posted since it started */
   HfDeviceSettings *settings;
 
-  /* Between starting and stopping. The last three are NULL on the CPU. */
+  /* Between starting and stopping. The last four are NULL on the CPU. */
   HfProducer *producer;
   HfBackend *backend;
   HfPasses *passes;
   GstHfContext *gpu;
   HfStaging *staging;
+  GstAllocator *allocator; /* for `branches` */
   HfEvent *checkpoint;
 
+  HfBranches *branches;   /* NULL unless it is a hip element behind a tee */
+  const GstBuffer *frame; /* as last given to hf_executor_begin; only to compare with */
   int frames_since_checkpoint;
   bool has_new_output; /* set when the caps of a source pad may have changed */
   GArray *uses;        /* the buffers mapped for the current frame */

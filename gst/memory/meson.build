@@ -1,6 +1,7 @@
 plugin_sources += files(
   'allocation.c',
   'allocator.c',
+  'branches.c',
   'frame-map.c',
   'layout.c',
   'mirror.c',

@@ -20,7 +20,7 @@ static const struct {
   { "hipblur ! hipblur sigma=0 ! hipwarp ! hipresize ! hipblur", FRAME_BYTES, FRAME_BYTES },
   { "hipblur ! tee name=t ! hipblur ! fakesink async=false t. ! hipwarp zoom=2", FRAME_BYTES,
     FRAME_BYTES },
-  { "tee name=t ! hipblur ! fakesink async=false t. ! hipblur", 2 * FRAME_BYTES, FRAME_BYTES },
+  { "tee name=t ! hipblur ! fakesink async=false t. ! hipblur", FRAME_BYTES, FRAME_BYTES },
   { "hipblur ! cpublur ! hipblur", 2 * FRAME_BYTES, 2 * FRAME_BYTES },
   { "hipremap name=lens", FRAME_BYTES, FRAME_BYTES },
   { "hipblur sigma=0", 0, 0 },
@@ -179,6 +179,48 @@ GST_START_TEST (test_large_frames_are_staged_in_strips)
 }
 GST_END_TEST;
 
+#define RUNG(width) " t. ! queue ! hipresize ! video/x-raw,width=" #width " ! fakesink async=false"
+
+GST_START_TEST (test_a_ladder_uploads_each_frame_once)
+{
+  g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
+      HF_TEST_HIP,
+      "videotestsrc num-buffers=%d ! video/x-raw,format=RGBA,width=%d,height=%d ! tee name=t" RUNG (
+          32) RUNG (24) RUNG (16),
+      FRAMES, WIDTH, HEIGHT);
+
+  hf_test_take_counts ();
+  fail_unless (hf_test_pipeline_run (pipe));
+  gst_element_set_state (pipe->bin, GST_STATE_NULL);
+  /* Each rung's tables come on top, and are less than a frame. */
+  fail_unless (hf_test_take_counts ().upload_bytes < (FRAMES + 3) * FRAME_BYTES);
+}
+GST_END_TEST;
+
+/* The second branch never gets the frames that are on offer to it, and the pool has one buffer. */
+GST_START_TEST (test_a_frame_that_a_branch_drops_goes_back_to_its_pool)
+{
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (
+      HF_TEST_HIP, "tee name=t t. ! valve drop=true ! hipblur ! fakesink async=false t. ! hipblur");
+  g_autoptr (GstBufferPool) pool = gst_buffer_pool_new ();
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+  g_autoptr (GstCaps) caps = hf_test_caps_new ("RGBA", WIDTH, HEIGHT);
+
+  gst_buffer_pool_config_set_params (config, caps, FRAME_BYTES, 1, 1);
+  fail_unless (gst_buffer_pool_set_config (pool, config) &&
+               gst_buffer_pool_set_active (pool, TRUE));
+  for (int i = 0; i < 3; i++) {
+    g_autoptr (GstBuffer) buffer = NULL;
+    fail_unless_equals_int (gst_buffer_pool_acquire_buffer (pool, &buffer, NULL), GST_FLOW_OK);
+    gst_buffer_memset (buffer, 0, 50 * i, FRAME_BYTES);
+    g_autoptr (GstSample) in = gst_sample_new (buffer, caps, NULL, NULL);
+    g_autoptr (GstSample) out = hf_test_pipe_process (pipe, in);
+    hf_test_assert_frames_equal (out, in, "a reused buffer");
+  }
+  gst_buffer_pool_set_active (pool, FALSE);
+}
+GST_END_TEST;
+
 static Suite *
 transfers_suite (void)
 {
@@ -191,6 +233,8 @@ transfers_suite (void)
   hf_test_add_stand_in (tcase, test_downloads_start_early_while_frames_are_mapped, 1);
   hf_test_add_stand_in (tcase, test_only_the_last_writer_of_a_frame_downloads_it, 1);
   hf_test_add_stand_in (tcase, test_no_frame_is_waited_for_but_few_are_in_flight, 1);
+  hf_test_add_stand_in (tcase, test_a_ladder_uploads_each_frame_once, 1);
+  hf_test_add_gpu (tcase, test_a_frame_that_a_branch_drops_goes_back_to_its_pool, 1);
   hf_test_add_gpu (tcase, test_large_frames_are_staged_in_strips, 3);
   return suite;
 }
