@@ -19,7 +19,7 @@ typedef enum {
   HF_PASS_CONVERT,  /* HfConvertJob, in pixel/convert.h */
   HF_PASS_RECOLOR,  /* HfRecolorJob, in pixel/convert.h */
   HF_PASS_PACK,     /* one HfPackJob, in pixel/packing.h */
-  HF_PASS_RESAMPLE, /* HfResampleJob, in resample.h: alike in method and border */
+  HF_PASS_RESAMPLE, /* HfResampleJob, in resample.h: alike in method, border and antialias */
   HF_PASS_PASTE,    /* one HfPasteJob, in pixel/layer.h */
   HF_PASS_CUT,      /* one HfCutJob, in pixel/layer.h */
 } HfPassKind;

@@ -160,3 +160,14 @@ hf_color_map_from (const HfColorTransform *transform, int first_input, int first
   }
   return map;
 }
+
+void
+hf_passes_add_fill (HfPasses *passes, const HfImage *image, HfRect rect, guint32 color)
+{
+  hf_passes_begin (passes, HF_PASS_COPY);
+  for (int p = 0; p < image->format.n_planes; p++)
+    *hf_passes_new_job (passes, HfCopyJob) = (HfCopyJob) {
+      .dst = hf_plane_crop (&image->planes[p], hf_format_plane_rect (&image->format, p, rect)),
+      .color = hf_color_pixel (&image->format, p, color),
+    };
+}

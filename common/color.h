@@ -1,7 +1,7 @@
 /* Colour between formats, on a pixel's values as hf_format_first_value orders them. */
 #pragma once
 
-#include "common/image.h"
+#include "common/passes.h"
 #include "common/pixel/convert.h"
 
 G_BEGIN_DECLS
@@ -24,5 +24,8 @@ HfColorMap hf_color_map_from (const HfColorTransform *transform, int first_input
 /* An sRGB colour as one plane of a format holds it, in that format's light. The format is not
  * packed. */
 HfPixel hf_color_pixel (const HfFormat *format, int plane, guint32 argb);
+
+/* A whole pass, which gives such a colour to the samples of an image that a rectangle touches. */
+void hf_passes_add_fill (HfPasses *passes, const HfImage *image, HfRect rect, guint32 color);
 
 G_END_DECLS

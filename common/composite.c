@@ -1,41 +1,22 @@
 #include "common/composite.h"
 
 #include "common/color.h"
-#include "common/converter.h"
+#include "common/feather.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
-  MAX_KEPT_FEATHERS = 64
+  /* A paste has one footprint. So an antialiased layer in perspective is pasted as a grid, with so
+   * many cells along each side. They begin on even pixels, and so share no chroma sample. */
+  CELLS = 12
 };
-
-typedef struct {
-  int width, height, softness;
-  float *profiles;
-  HfDerived derived;
-} Feather;
 
 struct HfComposite {
-  GPtrArray *feathers;
-  GArray *layers;     /* HfPasteLayer */
-  GArray *converters; /* HfConverter, for each layer */
+  HfFeathers *feathers;
+  GArray *layers; /* HfPasteLayer */
+  GArray *plans;  /* HfLayerPlan */
   HfConverter unpacker, packer;
 };
-
-HfFormat
-hf_canvas_format (const HfFormat *format, const HfLighting *lighting)
-{
-  HfFormat wanted = hf_format_unpacked (format);
-  if (format->type != HF_SAMPLE_FLOAT32 && hf_lighting_differs (&format->lighting, lighting)) {
-    wanted = hf_format_interleaved (format, 16);
-    wanted.model = HF_MODEL_RGB;
-    wanted.lighting = *lighting;
-  } else if (wanted.n_planes == HF_MAX_PLANES) {
-    wanted = hf_format_interleaved (format, hf_format_depth (format));
-  }
-  return wanted;
-}
 
 HfCanvas
 hf_canvas_from_image (const HfImage *image)
@@ -63,122 +44,14 @@ hf_color_map_between (const HfFormat *picture, const HfFormat *canvas)
   return hf_color_map_from (&transform, 0, 0);
 }
 
-HfMatrix
-hf_layer_place (int picture_width, int picture_height, HfRect rect)
-{
-  double scale_x = (double) picture_width / rect.width;
-  double scale_y = (double) picture_height / rect.height;
-  return hf_matrix_scale_shift (scale_x, scale_y, (0.5 - rect.x) * scale_x - 0.5,
-                                (0.5 - rect.y) * scale_y - 0.5);
-}
-
-static gboolean
-check_size (const char *name, const HfFormat *format, GError **error)
-{
-  if (MIN (format->width, format->height) >= 1 &&
-      MAX (format->width, format->height) <= HF_MAX_SIZE)
-    return TRUE;
-  g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS, "the %s is %dx%d; each side must be 1 to %d",
-               name, format->width, format->height, HF_MAX_SIZE);
-  return FALSE;
-}
-
-gboolean
-hf_layer_check (const HfLayer *layer, GError **error)
-{
-  bool has_mask = layer->mask.planes[0].data != NULL;
-  const char *fault = NULL;
-  HfMatrix inverse;
-
-  if (!check_size ("picture", &layer->picture.format, error) ||
-      (has_mask && !check_size ("mask", &layer->mask.format, error)))
-    return FALSE;
-
-  if (has_mask && layer->mask.format.model != HF_MODEL_GRAY)
-    fault = "the mask is not grey";
-  else if (!hf_matrix_is_finite (layer->matrix))
-    fault = "matrix holds a number that is not finite";
-  else if (!hf_matrix_invert (layer->matrix, &inverse))
-    fault = "matrix is singular";
-  else if (!(layer->alpha >= 0 && layer->alpha <= 1))
-    fault = "alpha is not between 0 and 1";
-  else if (!(layer->feather >= 0 && layer->feather <= 1))
-    fault = "feather is not between 0 and 1";
-  else if (layer->region.width < 0 || layer->region.height < 0)
-    fault = "region has a negative width or height";
-
-  if (fault)
-    g_set_error_literal (error, HF_ERROR, HF_ERROR_SETTINGS, fault);
-  return fault == NULL;
-}
-
-/* The share of a Gaussian's weight that lies before each of its taps. */
-typedef struct {
-  int radius;
-  double *before;
-} Gaussian;
-
-static double
-weight_between (const Gaussian *gaussian, int from, int to)
-{
-  int taps = 2 * gaussian->radius + 1;
-  return gaussian->before[CLAMP (to + gaussian->radius, 0, taps)] -
-         gaussian->before[CLAMP (from + gaussian->radius, 0, taps)];
-}
-
-/* Blurs a run of ones between two margins of zeros, and its mirror image beyond each edge. */
-static void
-fill_profile (float *profile, int size, int margin, const Gaussian *gaussian)
-{
-  int length = MAX (size - 2 * margin, 0);
-  int starts[] = { 1 - margin - length, margin, size - 1 + margin };
-
-  for (int x = 0; x < size; x++) {
-    double sum = 0;
-    for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
-      sum += weight_between (gaussian, starts[i] - x, starts[i] + length - x);
-    profile[x] = (float) sum;
-  }
-}
-
-/* The soft box that fades a layer's edges is the product of two profiles. This gives one value for
- * each column, then one for each row. */
-static float *
-profiles_new (int width, int height, int softness)
-{
-  int radius = softness, taps = 2 * radius + 1; /* four sigmas */
-  g_autofree double *before = g_new0 (double, taps + 1);
-  for (int t = 0; t < taps; t++) {
-    double sigmas = 4.0 * (t - radius) / MAX (softness, 1);
-    before[t + 1] = before[t] + exp (-0.5 * sigmas * sigmas);
-  }
-  for (int t = 0; t <= taps; t++)
-    before[t] /= before[taps];
-
-  Gaussian gaussian = { radius, before };
-  float *profiles = g_new (float, width + height);
-  fill_profile (profiles, width, MAX (softness / 2, 1), &gaussian);
-  fill_profile (profiles + width, height, MAX (softness / 2, 1), &gaussian);
-  return profiles;
-}
-
-static void
-feather_free (gpointer data)
-{
-  Feather *feather = data;
-  hf_derived_clear (&feather->derived);
-  g_free (feather->profiles);
-  g_free (feather);
-}
-
 HfComposite *
 hf_composite_new (void)
 {
   HfComposite *self = g_new0 (HfComposite, 1);
-  self->feathers = g_ptr_array_new_with_free_func (feather_free);
+  self->feathers = hf_feathers_new ();
   self->layers = g_array_new (FALSE, FALSE, sizeof (HfPasteLayer));
-  self->converters = g_array_new (FALSE, TRUE, sizeof (HfConverter));
-  g_array_set_clear_func (self->converters, (GDestroyNotify) hf_converter_clear);
+  self->plans = g_array_new (FALSE, TRUE, sizeof (HfLayerPlan));
+  g_array_set_clear_func (self->plans, (GDestroyNotify) hf_layer_plan_clear);
   return self;
 }
 
@@ -187,73 +60,96 @@ hf_composite_free (HfComposite *self)
 {
   g_ptr_array_unref (self->feathers);
   g_array_unref (self->layers);
-  g_array_unref (self->converters);
+  g_array_unref (self->plans);
   hf_converter_clear (&self->unpacker);
   hf_converter_clear (&self->packer);
   g_free (self);
 }
 
-static const float *
-share_feather (HfComposite *self, HfPasses *passes, const HfLayer *layer)
-{
-  int width = layer->picture.format.width, height = layer->picture.format.height;
-  /* A product that should be whole, such as 100 * 0.58 / 2, may come out just below that. */
-  int softness = (int) floor (MIN (width, height) * layer->feather / 2 + 1e-9);
-  Feather *feather = NULL;
-
-  for (guint i = 0; i < self->feathers->len && !feather; i++) {
-    Feather *kept = g_ptr_array_index (self->feathers, i);
-    if (kept->width == width && kept->height == height && kept->softness == softness)
-      feather = kept;
-  }
-  if (!feather) {
-    feather = g_new (Feather, 1);
-    *feather = (Feather) { width, height, softness, profiles_new (width, height, softness), { 0 } };
-    g_ptr_array_add (self->feathers, feather);
-  }
-  return hf_passes_share (passes, feather->profiles, (width + height) * sizeof (float),
-                          &feather->derived);
-}
-
-/* The chroma samples none of whose pixels lies outside a rectangle of the frame. */
-static HfRect
-chroma_within (const HfFormat *frame, int plane, HfRect rect)
-{
-  HfSiting siting = hf_format_siting (frame, plane);
-  HfRect touched = hf_format_plane_rect (frame, plane, rect);
-  int x = hf_ceil_div (rect.x, siting.step_x), right = rect.x + rect.width;
-  int y = hf_ceil_div (rect.y, siting.step_y), bottom = rect.y + rect.height;
-  right = right == frame->width ? touched.x + touched.width : right / siting.step_x;
-  bottom = bottom == frame->height ? touched.y + touched.height : bottom / siting.step_y;
-  return (HfRect) { x, y, right - x, bottom - y };
-}
-
 static void
 find_bounds (const HfLayer *layer, const HfFormat *frame, HfRect bounds[2])
 {
-  HfRect whole = { 0, 0, frame->width, frame->height }, given = layer->region;
-  bool has_region = given.x || given.y || given.width || given.height;
-  HfRect region = has_region ? hf_rect_intersect (given, whole) : whole;
-  HfPoint end = { layer->picture.format.width, layer->picture.format.height };
-  HfMatrix to_frame;
-
-  hf_matrix_invert (layer->matrix, &to_frame);
-  bounds[0] = hf_matrix_bound (to_frame, (HfPoint) { -1, -1 }, end, region);
+  HfLayer everywhere = { .rect = { 0, 0, frame->width, frame->height }, .region = layer->region };
+  HfRect inner = hf_format_inner_rect (frame, hf_layer_get_bounds (&everywhere, frame));
   int chroma = hf_format_coarsest_plane (frame);
+
+  bounds[0] = hf_layer_get_bounds (layer, frame);
   if (frame->n_planes > 1)
     bounds[1] = hf_rect_intersect (hf_format_plane_rect (frame, chroma, bounds[0]),
-                                   chroma_within (frame, chroma, region));
+                                   hf_format_plane_rect (frame, chroma, inner));
+}
+
+static bool
+is_antialiased (const HfLayer *layer)
+{
+  return layer->antialias && hf_rect_is_empty (layer->rect);
+}
+
+/* At the part of the picture that is nearest to the middle of `cell`. */
+static HfFootprint
+find_footprint (const HfLayer *layer, HfRect cell)
+{
+  const HfFormat *picture = &layer->picture.format;
+  HfMatrix to_frame;
+
+  if (!is_antialiased (layer) || !hf_matrix_invert (layer->matrix, &to_frame))
+    return HF_ONE_SAMPLE;
+  HfPoint at = hf_matrix_apply (layer->matrix,
+                                (HfPoint) { cell.x + cell.width / 2., cell.y + cell.height / 2. });
+  at = (HfPoint) { CLAMP (at.x, 0, picture->width), CLAMP (at.y, 0, picture->height) };
+  return hf_matrix_get_footprint (layer->matrix, hf_matrix_apply (to_frame, at));
+}
+
+static int
+count_cells (const HfLayer *layer)
+{
+  return is_antialiased (layer) && !hf_matrix_is_affine (layer->matrix) ? CELLS : 1;
+}
+
+/* Replaces `*paste` by one for each of its cells, and returns the place after them. */
+static HfPasteLayer *
+divide (HfPasteLayer *paste, const HfLayer *layer, const HfFormat *frame)
+{
+  const HfPasteLayer whole = *paste;
+  HfRect all = whole.bounds[0];
+  int n = count_cells (layer), chroma = hf_format_coarsest_plane (frame);
+  int width = 2 * hf_ceil_div (all.width + 1, 2 * n),
+      height = 2 * hf_ceil_div (all.height + 1, 2 * n);
+
+  for (int i = 0; i < n * n; i++) {
+    HfRect cell = { all.x / 2 * 2 + i % n * width, all.y / 2 * 2 + i / n * height, width, height };
+    if (hf_rect_is_empty (hf_rect_intersect (all, cell)))
+      continue;
+    *paste = whole;
+    paste->footprint = find_footprint (layer, cell);
+    paste->bounds[0] = hf_rect_intersect (all, cell);
+    paste->bounds[1] =
+        hf_rect_intersect (whole.bounds[1], hf_format_plane_rect (frame, chroma, cell));
+    paste++;
+  }
+  return paste;
+}
+
+/* An enlarged picture's edge falls within half a pixel of the frame. */
+static float
+edge_gain (int rect_size, int picture_size)
+{
+  return rect_size > picture_size ? 2.0f * (float) rect_size / (float) picture_size : 1.0f;
 }
 
 static HfPasteLayer
-describe (const HfLayer *layer, const HfImage *image, const HfFormat *frame)
+describe (HfComposite *self, HfPasses *passes, const HfLayer *layer, const HfFormat *frame)
 {
-  const HfFormat *picture = &image->format, *mask = &layer->mask.format;
+  const HfFormat *picture = &layer->picture.format, *mask = &layer->mask.format;
   HfMatrix matrix = hf_matrix_normalize (layer->matrix);
   HfPasteLayer paste = {
-    .picture = hf_canvas_from_image (image),
+    .picture = hf_canvas_from_image (&layer->picture),
     .color = hf_color_map_between (picture, frame),
     .perspective = !hf_matrix_is_affine (matrix),
+    .adds_alpha = layer->operation == HF_OPERATOR_ADD && frame->has_alpha,
+    .footprint = HF_ONE_SAMPLE,
+    .edge_gain = { edge_gain (layer->rect.width, picture->width),
+                   edge_gain (layer->rect.height, picture->height) },
     .mask = layer->mask.planes[0],
     .mask_scale_x = (float) mask->width / (float) picture->width,
     .mask_scale_y = (float) mask->height / (float) picture->height,
@@ -263,6 +159,9 @@ describe (const HfLayer *layer, const HfImage *image, const HfFormat *frame)
   for (int i = 0; i < 9; i++)
     paste.matrix[i] = (float) matrix.m[i];
   find_bounds (layer, frame, paste.bounds);
+  if (layer->feather > 0)
+    paste.feather =
+        hf_feathers_share (self->feathers, passes, picture->width, picture->height, layer->feather);
   return paste;
 }
 
@@ -291,23 +190,58 @@ add_pastes_with_alpha_plane (HfPasses *passes, const HfImage *frame, const HfPas
 }
 
 static void
-list_layers (HfComposite *self, HfPasses *passes, const HfFormat *frame, const HfLayer *layers,
-             int n_layers)
+add_pastes (HfPasses *passes, const HfImage *frame, const HfPasteLayer *layers, int n_layers)
 {
-  g_array_set_size (self->layers, 0);
-  g_array_set_size (self->converters, MAX ((guint) n_layers, self->converters->len));
+  HfCanvas canvas = hf_canvas_from_image (frame);
+  if (frame->format.n_planes == HF_MAX_PLANES)
+    add_pastes_with_alpha_plane (passes, frame, layers, n_layers);
+  else if (n_layers > 0)
+    add_paste (passes, &canvas, layers, n_layers);
+}
+
+static bool
+clears (const HfLayer *layer, const HfFormat *frame)
+{
+  return layer->operation == HF_OPERATOR_SOURCE && frame->has_alpha &&
+         !hf_rect_is_empty (layer->rect);
+}
+
+static bool
+shows (const HfLayer *layer, const HfFormat *frame)
+{
+  return layer->alpha > 0 && !hf_rect_is_empty (hf_layer_get_bounds (layer, frame));
+}
+
+/* Neighbouring layers share a paste. One that is written by other passes ends it. */
+static void
+add_layers (HfComposite *self, HfPasses *passes, const HfImage *frame, const HfLayer *layers,
+            int n_layers)
+{
+  const HfFormat *format = &frame->format;
+  HfPasteLayer *first = (HfPasteLayer *) self->layers->data, *next = first;
+
   for (int i = 0; i < n_layers; i++) {
     const HfLayer *layer = &layers[i];
-    HfFormat format = hf_canvas_format (&layer->picture.format, &frame->lighting);
-    HfImage picture = hf_converter_read (&g_array_index (self->converters, HfConverter, i), passes,
-                                         &layer->picture, &format);
-    HfPasteLayer paste = describe (layer, &picture, frame);
-    if (hf_rect_is_empty (paste.bounds[0]) || paste.alpha == 0)
+    HfLayerPlan *plan = &g_array_index (self->plans, HfLayerPlan, i);
+    if (!shows (layer, format))
       continue;
-    if (layer->feather > 0)
-      paste.feather = share_feather (self, passes, layer);
-    g_array_append_val (self->layers, paste);
+
+    bool scales = hf_layer_is_scaled_in_place (layer, format);
+    if (scales || clears (layer, format)) {
+      add_pastes (passes, frame, first, (int) (next - first));
+      first = next;
+    }
+    if (scales) {
+      hf_layer_plan_scale (plan, passes, layer, frame);
+      continue;
+    }
+    if (clears (layer, format))
+      hf_passes_add_fill (passes, frame, hf_layer_get_bounds (layer, format), 0);
+    HfLayer ready = hf_layer_plan_prepare (plan, passes, layer, format);
+    *next = describe (self, passes, &ready, format);
+    next = is_antialiased (&ready) ? divide (next, &ready, format) : next + 1;
   }
+  add_pastes (passes, frame, first, (int) (next - first));
 }
 
 void
@@ -316,20 +250,19 @@ hf_composite_add_passes (HfComposite *self, HfPasses *passes, const HfImage *fra
 {
   int first_temporary = hf_passes_count_temporaries (passes);
   HfFormat format = hf_format_unpacked (&frame->format);
+  int n_pastes = 0;
 
-  if (self->feathers->len > (guint) MAX (n_layers, MAX_KEPT_FEATHERS))
-    g_ptr_array_set_size (self->feathers, 0);
-  list_layers (self, passes, &format, layers, n_layers);
+  hf_feathers_trim (self->feathers, n_layers);
+  g_array_set_size (self->plans, MAX ((guint) n_layers, self->plans->len));
+  for (int i = 0; i < n_layers; i++)
+    if (shows (&layers[i], &format))
+      n_pastes += count_cells (&layers[i]) * count_cells (&layers[i]);
+  if (n_pastes == 0)
+    return;
+  g_array_set_size (self->layers, n_pastes);
 
-  if (self->layers->len > 0) {
-    const HfPasteLayer *pastes = (const HfPasteLayer *) self->layers->data;
-    HfImage unpacked = hf_converter_read (&self->unpacker, passes, frame, &format);
-    HfCanvas canvas = hf_canvas_from_image (&unpacked);
-    if (format.n_planes == HF_MAX_PLANES)
-      add_pastes_with_alpha_plane (passes, &unpacked, pastes, (int) self->layers->len);
-    else
-      add_paste (passes, &canvas, pastes, (int) self->layers->len);
-    hf_converter_write (&self->packer, passes, &unpacked, frame);
-  }
+  HfImage unpacked = hf_converter_read (&self->unpacker, passes, frame, &format);
+  add_layers (self, passes, &unpacked, layers, n_layers);
+  hf_converter_write (&self->packer, passes, &unpacked, frame);
   hf_passes_release_temporaries (passes, first_temporary);
 }

@@ -1,5 +1,7 @@
 #include "common/converter.h"
 
+#include <string.h>
+
 void
 hf_converter_clear (HfConverter *self)
 {
@@ -22,20 +24,37 @@ hf_converter_read (HfConverter *self, HfPasses *passes, const HfImage *image,
   return converted;
 }
 
+static void
+add_passes (HfConverter *self, HfPasses *passes, const HfScaleParams *params, const HfImage *src,
+            const HfImage *dst)
+{
+  HfWindow a = self->window, b = params->window;
+
+  if (!self->plan || !hf_format_equal_in_light (&self->in, &src->format) ||
+      !hf_format_equal_in_light (&self->out, &dst->format)) {
+    hf_converter_clear (self);
+    self->plan = hf_scale_new (params, &src->format, &dst->format);
+  } else if (a.x != b.x || a.y != b.y || a.width != b.width || a.height != b.height ||
+             memcmp (&self->source, &params->source, sizeof (HfRect)) != 0) {
+    hf_scale_set_params (self->plan, params);
+  }
+  *self = (HfConverter) { self->plan, src->format, dst->format, params->window, params->source };
+  hf_scale_add_passes (self->plan, passes, src, dst);
+}
+
 void
 hf_converter_write (HfConverter *self, HfPasses *passes, const HfImage *stand_in,
                     const HfImage *image)
 {
-  const HfFormat *in = &stand_in->format, *out = &image->format;
-  if (hf_format_equal (in, out))
-    return;
+  if (!hf_format_equal (&stand_in->format, &image->format))
+    add_passes (self, passes, &(HfScaleParams) { .antialias = true }, stand_in, image);
+}
 
-  if (!self->plan || !hf_format_equal (&self->in, in) || !hf_format_equal (&self->out, out) ||
-      !hf_lighting_equal (&self->in.lighting, &in->lighting) ||
-      !hf_lighting_equal (&self->out.lighting, &out->lighting)) {
-    hf_converter_clear (self);
-    *self =
-        (HfConverter) { hf_scale_new (&(HfScaleParams) { .antialias = true }, in, out), *in, *out };
-  }
-  hf_scale_add_passes (self->plan, passes, stand_in, image);
+void
+hf_converter_scale (HfConverter *self, HfPasses *passes, const HfImage *src, HfWindow window,
+                    HfRect source, const HfImage *dst)
+{
+  HfScaleParams params = { HF_SCALE_BILINEAR, .antialias = true, .weight_by_alpha = true,
+                           .window = window, .source = source };
+  add_passes (self, passes, &params, src, dst);
 }

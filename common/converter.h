@@ -17,6 +17,8 @@ G_BEGIN_DECLS
 typedef struct {
   HfScale *plan;
   HfFormat in, out;
+  HfWindow window;
+  HfRect source;
 } HfConverter;
 
 void hf_converter_clear (HfConverter *self);
@@ -27,5 +29,10 @@ HfImage hf_converter_read (HfConverter *self, HfPasses *passes, const HfImage *i
                            const HfFormat *format);
 void hf_converter_write (HfConverter *self, HfPasses *passes, const HfImage *stand_in,
                          const HfImage *image);
+
+/* Scales a window of an image over another, as hipscale does by default but with colour weighted by
+ * alpha. `source` is as in HfScaleParams. */
+void hf_converter_scale (HfConverter *self, HfPasses *passes, const HfImage *src, HfWindow window,
+                         HfRect source, const HfImage *dst);
 
 G_END_DECLS

@@ -18,6 +18,8 @@ describe_crop (HfPasses *passes, const HfCrop *crop, int index, const HfImage *i
     g_set_error (hf_passes_get_error (passes), HF_ERROR, HF_ERROR_SETTINGS,
                  "the matrix of crop %d is singular", index);
   cut->canvas = hf_canvas_from_image (image);
+  cut->footprint =
+      crop->antialias ? hf_matrix_get_footprint (to_frame, (HfPoint) { 0, 0 }) : HF_ONE_SAMPLE;
   for (gsize i = 0; i < G_N_ELEMENTS (cut->matrix); i++)
     cut->matrix[i] = (float) to_frame.m[i];
 }

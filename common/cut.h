@@ -11,6 +11,7 @@ G_BEGIN_DECLS
 typedef struct {
   HfImage image;
   HfMatrix matrix; /* from the frame's pixels to the crop's: affine, and not singular */
+  bool antialias;
 } HfCrop;
 
 /* The plans that convert the frame and the crops, where they need any. It starts as zeros. */

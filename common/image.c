@@ -9,15 +9,6 @@ hf_lighting_differs (const HfLighting *a, const HfLighting *b)
 }
 
 bool
-hf_lighting_equal (const HfLighting *a, const HfLighting *b)
-{
-  bool equal = !hf_lighting_differs (a, b) && a->peak == b->peak;
-  for (int c = 0; c < 3; c++)
-    equal &= a->primaries[c][0] == b->primaries[c][0] && a->primaries[c][1] == b->primaries[c][1];
-  return equal;
-}
-
-bool
 hf_format_equal (const HfFormat *a, const HfFormat *b)
 {
   return a->width == b->width && a->height == b->height && a->model == b->model &&
@@ -28,6 +19,22 @@ hf_format_equal (const HfFormat *a, const HfFormat *b)
          a->is_premultiplied == b->is_premultiplied && a->is_shifted == b->is_shifted &&
          a->field == b->field && a->lacks_chroma_row == b->lacks_chroma_row &&
          !hf_lighting_differs (&a->lighting, &b->lighting);
+}
+
+bool
+hf_lighting_has_primaries_of (const HfLighting *a, const HfLighting *b)
+{
+  bool equal = true;
+  for (int i = 0; i < 6; i++)
+    equal &= a->primaries[i / 2][i % 2] == b->primaries[i / 2][i % 2];
+  return equal;
+}
+
+bool
+hf_format_equal_in_light (const HfFormat *a, const HfFormat *b)
+{
+  return hf_format_equal (a, b) && a->lighting.peak == b->lighting.peak &&
+         hf_lighting_has_primaries_of (&a->lighting, &b->lighting);
 }
 
 HfFormat
@@ -53,16 +60,21 @@ hf_format_interleaved (const HfFormat *format, int depth)
 }
 
 HfFormat
+hf_format_premultiplied (const HfFormat *format)
+{
+  HfFormat wanted = hf_format_interleaved (format, 16);
+  wanted.is_premultiplied = true;
+  wanted.is_shifted = false;
+  return wanted;
+}
+
+HfFormat
 hf_format_for_filters (const HfFormat *format, bool weight_by_alpha)
 {
-  HfFormat wanted = hf_format_unpacked (format);
-  if (weight_by_alpha && wanted.has_alpha &&
-      (wanted.n_planes > 1 || wanted.type != HF_SAMPLE_UINT8)) {
-    wanted = hf_format_interleaved (format, 16);
-    wanted.is_premultiplied = true;
-    wanted.is_shifted = false;
-  }
-  return wanted;
+  HfFormat plain = hf_format_unpacked (format);
+  bool weighs_itself = plain.n_planes == 1 && plain.type == HF_SAMPLE_UINT8;
+  return weight_by_alpha && plain.has_alpha && !weighs_itself ? hf_format_premultiplied (format)
+                                                              : plain;
 }
 
 HfFormat
@@ -132,6 +144,17 @@ hf_format_plane_rect (const HfFormat *format, int plane, HfRect rect)
     y = MIN (y, bottom - 1);
   }
   return (HfRect) { x, y, hf_ceil_div (rect.x + rect.width, siting.step_x) - x, bottom - y };
+}
+
+HfRect
+hf_format_inner_rect (const HfFormat *format, HfRect rect)
+{
+  HfSiting siting = hf_format_siting (format, hf_format_coarsest_plane (format));
+  int x = rect.x + rect.x % siting.step_x, right = rect.x + rect.width;
+  int y = rect.y + rect.y % siting.step_y, bottom = rect.y + rect.height;
+  right -= right == format->width ? 0 : right % siting.step_x;
+  bottom -= bottom == format->height ? 0 : bottom % siting.step_y;
+  return right > x && bottom > y ? (HfRect) { x, y, right - x, bottom - y } : (HfRect) { 0 };
 }
 
 int
@@ -226,4 +249,14 @@ hf_rect_intersect (HfRect a, HfRect b)
   if (right <= left || bottom <= top)
     return (HfRect) { 0 };
   return (HfRect) { left, top, right - left, bottom - top };
+}
+
+void
+hf_rect_cut_hole (HfRect rect, HfRect hole, HfRect rest[4])
+{
+  int right = hole.x + hole.width, bottom = hole.y + hole.height;
+  rest[0] = (HfRect) { rect.x, rect.y, rect.width, hole.y - rect.y };
+  rest[1] = (HfRect) { rect.x, bottom, rect.width, rect.y + rect.height - bottom };
+  rest[2] = (HfRect) { rect.x, hole.y, hole.x - rect.x, hole.height };
+  rest[3] = (HfRect) { right, hole.y, rect.x + rect.width - right, hole.height };
 }

@@ -91,15 +91,18 @@ typedef struct {
 
 /* Whether the same signal means other light in the two. */
 bool hf_lighting_differs (const HfLighting *a, const HfLighting *b);
-/* Whether they agree in what is too small a difference for that as well. */
-bool hf_lighting_equal (const HfLighting *a, const HfLighting *b);
+bool hf_lighting_has_primaries_of (const HfLighting *a, const HfLighting *b);
 
 bool hf_format_equal (const HfFormat *a, const HfFormat *b);
+/* Also in their peaks and primaries, which matter only where light is converted. */
+bool hf_format_equal_in_light (const HfFormat *a, const HfFormat *b);
 /* The format itself, unless it is packed. */
 HfFormat hf_format_unpacked (const HfFormat *format);
 /* One plane of four channels, in the order of the components and with the same colours. Its depth
  * is 8, 10, 12 or 16. */
 HfFormat hf_format_interleaved (const HfFormat *format, int depth);
+/* The interleaved one whose colours are multiplied by their alpha. */
+HfFormat hf_format_premultiplied (const HfFormat *format);
 /* Where colour is weighted by alpha, only filters of interleaved bytes can do that themselves. This
  * gives the unpacked format for those, and a premultiplied one for others that have alpha. */
 HfFormat hf_format_for_filters (const HfFormat *format, bool weight_by_alpha);
@@ -125,6 +128,8 @@ HfSiting hf_format_siting (const HfFormat *format, int plane);
 HfPlane hf_format_plane (const HfFormat *format, int plane);
 /* The samples of an unpacked plane that a rectangle of the picture touches. */
 HfRect hf_format_plane_rect (const HfFormat *format, int plane, HfRect rect);
+/* The largest part of a rectangle of the picture that is made of whole chroma samples. */
+HfRect hf_format_inner_rect (const HfFormat *format, HfRect rect);
 /* The channel that holds alpha where all components share one plane, or HF_NO_ALPHA. */
 int hf_format_alpha_channel (const HfFormat *format);
 
@@ -155,5 +160,7 @@ gsize hf_plane_lay_out (HfPlane *plane, int alignment, uint8_t *data, gsize offs
 HfPlane hf_plane_crop (const HfPlane *plane, HfRect rect);
 /* All zero where they do not meet. */
 HfRect hf_rect_intersect (HfRect a, HfRect b);
+/* What is left above, below, left and right of a hole that lies inside; any may be empty. */
+void hf_rect_cut_hole (HfRect rect, HfRect hole, HfRect rest[4]);
 
 G_END_DECLS

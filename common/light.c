@@ -158,7 +158,7 @@ static HfMatrix
 between_primaries (const HfLighting *in, const HfLighting *out)
 {
   HfMatrix from_xyz = HF_MATRIX_IDENTITY;
-  if (memcmp (in->primaries, out->primaries, sizeof in->primaries) == 0)
+  if (hf_lighting_has_primaries_of (in, out))
     return HF_MATRIX_IDENTITY;
   hf_matrix_invert (to_xyz (out), &from_xyz);
   return keep_white (hf_matrix_chain (to_xyz (in), from_xyz));

@@ -102,6 +102,29 @@ hf_matrix_apply (HfMatrix matrix, HfPoint point)
                      (m[3] * point.x + m[4] * point.y + m[5]) / depth };
 }
 
+HfFootprint
+hf_matrix_get_footprint (HfMatrix matrix, HfPoint point)
+{
+  const double *m = matrix.m;
+  HfPoint image = hf_matrix_apply (matrix, point);
+  double w = m[6] * point.x + m[7] * point.y + m[8];
+  float across[] = { (float) ((m[0] - m[6] * image.x) / w), (float) ((m[3] - m[6] * image.y) / w) };
+  float down[] = { (float) ((m[1] - m[7] * image.x) / w), (float) ((m[4] - m[7] * image.y) / w) };
+  HfFootprint footprint = hf_footprint (across, down);
+  HfMatrix back;
+
+  if (!hf_matrix_invert ((HfMatrix) { { across[0], down[0], 0, across[1], down[1], 0, 0, 0, 1 } },
+                         &back))
+    return HF_ONE_SAMPLE;
+  for (int axis = 0; axis < 2; axis++) {
+    float *step = footprint.step[axis];
+    HfPoint before = hf_matrix_apply (back, (HfPoint) { step[0], step[1] });
+    step[0] = (float) before.x;
+    step[1] = (float) before.y;
+  }
+  return footprint;
+}
+
 HfRect
 hf_matrix_bound (HfMatrix matrix, HfPoint low, HfPoint high, HfRect limit)
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/image.h"
+#include "common/pixel/footprint.h"
 
 G_BEGIN_DECLS
 
@@ -29,6 +30,8 @@ bool hf_matrix_is_affine (HfMatrix matrix);
 /* The same map, with a last element of 1 where it can be. */
 HfMatrix hf_matrix_normalize (HfMatrix matrix);
 HfPoint hf_matrix_apply (HfMatrix matrix, HfPoint point);
+/* What a pixel at `point` covers once it is mapped, as steps among the pixels that it came from. */
+HfFootprint hf_matrix_get_footprint (HfMatrix matrix, HfPoint point);
 /* The pixels of `limit` that the area from `low` to `high` may land on; all of them where the area
  * crosses the horizon. */
 HfRect hf_matrix_bound (HfMatrix matrix, HfPoint low, HfPoint high, HfRect limit);

@@ -48,8 +48,19 @@ phases_of (HfResampleMethod method)
 HfFormat
 hf_resample_format (const HfResampleParams *params, const HfFormat *format)
 {
+  if (params->antialias && params->weight_by_alpha && format->has_alpha)
+    return hf_format_premultiplied (format);
   return hf_format_for_filters (format,
                                 params->weight_by_alpha && params->method != HF_RESAMPLE_NEAREST);
+}
+
+HfSpread
+hf_projection_get_spread (const HfProjection *projection)
+{
+  const float *m = projection->m;
+  float across[] = { m[0] / HF_POSITION_ONE, m[3] / HF_POSITION_ONE };
+  float down[] = { m[1] / HF_POSITION_ONE, m[4] / HF_POSITION_ONE };
+  return hf_spread (hf_footprint (across, down));
 }
 
 HfResampleJob *
@@ -57,7 +68,7 @@ hf_resample_add_job (HfPasses *passes, const HfResampleParams *params, HfDerived
                      const HfImage *src, const HfImage *dst, int plane)
 {
   HfResampleJob *job = hf_passes_new_job (passes, HfResampleJob);
-  *job = (HfResampleJob) { .dst = dst->planes[plane] };
+  *job = (HfResampleJob) { .dst = dst->planes[plane], .antialias = params->antialias };
   job->sampler = (HfSampler) {
     .src = src->planes[plane],
     .method = params->method,
@@ -73,7 +84,8 @@ hf_resample_add_job (HfPasses *passes, const HfResampleParams *params, HfDerived
   return job;
 }
 
-/* One row of the projection, along an axis of the source that has `size` pixels. Floats hold such positions exactly. */
+/* One row of the projection, along an axis of the source that has `size` pixels. Floats hold such
+ * positions exactly. */
 static bool
 read_axis (const HfResampleJob *job, int axis, int size, HfPixelMove *move)
 {
@@ -87,14 +99,13 @@ read_axis (const HfResampleJob *job, int axis, int size, HfPixelMove *move)
   move->down[axis] = (int) m[1] / HF_POSITION_ONE;
   int last =
       first + move->across[axis] * (job->dst.width - 1) + move->down[axis] * (job->dst.height - 1);
-  return MIN (first, last) >= 0 &&
-         MAX (first, last) < size;
+  return MIN (first, last) >= 0 && MAX (first, last) < size;
 }
 
 bool
 hf_resample_job_moves_pixels (const HfResampleJob *self, HfPixelMove *move)
 {
-  return self->sampler.method == HF_RESAMPLE_NEAREST && !self->map &&
+  return self->sampler.method == HF_RESAMPLE_NEAREST && !self->map && !self->antialias &&
          !self->projection.perspective && read_axis (self, 0, self->sampler.src.width, move) &&
          read_axis (self, 1, self->sampler.src.height, move) &&
          (move->across[0] == 0) != (move->across[1] == 0);

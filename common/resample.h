@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/passes.h"
-#include "common/pixel/resample.h"
+#include "common/pixel/antialias.h"
 
 G_BEGIN_DECLS
 
@@ -12,6 +12,7 @@ typedef struct {
   HfBorder border;
   guint32 border_color; /* ARGB */
   bool weight_by_alpha;
+  bool antialias;
 } HfResampleParams;
 
 /* A position for every pixel of a plane, in host memory. Immutable but for `derived`. */
@@ -27,7 +28,11 @@ typedef struct {
   HfPlane dst;
   HfPositions *map; /* of dst's size; NULL to use `projection` */
   HfProjection projection;
+  bool antialias;
 } HfResampleJob;
+
+/* That of every pixel of an affine job. */
+HfSpread hf_projection_get_spread (const HfProjection *projection);
 
 /* Output pixel (x, y) is the source's at origin + x * across + y * down, as column and row. */
 typedef struct {

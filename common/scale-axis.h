@@ -54,6 +54,7 @@ typedef struct {
   /* The part of the input that is shown, before it is turned; with no width, all of it. It lies
    * inside, and the border begins beyond the pixels that it touches. */
   HfWindow window;
+  HfRect source; /* if not empty, the border begins beyond this instead; it holds the window */
   HfTurn turn;
   HfScan scan; /* fields need an input of at least four rows */
 } HfScaleParams;

@@ -136,7 +136,7 @@ add_chain (HfScale *self, HfScaleParams params, HfFieldRows in_rows, HfFieldRows
   Chain *chain = &self->chains[self->n_chains++];
   HfFormat in = hf_format_unpacked (&self->in), out = hf_format_unpacked (&self->out);
   HfWindow *window = &params.window;
-  HfRect source = hf_window_get_pixels (*window);
+  HfRect source = hf_rect_is_empty (params.source) ? hf_window_get_pixels (*window) : params.source;
 
   out.width = self->picture.width;
   out.height = self->picture.height;
@@ -224,13 +224,8 @@ add_bars (const HfScale *self, HfPasses *passes, const HfImage *dst)
   for (int p = 0; p < dst->format.n_planes; p++) {
     const HfPlane *plane = &dst->planes[p];
     HfRect picture = hf_format_plane_rect (&dst->format, p, self->picture);
-    int right = picture.x + picture.width, bottom = picture.y + picture.height;
-    HfRect bars[N_BARS] = {
-      { 0, 0, plane->width, picture.y },
-      { 0, bottom, plane->width, plane->height - bottom },
-      { 0, picture.y, picture.x, picture.height },
-      { right, picture.y, plane->width - right, picture.height },
-    };
+    HfRect bars[N_BARS];
+    hf_rect_cut_hole ((HfRect) { 0, 0, plane->width, plane->height }, picture, bars);
     for (int i = 0; i < N_BARS; i++)
       if (!hf_rect_is_empty (bars[i]))
         *hf_passes_new_job (passes, HfCopyJob) =

@@ -14,7 +14,7 @@ void hf_scale_free (HfScale *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfScale, hf_scale_free)
 
 /* Unlike a new plan, this keeps the tables that convert light, and the back end's copy of them. */
-void hf_scale_set_params (HfScale *self, const HfScaleParams *params);
+void hf_scale_set_params (HfScale *self, const HfScaleParams *given);
 
 /* Whether the output would be the input, byte for byte. */
 bool hf_scale_is_identity (const HfScale *self);

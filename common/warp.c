@@ -32,12 +32,18 @@ map_unit_square (const HfPoint points[4], HfMatrix *matrix)
 
 /* From output to input, before rotation and zoom. */
 static gboolean
-resolve_matrix (const HfWarpParams *params, const HfFormat *out, HfMatrix *matrix, GError **error)
+resolve_matrix (const HfWarpParams *params, const HfFormat *in, const HfFormat *out,
+                HfMatrix *matrix, GError **error)
 {
   const char *fault = NULL;
 
   *matrix = params->matrix;
-  if (params->has_corners) {
+  if (params->has_corners && params->corners_are_output) {
+    if (!map_unit_square (params->corners, matrix) || !hf_matrix_invert (*matrix, matrix))
+      fault = "output-corners must be four finite points with no three on one line";
+    *matrix =
+        hf_matrix_chain (*matrix, hf_matrix_scale_shift (in->width - 1, in->height - 1, 0, 0));
+  } else if (params->has_corners) {
     HfMatrix to_unit =
         hf_matrix_scale_shift (1.0 / MAX (out->width - 1, 1), 1.0 / MAX (out->height - 1, 1), 0, 0);
     if (!map_unit_square (params->corners, matrix))
@@ -54,10 +60,12 @@ resolve_matrix (const HfWarpParams *params, const HfFormat *out, HfMatrix *matri
   return fault == NULL;
 }
 
-/* From the turned and enlarged output to the plain one. */
+/* From the turned, enlarged and moved output to the plain one. */
 static HfMatrix
-undo_rotation_and_zoom (double degrees, double zoom, const HfFormat *out)
+undo_motion (const HfWarpParams *params, const HfFormat *out)
 {
+  double degrees = params->rotation, zoom = params->zoom,
+         aspect = params->pixel_aspect > 0 ? params->pixel_aspect : 1;
   double angle = fmod (degrees, 360) * G_PI / 180, c = cos (angle), s = sin (angle);
   if (fmod (degrees, 90) == 0) {
     c = round (c);
@@ -67,7 +75,9 @@ undo_rotation_and_zoom (double degrees, double zoom, const HfFormat *out)
   s /= zoom;
 
   double x = (out->width - 1) / 2.0, y = (out->height - 1) / 2.0;
-  return (HfMatrix) { { c, s, x - c * x - s * y, -s, c, y + s * x - c * y, 0, 0, 1 } };
+  double moved_x = x + params->translation.x, moved_y = y + params->translation.y;
+  return (HfMatrix) { { c, s / aspect, x - c * moved_x - s / aspect * moved_y, -s * aspect, c,
+                        y + s * aspect * moved_x - c * moved_y, 0, 0, 1 } };
 }
 
 static HfProjection
@@ -91,6 +101,22 @@ project_plane (const HfWarp *self, const HfFormat *format, int plane)
     projection.m[i] = (float) (matrix.m[i] + (biased ? projection.bias : 0));
   }
   return projection;
+}
+
+/* Returns whether any plane may shrink. */
+static bool
+plan_planes (HfWarp *self, const HfFormat *in, HfRect source)
+{
+  HfFormat sampled = hf_resample_format (&self->resample, in);
+  bool shrinks = false;
+
+  for (int i = 0; i < sampled.n_planes; i++) {
+    self->sources[i] = hf_format_plane_rect (&sampled, i, source);
+    self->projections[i] = project_plane (self, &sampled, i);
+    shrinks |= self->projections[i].perspective ||
+               hf_projection_get_spread (&self->projections[i]).count[0] > 1;
+  }
+  return shrinks;
 }
 
 static bool
@@ -122,19 +148,17 @@ hf_warp_new (const HfWarpParams *params, const HfFormat *in, const HfFormat *out
                  params->rotation);
     return NULL;
   }
-  if (!resolve_matrix (params, out, &matrix, error))
+  if (!resolve_matrix (params, in, out, &matrix, error))
     return NULL;
 
   HfWarp *self = g_new0 (HfWarp, 1);
   self->resample = params->resample;
-  self->matrix = hf_matrix_normalize (
-      hf_matrix_chain (undo_rotation_and_zoom (params->rotation, params->zoom, out), matrix));
+  self->matrix = hf_matrix_normalize (hf_matrix_chain (undo_motion (params, out), matrix));
   self->is_identity = matrix_is_identity (self->matrix) && hf_format_equal (in, out) &&
                       source.width == in->width && source.height == in->height;
-  HfFormat sampled = hf_resample_format (&self->resample, in);
-  for (int i = 0; i < sampled.n_planes; i++) {
-    self->sources[i] = hf_format_plane_rect (&sampled, i, source);
-    self->projections[i] = project_plane (self, &sampled, i);
+  if (!plan_planes (self, in, source) && self->resample.antialias) {
+    self->resample.antialias = false;
+    plan_planes (self, in, source);
   }
   return self;
 }

@@ -10,11 +10,15 @@ typedef struct {
   HfResampleParams resample;
   HfMatrix matrix;
   bool input_to_output; /* the direction of `matrix` */
-  bool has_corners;     /* `corners` replaces `matrix` */
+  /* These replace `matrix`: the input's points that land on the output's corner pixels, or with
+   * `corners_are_output` the reverse. */
+  bool has_corners, corners_are_output;
   HfPoint corners[4];
   double rotation; /* degrees, clockwise */
   double zoom;
-  HfRect source_rect; /* all zero for the whole frame; clipped to it */
+  HfPoint translation;
+  double pixel_aspect; /* of the output, for `rotation`; 0 counts as 1 */
+  HfRect source_rect;  /* all zero for the whole frame; clipped to it */
 } HfWarpParams;
 
 typedef struct HfWarp HfWarp;

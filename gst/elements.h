@@ -4,7 +4,7 @@
 
 #include "gst/element/base-transform.h"
 
-#include <gst/base/gstaggregator.h>
+#include <gst/video/gstvideoaggregator.h>
 
 G_BEGIN_DECLS
 
@@ -14,6 +14,7 @@ G_DECLARE_FINAL_TYPE (GstHfWarp, gst_hf_warp, GST, HF_WARP, GstHfBaseTransform)
 G_DECLARE_FINAL_TYPE (GstHfRemap, gst_hf_remap, GST, HF_REMAP, GstHfBaseTransform)
 G_DECLARE_FINAL_TYPE (GstHfComposite, gst_hf_composite, GST, HF_COMPOSITE, GstHfBaseTransform)
 G_DECLARE_FINAL_TYPE (GstHfFaceCrop, gst_hf_face_crop, GST, HF_FACE_CROP, GstElement)
+G_DECLARE_FINAL_TYPE (GstHfMixer, gst_hf_mixer, GST, HF_MIXER, GstVideoAggregator)
 G_DECLARE_FINAL_TYPE (GstHfLayerMux, gst_hf_layer_mux, GST, HF_LAYER_MUX, GstAggregator)
 
 G_END_DECLS

@@ -3,7 +3,8 @@ version_arg = '-DVERSION="@0@"'.format(meson.project_version())
 subdir('library')
 
 plugin_sources = files('plugin.c')
-foreach folder : ['composite', 'device', 'element', 'faces', 'filters', 'interop', 'memory', 'mux']
+folders = ['composite', 'device', 'element', 'faces', 'filters', 'interop', 'memory', 'mixer', 'mux']
+foreach folder : folders
   subdir(folder)
 endforeach
 plugin_deps = [

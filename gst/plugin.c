@@ -14,6 +14,7 @@ static const struct {
   { "hipremap", "cpuremap", gst_hf_remap_get_type },
   { "hipcomposite", "cpucomposite", gst_hf_composite_get_type },
   { "hipfacecrop", "cpufacecrop", gst_hf_face_crop_get_type },
+  { "hipmixer", "cpumixer", gst_hf_mixer_get_type },
 };
 
 static gboolean

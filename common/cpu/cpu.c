@@ -216,7 +216,11 @@ static void
 resample_band (const Call *call, int part, int band)
 {
   const HfResampleJob *job = (const HfResampleJob *) call->jobs + part;
-  call->backend->routines->resample (job, band_rows (call, band, job->dst.height));
+  HfRows rows = band_rows (call, band, job->dst.height);
+  if (job->antialias)
+    hf_cpu_antialias (call->backend->routines, job, rows);
+  else
+    call->backend->routines->resample (job, rows);
 }
 
 static void
@@ -225,7 +229,7 @@ run_resample (const CpuBackend *self, const void *data, int n_jobs)
   const HfResampleJob *jobs = data;
   gint64 pixels = 0;
   for (int i = 0; i < n_jobs; i++)
-    pixels += plane_pixels (&jobs[i].dst);
+    pixels += plane_pixels (&jobs[i].dst) + jobs[i].antialias * plane_pixels (&jobs[i].sampler.src);
   run_call (&(Call) { self, jobs, n_jobs, .run = resample_band }, pixels);
 }
 

@@ -1,4 +1,5 @@
 cpu_sources = files(
+  'antialias.c',
   'cpu.c',
   'levels.c',
   'parallel.c',

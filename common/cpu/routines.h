@@ -46,6 +46,9 @@ void hf_plain_resample (const HfResampleJob *job, HfRows rows);
 void hf_plain_paste (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
 void hf_plain_cut (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
 
+/* For a job with `antialias`, which a level's `resample` does not take. */
+void hf_cpu_antialias (const HfCpuRoutines *routines, const HfResampleJob *job, HfRows rows);
+
 /* The calling thread's own working memory, aligned to HF_SCRATCH_ALIGNMENT and valid until it asks
  * again. */
 void *hf_cpu_workspace (gsize size);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/pixel/convert.h"
+#include "common/pixel/footprint.h"
 
 enum {
   HF_MAX_CROPS = 64
@@ -32,7 +33,10 @@ typedef struct {
   HfColorMap color;
   float matrix[9]; /* from the frame's pixels to the picture's */
   bool perspective;
-  HfPlane mask;                     /* data is NULL for none */
+  bool adds_alpha;       /* to the frame's, in place of "over" */
+  HfFootprint footprint; /* in the frame's pixels */
+  float edge_gain[2];    /* 1 fades each edge over a pixel of the picture, and 2 over half of one */
+  HfPlane mask;          /* data is NULL for none */
   float mask_scale_x, mask_scale_y; /* its size over the picture's */
   /* The soft box is the product of two profiles: one value for each column, then for each row. */
   const float *feather;
@@ -51,7 +55,8 @@ typedef struct {
 
 typedef struct {
   HfCanvas canvas;
-  float matrix[6]; /* from the crop's pixels to the frame's */
+  float matrix[6];       /* from the crop's pixels to the frame's */
+  HfFootprint footprint; /* in the crop's pixels */
 } HfCutCrop;
 
 /* The crops have one format and size. */

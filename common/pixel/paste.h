@@ -197,11 +197,25 @@ hf_canvas_project (const HfCanvas *canvas, int grid, const float m[3], Ints x, i
   return scale_shift (px, m[0], __builtin_fmaf (m[1], py, m[2]));
 }
 
+/* The same for one of the samples of a footprint. */
+HF_INLINE Floats
+hf_canvas_project_sample (const HfCanvas *canvas, int grid, const float m[3], Ints x, int32_t y,
+                          const HfFootprint *footprint, int index)
+{
+  Floats position = hf_canvas_project (canvas, grid, m, x, y);
+  if (hf_footprint_count (footprint) == 1)
+    return position;
+  float dx = hf_footprint_offset (footprint, index, 0) * (float) (grid ? canvas->step_x : 1);
+  float dy = hf_footprint_offset (footprint, index, 1) * (float) (grid ? canvas->step_y : 1);
+  return position + (m[0] * dx + m[1] * dy);
+}
+
 /* How much of a bilinear sample falls on the picture along one axis. */
 HF_INLINE Floats
-hf_edge_coverage (Floats position, int32_t size)
+hf_edge_coverage (Floats position, int32_t size, float gain)
 {
-  return clamp_floats (min_floats (position + 1.0f, (float) size - position), 0.0f, 1.0f);
+  Floats inside = min_floats (position + 1.0f, (float) size - position);
+  return clamp_floats (scale_shift (inside, gain, 0.5f - 0.5f * gain), 0.0f, 1.0f);
 }
 
 HF_INLINE Floats
@@ -278,21 +292,23 @@ typedef struct {
   Floats share; /* that times the property alpha */
 } HfLayerSample;
 
-/* Returns whether the layer shows in any lane. */
+/* One sample of the layer's footprint. Returns whether it shows in any lane. */
 HF_INLINE bool
-hf_layer_read (const HfCanvas *frame, int grid, const HfPasteLayer *layer, Ints x, int32_t y,
-               HfLayerSample *sample)
+hf_layer_read_one (const HfCanvas *frame, int grid, const HfPasteLayer *layer, Ints x, int32_t y,
+                   int index, HfLayerSample *sample)
 {
   const HfCanvas *picture = &layer->picture;
-  Floats u = hf_canvas_project (frame, grid, layer->matrix, x, y);
-  Floats v = hf_canvas_project (frame, grid, layer->matrix + 3, x, y);
+  Floats u = hf_canvas_project_sample (frame, grid, layer->matrix, x, y, &layer->footprint, index);
+  Floats v =
+      hf_canvas_project_sample (frame, grid, layer->matrix + 3, x, y, &layer->footprint, index);
   if (layer->perspective) {
-    Floats w = hf_canvas_project (frame, grid, layer->matrix + 6, x, y);
+    Floats w =
+        hf_canvas_project_sample (frame, grid, layer->matrix + 6, x, y, &layer->footprint, index);
     u /= w;
     v /= w;
   }
-  Floats mask = hf_edge_coverage (u, picture->planes[0].width) *
-                hf_edge_coverage (v, picture->planes[0].height);
+  Floats mask = hf_edge_coverage (u, picture->planes[0].width, layer->edge_gain[0]) *
+                hf_edge_coverage (v, picture->planes[0].height, layer->edge_gain[1]);
   if (!any (mask != 0.0f))
     return false;
 
@@ -302,6 +318,36 @@ hf_layer_read (const HfCanvas *frame, int grid, const HfPasteLayer *layer, Ints 
     mask *= hf_level_unit (picture->planes, hf_alpha_of (&sample->values, picture->alpha));
   sample->mask = mask;
   sample->share = mask * layer->alpha;
+  return any (sample->share != 0.0f);
+}
+
+/* Likewise for their mean, in which colours count as much as they show. */
+HF_INLINE bool
+hf_layer_read (const HfCanvas *frame, int grid, const HfPasteLayer *layer, Ints x, int32_t y,
+               HfLayerSample *sample)
+{
+  int count = hf_footprint_count (&layer->footprint);
+  Floats total = splat_float (0.0f);
+  HfValues sums = { 0 };
+
+  for (int i = 0; i < count; i++) {
+    if (!hf_layer_read_one (frame, grid, layer, x, y, i, sample))
+      continue;
+    if (count == 1)
+      return true;
+    total += sample->mask;
+    UNROLL
+    for (int c = 0; c < HF_MAX_CHANNELS; c++)
+      sums.channel[c] = fma_floats (sample->values.channel[c], sample->mask, sums.channel[c]);
+  }
+  if (!any (total != 0.0f))
+    return false;
+
+  UNROLL
+  for (int c = 0; c < HF_MAX_CHANNELS; c++)
+    sample->values.channel[c] = sums.channel[c] / max_floats (total, splat_float (1e-20f));
+  sample->mask = total / (float) count;
+  sample->share = sample->mask * layer->alpha;
   return any (sample->share != 0.0f);
 }
 
@@ -361,7 +407,9 @@ hf_layer_paste (const HfCanvas *frame, int grid, int channels, const HfPasteLaye
   for (int c = 0; c < HF_MAX_CHANNELS; c++) {
     if (c < channels && c == frame->alpha)
       pixel->channel[c] =
-          floor_floats (hf_lerp (below, splat_float (opaque), sample->share) + 0.5f);
+          floor_floats (hf_lerp (below, layer->adds_alpha ? below + opaque : splat_float (opaque),
+                                 sample->share) +
+                        0.5f);
     else if (c < channels && c != frame->padding)
       pixel->channel[c] = hf_blend (
           layer, pixel->channel[c],
@@ -374,10 +422,22 @@ HF_INLINE HfValues
 hf_cut_read (const HfCanvas *frame, const HfColorMap *color, const HfCutCrop *crop, int grid,
              int channels, Ints x, int32_t y)
 {
-  HfValues pixel = { 0 },
-           values =
-               hf_canvas_read (frame, hf_canvas_project (&crop->canvas, grid, crop->matrix, x, y),
-                               hf_canvas_project (&crop->canvas, grid, crop->matrix + 3, x, y));
+  const HfFootprint *footprint = &crop->footprint;
+  int count = hf_footprint_count (footprint);
+  HfValues pixel = { 0 }, values = { 0 };
+
+  for (int i = 0; i < count; i++) {
+    HfValues sample = hf_canvas_read (
+        frame, hf_canvas_project_sample (&crop->canvas, grid, crop->matrix, x, y, footprint, i),
+        hf_canvas_project_sample (&crop->canvas, grid, crop->matrix + 3, x, y, footprint, i));
+    UNROLL
+    for (int c = 0; c < HF_MAX_CHANNELS; c++)
+      values.channel[c] += sample.channel[c];
+  }
+  UNROLL
+  for (int c = 0; c < HF_MAX_CHANNELS; c++)
+    if (count > 1)
+      values.channel[c] /= (float) count;
   UNROLL
   for (int c = 0; c < HF_MAX_CHANNELS; c++)
     if (c < channels)

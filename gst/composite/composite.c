@@ -1,4 +1,4 @@
-/* hipcomposite and cpucomposite: paste a still picture, then the layers attached to each frame.
+/* hipcomposite and cpucomposite: paste each frame's overlays, a still picture, and then its layers.
  *
  * |[
  * gst-launch-1.0 filesrc location=in.mkv ! decodebin ! \
@@ -11,9 +11,6 @@
 #include "gst/element/file-loader.h"
 #include "gst/element/message.h"
 #include "gst/elements.h"
-
-G_STATIC_ASSERT ((int) GST_HF_ROUNDING_TRUNCATE == HF_ROUNDING_TRUNCATE &&
-                 (int) GST_HF_ROUNDING_STAGED == HF_ROUNDING_STAGED);
 
 enum {
   PROP_LOCATION = 1,
@@ -35,6 +32,7 @@ struct _GstHfComposite {
   GstHfLayer *still;
   HfComposite *plan;
   HfLayerCache *cache;
+  HfVideo video;
   GArray *layers; /* this frame's HfLayer */
 };
 
@@ -85,6 +83,7 @@ gst_hf_composite_plan (GstHfBaseTransform *base, gconstpointer snapshot, const H
   GstHfComposite *self = GST_HF_COMPOSITE (base);
   const Settings *settings = snapshot;
 
+  self->video = *out;
   return !self->still || (hf_placement_apply (&settings->placement, self->still, error) &&
                           hf_blending_apply (&settings->blending, self->still, error));
 }
@@ -94,70 +93,10 @@ gst_hf_composite_get_mode (GstHfBaseTransform *base, GstBuffer *input)
 {
   GstHfComposite *self = GST_HF_COMPOSITE (base);
   hf_layer_cache_sweep (self->cache);
-  return self->still || gst_buffer_get_meta (input, gst_hf_layer_meta_api_get_type ())
+  return self->still || gst_buffer_get_meta (input, gst_hf_layer_meta_api_get_type ()) ||
+                 gst_buffer_get_video_overlay_composition_meta (input)
              ? HF_TRANSFORM_IN_PLACE
              : HF_TRANSFORM_PASS;
-}
-
-/* A crop's matrix is for the frame that it was cut from. If that frame has been scaled since, this
- * scales the matrix to match. */
-static gboolean
-follow_scaling (const GstHfLayer *given, const HfFormat *frame, HfMatrix *matrix, GError **error)
-{
-  int width = given->frame_width, height = given->frame_height;
-  if (width == 0 || (width == frame->width && height == frame->height))
-    return TRUE;
-
-  /* The aspects may differ a little, since a scaler rounds each side by up to two pixels. */
-  if (ABS (frame->width * height - frame->height * width) > 2 * MAX (width, height)) {
-    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
-                 "it was cut from a frame of %dx%d, which is now %dx%d; change the frame's shape "
-                 "after this element",
-                 width, height, frame->width, frame->height);
-    return FALSE;
-  }
-  HfRect whole = { 0, 0, frame->width, frame->height };
-  *matrix = hf_matrix_chain (hf_layer_place (width, height, whole), *matrix);
-  return TRUE;
-}
-
-static gboolean
-read_settings (const GstHfLayer *given, HfLayer *layer, GError **error)
-{
-  const GstVideoRectangle *region = &given->region;
-  if (given->matrix_length != 6 && given->matrix_length != 9) {
-    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS, "matrix has %d numbers, and needs 6 or 9",
-                 given->matrix_length);
-    return FALSE;
-  }
-  if (given->has_region && (region->w < 1 || region->h < 1)) {
-    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
-                 "region is %dx%d, and each side must be at least 1", region->w, region->h);
-    return FALSE;
-  }
-  if ((guint) given->rounding > GST_HF_ROUNDING_STAGED) {
-    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS, "rounding is %d, which is no GstHfRounding",
-                 given->rounding);
-    return FALSE;
-  }
-
-  *layer = (HfLayer) { .alpha = given->alpha,
-                       .feather = given->feather,
-                       .rounding = (HfRounding) given->rounding };
-  memcpy (layer->matrix.m, given->matrix, sizeof given->matrix);
-  if (given->has_region)
-    layer->region = (HfRect) { region->x, region->y, region->w, region->h };
-  return TRUE;
-}
-
-static gboolean
-read_picture (GstHfComposite *self, const HfTransformFrame *frame, const GstHfPicture *picture,
-              const char *name, HfImage *image, GError **error)
-{
-  if (!picture->buffer || hf_layer_cache_read (self->cache, frame, picture, image, error))
-    return TRUE;
-  g_prefix_error (error, "%s: ", name);
-  return FALSE;
 }
 
 static gboolean
@@ -165,16 +104,50 @@ add_layer (GstHfComposite *self, const HfTransformFrame *frame, const GstHfLayer
            GError **error)
 {
   HfLayer layer;
-  if (!read_settings (given, &layer, error) ||
-      !follow_scaling (given, &frame->dst.format, &layer.matrix, error) ||
-      !read_picture (self, frame, &given->picture, "picture", &layer.picture, error) ||
-      !read_picture (self, frame, &given->mask, "mask", &layer.mask, error) ||
-      !hf_layer_check (&layer, error))
+  if (!hf_layer_cache_resolve (self->cache, given, &self->video, &layer, error) ||
+      !hf_layer_cache_read (self->cache, frame->executor, given, &layer, error))
     return FALSE;
   /* A face comes back in the light in which it was cut. */
   if (given->frame_width > 0 && !hf_caps_state_colors (given->picture.caps))
     layer.picture.format.lighting = frame->dst.format.lighting;
   g_array_append_val (self->layers, layer);
+  return TRUE;
+}
+
+/* A layer that is itself at fault is skipped. `kind` and `index` name it. */
+static gboolean
+add_or_skip (GstHfComposite *self, const HfTransformFrame *frame, const GstHfLayer *given,
+             const char *kind, guint index, GError **error)
+{
+  g_autoptr (GError) fault = NULL;
+
+  if (add_layer (self, frame, given, &fault))
+    return TRUE;
+  if (!hf_layer_cache_blames_picture (fault)) {
+    g_propagate_error (error, g_steal_pointer (&fault));
+    return FALSE;
+  }
+  hf_warn_once (&frame->executor->warnings, GST_ELEMENT (self), "Skipped %s %u%s%s: %s", kind,
+                index, given->pad ? ", from the pad " : "",
+                given->pad ? g_quark_to_string (given->pad) : "", fault->message);
+  return TRUE;
+}
+
+static gboolean
+add_overlays (GstHfComposite *self, const HfTransformFrame *frame, GError **error)
+{
+  GType api = GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE;
+  gpointer state = NULL;
+
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta_filtered (frame->buffer, &state, api));) {
+    GstVideoOverlayComposition *overlays = ((GstVideoOverlayCompositionMeta *) meta)->overlay;
+    for (guint i = 0; i < gst_video_overlay_composition_n_rectangles (overlays); i++) {
+      GstHfLayer given =
+          hf_layer_from_overlay (gst_video_overlay_composition_get_rectangle (overlays, i));
+      if (!add_or_skip (self, frame, &given, "overlay", i, error))
+        return FALSE;
+    }
+  }
   return TRUE;
 }
 
@@ -185,26 +158,18 @@ add_attached_layers (GstHfComposite *self, const HfTransformFrame *frame, GError
   gpointer state = NULL;
   GstMeta *meta;
 
-  for (int i = 0; (meta = gst_buffer_iterate_meta_filtered (frame->buffer, &state, api)); i++) {
-    const GstHfLayer *given = &((GstHfLayerMeta *) meta)->layer;
-    g_autoptr (GError) fault = NULL;
-    if (add_layer (self, frame, given, &fault))
-      continue;
-    if (!hf_layer_cache_blames_picture (fault)) {
-      g_propagate_error (error, g_steal_pointer (&fault));
+  for (guint i = 0; (meta = gst_buffer_iterate_meta_filtered (frame->buffer, &state, api)); i++)
+    if (!add_or_skip (self, frame, &((GstHfLayerMeta *) meta)->layer, "layer", i, error))
       return FALSE;
-    }
-    hf_warn_once (&frame->executor->warnings, GST_ELEMENT (self), "Skipped layer %d%s%s: %s", i,
-                  given->pad ? ", from the pad " : "",
-                  given->pad ? g_quark_to_string (given->pad) : "", fault->message);
-  }
   return TRUE;
 }
 
 static gboolean
 remove_layer (GstBuffer *buffer, GstMeta **meta, gpointer user_data)
 {
-  if ((*meta)->info->api == gst_hf_layer_meta_api_get_type ())
+  GType api = (*meta)->info->api;
+  if (api == gst_hf_layer_meta_api_get_type () ||
+      api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
     *meta = NULL;
   return TRUE;
 }
@@ -215,7 +180,8 @@ gst_hf_composite_process (GstHfBaseTransform *base, const HfTransformFrame *fram
   GstHfComposite *self = GST_HF_COMPOSITE (base);
 
   g_array_set_size (self->layers, 0);
-  if ((self->still && !add_layer (self, frame, self->still, error)) ||
+  if (!add_overlays (self, frame, error) ||
+      (self->still && !add_layer (self, frame, self->still, error)) ||
       !add_attached_layers (self, frame, error))
     return FALSE;
   hf_composite_add_passes (self->plan, frame->passes, &frame->dst,
@@ -268,7 +234,7 @@ gst_hf_composite_class_init (GstHfCompositeClass *klass)
       g_param_spec_string ("mask-location", "Mask location",
                            "A picture file that is white where that picture shows", NULL,
                            HF_PARAM_MUTABLE));
-  hf_placement_install (object_class, HF_FIELD (GstHfComposite, settings.placement));
+  hf_placement_install (object_class, HF_FIELD (GstHfComposite, settings.placement), 0);
   hf_blending_install (object_class, HF_FIELD (GstHfComposite, settings.blending));
   gst_element_class_set_static_metadata (
       GST_ELEMENT_CLASS (klass), "Composite", "Filter/Editor/Video/Compositor",
@@ -280,6 +246,7 @@ gst_hf_composite_class_init (GstHfCompositeClass *klass)
 
   gst_hf_base_transform_class_set_video (base_class, HF_VIDEO_FORMATS, HF_ANY_SCAN);
   base_class->settings = HF_FIELD (GstHfComposite, settings);
+  base_class->overlays = HF_OVERLAYS_DRAW;
   base_class->plan = gst_hf_composite_plan;
   base_class->get_mode = gst_hf_composite_get_mode;
   base_class->process = gst_hf_composite_process;

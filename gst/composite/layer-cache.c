@@ -210,16 +210,16 @@ take_storage (Source *source, HfBackend *backend, gsize size, Storage *storage, 
 
 /* Copies an image that was uploaded for this frame alone into the entry, on the device. */
 static gboolean
-keep (Entry *entry, const HfTransformFrame *frame, const HfImage *image, GError **error)
+keep (Entry *entry, HfExecutor *executor, const HfImage *image, GError **error)
 {
   gsize size = hf_image_size (&image->format, ROW_ALIGNMENT);
   Storage storage;
-  if (!take_storage (entry->source, frame->executor->backend, size, &storage, error))
+  if (!take_storage (entry->source, executor->backend, size, &storage, error))
     return FALSE;
 
   entry->kept = hf_image_lay_out (&image->format, ROW_ALIGNMENT, storage.data);
-  hf_passes_add_copy (frame->passes, image, &entry->kept);
-  if (!hf_passes_run (frame->passes, error)) {
+  hf_passes_add_copy (executor->passes, image, &entry->kept);
+  if (!hf_passes_run (executor->passes, error)) {
     entry->source->spare = storage;
     return FALSE;
   }
@@ -230,17 +230,17 @@ keep (Entry *entry, const HfTransformFrame *frame, const HfImage *image, GError 
 
 /* For a picture in memory that the GPU cannot read. */
 static gboolean
-read_and_keep (Entry *entry, const HfTransformFrame *frame, HfImage *image, GError **error)
+read_and_keep (Entry *entry, HfExecutor *executor, HfImage *image, GError **error)
 {
   Source *source = entry->source;
-  if (hf_derived_get (&entry->storage.owner, frame->executor->backend)) {
+  if (hf_derived_get (&entry->storage.owner, executor->backend)) {
     *image = entry->kept;
     return TRUE;
   }
   source->repeats |= entry->was_read;
   entry->was_read = TRUE;
-  return hf_executor_read (frame->executor, entry->buffer, &source->video, image, error) &&
-         (!source->repeats || keep (entry, frame, image, error));
+  return hf_executor_read (executor, entry->buffer, &source->video, image, error) &&
+         (!source->repeats || keep (entry, executor, image, error));
 }
 
 /* An application's buffer with bytes to spare has another size, format or type than it states. */
@@ -255,9 +255,9 @@ check_not_larger (GstBuffer *buffer, const GstVideoInfo *info, GError **error)
   return FALSE;
 }
 
-gboolean
-hf_layer_cache_read (HfLayerCache *self, const HfTransformFrame *frame, const GstHfPicture *picture,
-                     HfImage *image, GError **error)
+static gboolean
+read_picture (HfLayerCache *self, HfExecutor *executor, const GstHfPicture *picture, HfImage *image,
+              GError **error)
 {
   GstBuffer *buffer = picture->buffer;
   Source *source = use_source (self, picture->caps, error);
@@ -266,12 +266,48 @@ hf_layer_cache_read (HfLayerCache *self, const HfTransformFrame *frame, const Gs
 
   const HfVideo *video = &source->video;
   if (picture->type == GST_HF_SAMPLE_TYPE_FLOAT32)
-    return read_floats (use_entry (self, source, buffer), frame->executor, video->format, image,
-                        error);
-  if (picture->may_repeat && !hf_executor_reaches (frame->executor, buffer))
-    return read_and_keep (use_entry (self, source, buffer), frame, image, error);
+    return read_floats (use_entry (self, source, buffer), executor, video->format, image, error);
+  if (picture->may_repeat && !hf_executor_reaches (executor, buffer))
+    return read_and_keep (use_entry (self, source, buffer), executor, image, error);
   return (picture->may_repeat || check_not_larger (buffer, &video->info, error)) &&
-         hf_executor_read (frame->executor, buffer, video, image, error);
+         hf_executor_read (executor, buffer, video, image, error);
+}
+
+gboolean
+hf_layer_cache_resolve (HfLayerCache *self, const GstHfLayer *given, const HfVideo *frame,
+                        HfLayer *layer, GError **error)
+{
+  GstBuffer *buffer = given->picture.buffer;
+  const Source *source = use_source (self, given->picture.caps, error);
+  HfBufferLayout layout;
+
+  bool is_cropped =
+      given->picture.type != GST_HF_SAMPLE_TYPE_FLOAT32 && gst_buffer_get_video_crop_meta (buffer);
+  if (!source || (is_cropped && !hf_buffer_layout_read (&layout, buffer, &source->video, error))) {
+    g_prefix_error_literal (error, "picture: ");
+    return FALSE;
+  }
+  HfVideo picture = source->video;
+  if (is_cropped) {
+    picture.info.width = picture.format.width = layout.visible.width;
+    picture.info.height = picture.format.height = layout.visible.height;
+  }
+  return hf_layer_resolve (given, &picture, frame, layer, error);
+}
+
+gboolean
+hf_layer_cache_read (HfLayerCache *self, HfExecutor *executor, const GstHfLayer *given,
+                     HfLayer *layer, GError **error)
+{
+  if (!read_picture (self, executor, &given->picture, &layer->picture, error)) {
+    g_prefix_error_literal (error, "picture: ");
+    return FALSE;
+  }
+  if (given->mask.buffer && !read_picture (self, executor, &given->mask, &layer->mask, error)) {
+    g_prefix_error_literal (error, "mask: ");
+    return FALSE;
+  }
+  return hf_layer_check (layer, error);
 }
 
 gboolean

@@ -3,8 +3,8 @@
  * device after its upload, and kept there. For the streaming thread. */
 #pragma once
 
-#include "gst/element/base-transform.h"
-#include "gst/library/metas.h"
+#include "gst/composite/layer-geometry.h"
+#include "gst/device/executor.h"
 
 G_BEGIN_DECLS
 
@@ -13,10 +13,15 @@ typedef struct HfLayerCache HfLayerCache;
 HfLayerCache *hf_layer_cache_new (void);
 void hf_layer_cache_free (HfLayerCache *self);
 
-/* The image is valid for this frame, whose list of passes must still be empty. What is wrong with
- * the picture itself is an error for which hf_layer_cache_blames_picture holds. */
-gboolean hf_layer_cache_read (HfLayerCache *self, const HfTransformFrame *frame,
-                              const GstHfPicture *picture, HfImage *image, GError **error);
+/* What is wrong with a layer itself is an error for which hf_layer_cache_blames_picture holds. */
+
+/* hf_layer_resolve, which reads no pixel. */
+gboolean hf_layer_cache_resolve (HfLayerCache *self, const GstHfLayer *given, const HfVideo *frame,
+                                 HfLayer *layer, GError **error);
+/* Gives that layer its images, for this frame. The executor's list of passes must still be empty.
+ */
+gboolean hf_layer_cache_read (HfLayerCache *self, HfExecutor *executor, const GstHfLayer *given,
+                              HfLayer *layer, GError **error);
 gboolean hf_layer_cache_blames_picture (const GError *error);
 
 /* Lets go of whatever has not been read since the last call. */

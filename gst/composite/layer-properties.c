@@ -1,6 +1,7 @@
 #include "gst/composite/layer-properties.h"
 
 #include "common/composite.h"
+#include "common/geometry.h"
 #include "gst/element/video.h"
 
 /* The limit on positions and sizes, so that the sum of two fits an int. */
@@ -22,7 +23,7 @@ rounding_get_type (void)
 }
 
 void
-hf_placement_install (GObjectClass *klass, HfField field)
+hf_placement_install (GObjectClass *klass, HfField field, int own_size)
 {
   hf_property_install (klass, hf_field_within (field, HF_FIELD (HfPlacement, matrix)),
                        hf_param_spec_numbers ("matrix", "Matrix",
@@ -35,11 +36,14 @@ hf_placement_install (GObjectClass *klass, HfField field)
                        g_param_spec_int ("ypos", "Y position", "The layer's top row", -MAX_EXTENT,
                                          MAX_EXTENT, 0, HF_PARAM_CONTROLLABLE));
   hf_property_install (klass, hf_field_within (field, HF_FIELD (HfPlacement, rect.width)),
-                       g_param_spec_int ("width", "Width", "Width on the frame; 0 is its own", 0,
-                                         MAX_EXTENT, 0, HF_PARAM_CONTROLLABLE));
+                       g_param_spec_int ("width", "Width", "Width on the frame; by default its own",
+                                         own_size, MAX_EXTENT, own_size, HF_PARAM_CONTROLLABLE));
   hf_property_install (klass, hf_field_within (field, HF_FIELD (HfPlacement, rect.height)),
-                       g_param_spec_int ("height", "Height", "Height on the frame; 0 is its own", 0,
-                                         MAX_EXTENT, 0, HF_PARAM_CONTROLLABLE));
+                       g_param_spec_int ("height", "Height",
+                                         "Height on the frame; by default its own", own_size,
+                                         MAX_EXTENT, own_size, HF_PARAM_CONTROLLABLE));
+  hf_framing_install_sizing (klass, hf_field_within (field, HF_FIELD (HfPlacement, framing)),
+                             HF_SIZING_NONE);
 }
 
 void
@@ -59,23 +63,31 @@ hf_blending_install (GObjectClass *klass, HfField field)
                        g_param_spec_enum ("rounding", "Rounding", "How the blend becomes a byte",
                                           rounding_get_type (), GST_HF_ROUNDING_NEAREST,
                                           HF_PARAM_MUTABLE));
+  hf_property_install (
+      klass, hf_field_within (field, HF_FIELD (HfBlending, premultiplied)),
+      g_param_spec_boolean ("premultiplied", "Premultiplied",
+                            "The layer's colours are already multiplied by its alpha", FALSE,
+                            HF_PARAM_MUTABLE));
+  hf_property_install (klass, hf_field_within (field, HF_FIELD (HfBlending, antialias)),
+                       hf_param_spec_antialias ());
 }
 
 gboolean
 hf_placement_apply (const HfPlacement *self, GstHfLayer *layer, GError **error)
 {
+  HfRect rect = self->rect;
   HfMatrix matrix;
-  if (self->matrix.count == 0) {
-    int width, height;
-    hf_caps_get_size (layer->picture.caps, &width, &height);
-    HfRect rect = self->rect;
-    rect.width = rect.width ? rect.width : width;
-    rect.height = rect.height ? rect.height : height;
-    matrix = hf_layer_place (width, height, rect);
-  } else if (!hf_numbers_to_matrix (&self->matrix, "matrix", &matrix, error)) {
+
+  if (!hf_numbers_to_matrix (&self->matrix, "matrix", &matrix, error))
     return FALSE;
-  }
   gst_hf_layer_set_matrix (layer, matrix.m, G_N_ELEMENTS (matrix.m));
+  layer->has_rect = self->matrix.count == 0;
+  layer->rect = (GstVideoRectangle) { rect.x, rect.y, MAX (rect.width, 0), MAX (rect.height, 0) };
+  layer->sizing_policy = self->framing.sizing_policy;
+  layer->crop_left = self->framing.crop_left;
+  layer->crop_right = self->framing.crop_right;
+  layer->crop_top = self->framing.crop_top;
+  layer->crop_bottom = self->framing.crop_bottom;
   return TRUE;
 }
 
@@ -100,5 +112,52 @@ hf_blending_apply (const HfBlending *self, GstHfLayer *layer, GError **error)
   layer->alpha = self->alpha;
   layer->feather = self->feather;
   layer->rounding = self->rounding;
+  layer->premultiplied = self->premultiplied;
+  layer->antialias = self->antialias;
   return TRUE;
+}
+
+G_DEFINE_QUARK (hipfilters-overlay-caps, hf_overlay_caps)
+
+/* They stay with the pixels, since a layer cache knows a picture again by its caps' address. */
+static GstCaps *
+get_overlay_caps (GstBuffer *pixels)
+{
+  G_LOCK_DEFINE_STATIC (caps);
+  GstMiniObject *owner = GST_MINI_OBJECT (pixels);
+
+  G_LOCK (caps);
+  GstCaps *caps = gst_mini_object_get_qdata (owner, hf_overlay_caps_quark ());
+  if (!caps) {
+    const GstVideoMeta *meta = gst_buffer_get_video_meta (pixels);
+    GstVideoInfo info;
+    gst_video_info_set_format (&info, meta->format, meta->width, meta->height);
+    if (GST_VIDEO_INFO_IS_YUV (&info))
+      gst_video_colorimetry_from_string (&info.colorimetry, GST_VIDEO_COLORIMETRY_BT709);
+    caps = gst_video_info_to_caps (&info);
+    gst_mini_object_set_qdata (owner, hf_overlay_caps_quark (), caps,
+                               (GDestroyNotify) gst_mini_object_unref);
+  }
+  G_UNLOCK (caps);
+  return caps;
+}
+
+GstHfLayer
+hf_layer_from_overlay (GstVideoOverlayRectangle *rectangle)
+{
+  GstVideoOverlayFormatFlags flags = gst_video_overlay_rectangle_get_flags (rectangle);
+  GstBuffer *pixels = gst_video_overlay_rectangle_get_pixels_unscaled_raw (rectangle, flags);
+  int x, y;
+  guint width, height;
+
+  gst_video_overlay_rectangle_get_render_rectangle (rectangle, &x, &y, &width, &height);
+  HfRect rect = hf_rect_within_reach (x, y, width, height);
+  return (GstHfLayer) {
+    .picture = { pixels, get_overlay_caps (pixels), .may_repeat = TRUE },
+    .matrix_length = 9,
+    .has_rect = TRUE,
+    .rect = { rect.x, rect.y, rect.width, rect.height },
+    .premultiplied = (flags & GST_VIDEO_OVERLAY_FORMAT_FLAG_PREMULTIPLIED_ALPHA) != 0,
+    .alpha = gst_video_overlay_rectangle_get_global_alpha (rectangle),
+  };
 }

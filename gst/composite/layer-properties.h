@@ -1,7 +1,8 @@
-/* A layer's properties, which hipcomposite and hiplayermux's pads share. They are plain data. */
+/* A layer's properties, which hipcomposite shares with the pads of hiplayermux and hipmixer. They
+ * are plain data. */
 #pragma once
 
-#include "gst/element/property.h"
+#include "gst/element/framing.h"
 #include "gst/library/metas.h"
 
 G_BEGIN_DECLS
@@ -9,7 +10,8 @@ G_BEGIN_DECLS
 /* Where a layer lies. */
 typedef struct {
   HfNumbers matrix;
-  HfRect rect; /* a size of 0 is the picture's own */
+  HfRect rect; /* a size of 0 or less is the picture's own */
+  HfFraming framing;
 } HfPlacement;
 
 /* How it is mixed with the frame. */
@@ -17,10 +19,12 @@ typedef struct {
   double alpha, feather;
   HfNumbers region;
   GstHfRounding rounding;
+  bool premultiplied, antialias;
 } HfBlending;
 
-/* `field` is the instance's HfPlacement, or its HfBlending. */
-void hf_placement_install (GObjectClass *klass, HfField field);
+/* `field` is the instance's HfPlacement, or its HfBlending. `own_size` is the default width and
+ * height, 0 or -1. The crop properties are not installed. */
+void hf_placement_install (GObjectClass *klass, HfField field, int own_size);
 void hf_blending_install (GObjectClass *klass, HfField field);
 
 /* These fill in their part of a layer that has its picture. An error names the property. */
@@ -29,5 +33,8 @@ gboolean hf_blending_apply (const HfBlending *self, GstHfLayer *layer, GError **
 
 /* Places the layer by a matrix that was made for its picture at another size. */
 void hf_place_resized (GstHfLayer *layer, HfMatrix matrix, int width, int height);
+
+/* It borrows its picture from the rectangle. */
+GstHfLayer hf_layer_from_overlay (GstVideoOverlayRectangle *rectangle);
 
 G_END_DECLS

@@ -24,8 +24,10 @@ typedef struct {
 
   /* What the plan was made from. The streaming thread changes it under this lock. */
   GMutex plan_lock;
-  bool has_plan;
-  gpointer settings, next_settings;
+  bool has_plan, has_had_plan;
+  guint8 *settings;
+  guint8 *seen_settings,
+      *next_settings; /* the last snapshot, right or wrong, and room for another */
   HfVideo planned_in;
   HfGeometry geometry;
 } GstHfBaseTransformPrivate;
@@ -69,7 +71,7 @@ gst_hf_base_transform_stop (GstBaseTransform *transform)
   g_mutex_lock (&priv->plan_lock);
   drop_plan (GST_HF_BASE_TRANSFORM (transform));
   g_mutex_unlock (&priv->plan_lock);
-  priv->has_caps = false;
+  priv->has_caps = priv->has_had_plan = false;
   hf_src_allocation_reset (priv->allocation);
   hf_executor_stop (priv->executor);
   return TRUE;
@@ -111,7 +113,11 @@ static gboolean
 gst_hf_base_transform_propose_allocation (GstBaseTransform *transform, GstQuery *decided,
                                           GstQuery *query)
 {
-  return hf_propose_allocation (private_of (transform)->executor, transform->sinkpad, query);
+  if (!hf_propose_allocation (private_of (transform)->executor, transform->sinkpad, query))
+    return FALSE;
+  hf_overlays_propose (GST_HF_BASE_TRANSFORM_GET_CLASS (transform)->overlays, transform->srcpad,
+                       query);
+  return TRUE;
 }
 
 /* Takes the event, and returns NULL if it points at nothing in the input. */
@@ -167,6 +173,33 @@ find_visible_format (GstHfBaseTransform *self, GstBuffer *input, HfFormat *forma
          hf_buffer_layout_check_size (&layout, in, error);
 }
 
+/* From the last snapshot, or as much of it as can be used. */
+static gboolean
+make_plan (GstHfBaseTransform *self, GError **error)
+{
+  GstHfBaseTransformClass *klass = GST_HF_BASE_TRANSFORM_GET_CLASS (self);
+  GstHfBaseTransformPrivate *priv = private_of (self);
+  guint offset = klass->fallible.offset - klass->settings.offset;
+  g_autoptr (GError) fault = NULL;
+
+  guint8 *old = memcpy (priv->next_settings, priv->settings, klass->settings.size);
+  memcpy (priv->settings, priv->seen_settings, klass->settings.size);
+  if (klass->plan (self, priv->settings, &priv->planned_in, &priv->out, &fault))
+    return TRUE;
+  if (!priv->has_had_plan || klass->fallible.size == 0 ||
+      !g_error_matches (fault, HF_ERROR, HF_ERROR_SETTINGS)) {
+    g_propagate_error (error, g_steal_pointer (&fault));
+    return FALSE;
+  }
+
+  memcpy (priv->settings + offset, old + offset, klass->fallible.size);
+  if (!klass->plan (self, priv->settings, &priv->planned_in, &priv->out, error))
+    return FALSE;
+  hf_warn_once (&priv->executor->warnings, GST_ELEMENT (self), "Keeping the old value: %s",
+                fault->message);
+  return TRUE;
+}
+
 static gboolean
 update_plan (GstHfBaseTransform *self, GstBuffer *input, GError **error)
 {
@@ -183,7 +216,7 @@ update_plan (GstHfBaseTransform *self, GstBuffer *input, GError **error)
   GST_OBJECT_UNLOCK (self);
   if (priv->has_plan && !priv->has_new_caps && first_field == priv->planned_in.first_field &&
       hf_format_equal (&visible, &priv->planned_in.format) &&
-      memcmp (priv->settings, priv->next_settings, field.size) == 0)
+      memcmp (priv->seen_settings, priv->next_settings, field.size) == 0)
     return TRUE;
 
   /* A plan may post a warning, whose handler may send us an event: so it runs unlocked, and
@@ -192,20 +225,20 @@ update_plan (GstHfBaseTransform *self, GstBuffer *input, GError **error)
   drop_plan (self);
   g_mutex_unlock (&priv->plan_lock);
 
-  memcpy (priv->settings, priv->next_settings, field.size);
+  memcpy (priv->seen_settings, priv->next_settings, field.size);
   priv->has_new_caps = false;
   priv->planned_in = priv->in;
   priv->planned_in.format = visible;
   priv->planned_in.first_field = first_field;
   priv->planned_in.info.width = visible.width;
   priv->planned_in.info.height = visible.height;
-  gboolean ok = klass->plan (self, priv->settings, &priv->planned_in, &priv->out, error);
+  gboolean ok = make_plan (self, error);
   priv->geometry = hf_geometry_make (HF_MATRIX_IDENTITY, &visible, &priv->out.format);
   if (ok && klass->get_geometry)
     klass->get_geometry (self, priv->settings, &priv->geometry);
 
   g_mutex_lock (&priv->plan_lock);
-  priv->has_plan = ok;
+  priv->has_plan = priv->has_had_plan = ok;
   g_mutex_unlock (&priv->plan_lock);
   return ok;
 }
@@ -343,6 +376,7 @@ gst_hf_base_transform_constructed (GObject *object)
 
   G_OBJECT_CLASS (gst_hf_base_transform_parent_class)->constructed (object);
   private_of (object)->settings = g_malloc0 (size);
+  private_of (object)->seen_settings = g_malloc0 (size);
   private_of (object)->next_settings = g_malloc0 (size);
 }
 
@@ -353,6 +387,7 @@ gst_hf_base_transform_finalize (GObject *object)
 
   hf_src_allocation_free (priv->allocation);
   g_free (priv->settings);
+  g_free (priv->seen_settings);
   g_free (priv->next_settings);
   g_mutex_clear (&priv->plan_lock);
   G_OBJECT_CLASS (gst_hf_base_transform_parent_class)->finalize (object);

@@ -8,6 +8,7 @@
 
 #include "common/geometry.h"
 #include "gst/device/executor.h"
+#include "gst/element/overlays.h"
 #include "gst/element/property.h"
 
 #include <gst/base/gstbasetransform.h>
@@ -41,6 +42,10 @@ struct _GstHfBaseTransformClass {
    * is compared with the last snapshot once a frame, after the controllers have run. For a change
    * in something that it cannot hold, count up a number in it. */
   HfField settings;
+  /* The part of that which can be wrong. Once there has been a plan, an HF_ERROR_SETTINGS is only a
+   * warning if the plan succeeds with this part as it was. Optional. */
+  HfField fallible;
+  HfOverlayUse overlays;
 
   /* Asked before each frame, after the controllers have run: whether the output's caps must be
    * negotiated anew. Optional. */

@@ -1,5 +1,6 @@
 #include "gst/element/metas.h"
 
+#include "gst/element/overlays.h"
 #include "gst/element/regions.h"
 #include "gst/interop/analytics.h"
 #include "gst/interop/library.h"
@@ -40,8 +41,8 @@ ties_of (const GstMeta *meta)
   GType api = meta->info->api;
   Ties ties = api == GST_VIDEO_CROP_META_API_TYPE ? TIED_TO_MEMORY : 0;
 
-  /* In GStreamer 1.24 it has no tags. */
-  if (hf_meta_is_analytics (meta))
+  /* In some versions of GStreamer these have no tags. */
+  if (hf_meta_is_analytics (meta) || api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
     return TIED_TO_GEOMETRY;
   for (const char *const *tag = gst_meta_api_type_get_tags (api); tag && *tag; tag++) {
     if (g_str_equal (*tag, GST_META_TAG_MEMORY_STR) ||
@@ -155,6 +156,13 @@ move_meta (GstMeta *meta, const HfMetaMove *move, HfExecutor *executor)
       hf_warn_once (&executor->warnings, executor->element,
                     "Some analytics results, such as segmentation masks, cannot follow the picture "
                     "through this element. Use them before it, or make them after it.");
+  } else if (meta->info->api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE) {
+    if (!hf_overlays_move (((GstVideoOverlayCompositionMeta *) meta)->overlay, move->to,
+                           move->geometry))
+      hf_warn_once (
+          &executor->warnings, executor->element,
+          "Text and subtitles stay upright where the picture turns. To turn them with it, "
+          "put hipcomposite before this element.");
   } else if (meta->info->transform_func && move->transform) {
     meta->info->transform_func (move->to, meta, move->from, move->transform, move->data);
   }
@@ -201,6 +209,20 @@ take_over (HfMetaMove move, Ties broken, const HfVideo *in, const HfVideo *out,
       choose_transform (&move, in, out, &data);
     move_meta (meta, &move, executor);
   }
+}
+
+void
+hf_metas_add_regions (GstBuffer *to, GstBuffer *from, const HfGeometry *geometry,
+                      HfExecutor *executor)
+{
+  HfMetaMove move = { .from = from, .to = to, .geometry = geometry };
+  gpointer state = NULL;
+
+  hf_buffer_get_origin (from, &move.origin_x, &move.origin_y);
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta (from, &state));)
+    if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE ||
+        hf_meta_is_analytics (meta))
+      move_meta (meta, &move, executor);
 }
 
 void

@@ -14,4 +14,8 @@ void hf_metas_copy (GstBuffer *to, GstBuffer *from, const HfVideo *video, HfExec
 void hf_metas_transform (GstBuffer *to, GstBuffer *from, const HfVideo *in, const HfVideo *out,
                          const HfGeometry *geometry, HfExecutor *executor);
 
+/* For a frame that shows it among others: only its regions and detections. */
+void hf_metas_add_regions (GstBuffer *to, GstBuffer *from, const HfGeometry *geometry,
+                           HfExecutor *executor);
+
 G_END_DECLS

@@ -117,6 +117,14 @@ hf_param_spec_numbers (const char *name, const char *nick, const char *blurb)
   return gst_param_spec_array (name, nick, blurb, NULL, HF_PARAM_MUTABLE);
 }
 
+GParamSpec *
+hf_param_spec_antialias (void)
+{
+  return g_param_spec_boolean ("antialias", "Antialias",
+                               "Where the picture shrinks, average all that each pixel covers",
+                               FALSE, HF_PARAM_MUTABLE);
+}
+
 void
 hf_run_controllers (GstObject *object, const GstSegment *segment, GstBuffer *frame)
 {

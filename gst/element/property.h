@@ -40,6 +40,9 @@ GType hf_enum_type (const char *name, const GEnumValue *values);
 /* For an HfNumbers: a GstValueArray of integers and decimals in any mix. */
 GParamSpec *hf_param_spec_numbers (const char *name, const char *nick, const char *blurb);
 
+/* For the bool of the elements that sample through a matrix or a map. */
+GParamSpec *hf_param_spec_antialias (void);
+
 /* Sets the controlled properties for the frame's stream time, if it has one. */
 void hf_run_controllers (GstObject *object, const GstSegment *segment, GstBuffer *frame);
 

@@ -10,12 +10,12 @@ G_BEGIN_DECLS
 /* Lists of formats, as in a caps string. The common ones come first wherever there is a choice. */
 #define HF_COMMON_FORMATS \
   "RGBA, BGRA, ARGB, ABGR, RGBx, BGRx, xRGB, xBGR, RGB, BGR, NV12, I420, GRAY8"
-#define HF_VIDEO_FORMATS                                                                      \
-  HF_COMMON_FORMATS                                                                           \
-      ", YV12, NV21, NV16, NV24, Y42B, Y444, YUY2, UYVY, A420, AYUV, VUYA, RGBP, BGRP, GBR, " \
-      "P010_10LE, P012_LE, P016_LE, I420_10LE, I420_12LE, I422_10LE, I422_12LE, Y444_10LE, "  \
-      "Y444_12LE, Y444_16LE, "                                                                \
-      "A444_10LE, GRAY16_LE, RGBA64_LE, RGB10A2_LE, BGR10A2_LE"
+#define HF_OTHER_BYTE_FORMATS \
+  "YV12, NV21, NV16, NV24, Y42B, Y444, YUY2, UYVY, A420, AYUV, VUYA, RGBP, BGRP, GBR"
+#define HF_DEEP_FORMATS                                                                  \
+  "P010_10LE, P012_LE, P016_LE, I420_10LE, I420_12LE, I422_10LE, I422_12LE, Y444_10LE, " \
+  "Y444_12LE, Y444_16LE, A444_10LE, GRAY16_LE, RGBA64_LE, RGB10A2_LE, BGR10A2_LE"
+#define HF_VIDEO_FORMATS HF_COMMON_FORMATS ", " HF_OTHER_BYTE_FORMATS ", " HF_DEEP_FORMATS
 #define HF_SCALER_FORMATS HF_VIDEO_FORMATS ", v210"
 #define HF_MASK_FORMATS "GRAY8, GRAY16_LE"
 

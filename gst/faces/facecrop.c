@@ -20,6 +20,7 @@
 typedef struct {
   HfAlignment alignment;
   HfRegionChoice choice;
+  bool antialias;
 } Settings;
 
 struct _GstHfFaceCrop {
@@ -44,6 +45,7 @@ struct _GstHfFaceCrop {
 /* One frame's faces. */
 typedef struct {
   int count;
+  bool antialias;
   HfMatrix matrices[HF_MAX_CROPS];
   GstBuffer *crops[HF_MAX_CROPS];
 } Faces;
@@ -106,7 +108,7 @@ cut_faces (GstHfFaceCrop *self, HfPasses *passes, GstBuffer *frame, Faces *faces
     GstFlowReturn flow = hf_src_allocation_acquire (self->crop_allocation, &faces->crops[i], error);
     if (flow != GST_FLOW_OK)
       return flow;
-    crops[i].matrix = faces->matrices[i];
+    crops[i] = (HfCrop) { .matrix = faces->matrices[i], .antialias = faces->antialias };
     if (!hf_executor_write (self->executor, faces->crops[i], &self->crop_video, GST_MAP_WRITE,
                             &crops[i].image, error))
       return GST_FLOW_ERROR;
@@ -194,7 +196,7 @@ gst_hf_face_crop_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
       !negotiate_crops (self, size))
     return GST_FLOW_NOT_NEGOTIATED;
 
-  Faces faces = { 0 };
+  Faces faces = { .antialias = settings.antialias };
   gboolean wanted = hf_crop_pad_is_wanted (self->crops);
   find_faces (self, &settings, frame, &faces);
   if (!wanted)
@@ -379,6 +381,8 @@ install_properties (GObjectClass *klass)
                        g_param_spec_int ("size", "Size", "The side of a crop, in pixels", 1,
                                          HF_MAX_SIZE, 256, HF_PARAM_CONTROLLABLE));
   hf_region_choice_install (klass, HF_FIELD (GstHfFaceCrop, settings.choice), "face");
+  hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.antialias),
+                       hf_param_spec_antialias ());
   hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.alignment.margin),
                        g_param_spec_double ("margin", "Margin",
                                             "Without landmarks: the share of the box's longer side "

@@ -166,6 +166,7 @@ gst_hf_blur_class_init (GstHfBlurClass *klass)
 
   gst_hf_base_transform_class_set_video (base_class, HF_VIDEO_FORMATS, HF_ANY_SCAN);
   base_class->settings = HF_FIELD (GstHfBlur, settings);
+  base_class->overlays = HF_OVERLAYS_PASS_ON;
   base_class->plan = gst_hf_blur_plan;
   base_class->unplan = gst_hf_blur_unplan;
   base_class->get_mode = gst_hf_blur_get_mode;

@@ -1,6 +1,5 @@
 plugin_sources += files(
   'blur.c',
-  'framing.c',
   'properties.c',
   'remap.c',
   'scale-caps.c',

@@ -64,4 +64,6 @@ hf_resample_install_properties (GObjectClass *klass, HfField params)
                            hf_field_within (params, HF_FIELD (HfResampleParams, border_color)));
   hf_alpha_mode_install (klass,
                          hf_field_within (params, HF_FIELD (HfResampleParams, weight_by_alpha)));
+  hf_property_install (klass, hf_field_within (params, HF_FIELD (HfResampleParams, antialias)),
+                       hf_param_spec_antialias ());
 }

@@ -14,7 +14,7 @@ void hf_border_color_install (GObjectClass *klass, HfField field);
 /* For a bool that is true when colour is weighted by alpha. */
 void hf_alpha_mode_install (GObjectClass *klass, HfField field);
 
-/* Installs method, border, border-color and alpha-mode, for the HfResampleParams at `params`. */
+/* Installs the properties of the HfResampleParams at `params`. */
 void hf_resample_install_properties (GObjectClass *klass, HfField params);
 
 G_END_DECLS

@@ -2,7 +2,7 @@
  * video/x-raw. */
 #pragma once
 
-#include "gst/filters/framing.h"
+#include "gst/element/framing.h"
 
 G_BEGIN_DECLS
 

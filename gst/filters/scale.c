@@ -128,12 +128,6 @@ choose_scan (const HfVideo *in, const HfVideo *out, HfTurn turn)
   return in->first_field == HF_FIELD_TOP ? HF_SCAN_TOP_FIELD : HF_SCAN_BOTTOM_FIELD;
 }
 
-static bool
-is_same_video (const HfFormat *a, const HfFormat *b)
-{
-  return hf_format_equal (a, b) && hf_lighting_equal (&a->lighting, &b->lighting);
-}
-
 static gboolean
 gst_hf_scale_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVideo *in,
                    const HfVideo *out, GError **error)
@@ -145,8 +139,8 @@ gst_hf_scale_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVid
   self->params.scan = choose_scan (in, out, hf_framing_get_turn (&settings->framing));
   if (!hf_framing_apply (&settings->framing, in, out, &self->params, error))
     return FALSE;
-  if (self->plan && is_same_video (&self->in, &in->format) &&
-      is_same_video (&self->out, &out->format)) {
+  if (self->plan && hf_format_equal_in_light (&self->in, &in->format) &&
+      hf_format_equal_in_light (&self->out, &out->format)) {
     hf_scale_set_params (self->plan, &self->params);
     return TRUE;
   }
@@ -270,6 +264,7 @@ gst_hf_scale_class_init (GstHfScaleClass *klass)
   gst_hf_base_transform_class_set_video (base_class, HF_SCALER_FORMATS, HF_ANY_SCAN);
   base_class->settings = HF_FIELD (GstHfScale, settings);
   base_class->needs_new_caps = gst_hf_scale_needs_new_caps;
+  base_class->overlays = HF_OVERLAYS_PASS_ON;
   base_class->plan = gst_hf_scale_plan;
   base_class->get_mode = gst_hf_scale_get_mode;
   base_class->process = gst_hf_scale_process;

@@ -10,8 +10,10 @@
 #include "gst/filters/properties.h"
 
 typedef struct {
-  HfWarpParams params; /* but for what the lists below hold */
-  HfNumbers matrix, corners, source_rect;
+  HfWarpParams params; /* but for what the lists hold */
+  struct {
+    HfNumbers matrix, corners, output_corners, source_rect;
+  } lists;
 } Settings;
 
 struct _GstHfWarp {
@@ -34,16 +36,24 @@ gst_hf_warp_transform_caps (GstBaseTransform *transform, GstPadDirection directi
 static gboolean
 read_geometry (const Settings *settings, HfWarpParams *params, GError **error)
 {
-  const double *values = settings->corners.values;
-  params->has_corners = settings->corners.count > 0;
-  if (!params->has_corners)
-    return hf_numbers_to_matrix (&settings->matrix, "matrix", &params->matrix, error);
+  const HfNumbers *in = &settings->lists.corners, *out = &settings->lists.output_corners;
+  const HfNumbers *corners = out->count > 0 ? out : in;
 
-  if (!hf_numbers_check (&settings->corners, "corners", 8,
+  if (in->count > 0 && out->count > 0) {
+    g_set_error_literal (error, HF_ERROR, HF_ERROR_SETTINGS,
+                         "corners and output-corners are both set. Unset one of them, as <>.");
+    return FALSE;
+  }
+  params->has_corners = corners->count > 0;
+  params->corners_are_output = corners == out;
+  if (!params->has_corners)
+    return hf_numbers_to_matrix (&settings->lists.matrix, "matrix", &params->matrix, error);
+
+  if (!hf_numbers_check (corners, corners == out ? "output-corners" : "corners", 8,
                          "x and y of four points, clockwise from the top left", error))
     return FALSE;
   for (int i = 0; i < 4; i++)
-    params->corners[i] = (HfPoint) { values[2 * i], values[2 * i + 1] };
+    params->corners[i] = (HfPoint) { corners->values[2 * i], corners->values[2 * i + 1] };
   params->matrix = HF_MATRIX_IDENTITY;
   return TRUE;
 }
@@ -57,9 +67,10 @@ gst_hf_warp_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVide
   HfWarpParams params = settings->params;
 
   if (!read_geometry (settings, &params, error) ||
-      !hf_numbers_to_rect (&settings->source_rect, "source-rect", &params.source_rect, error))
+      !hf_numbers_to_rect (&settings->lists.source_rect, "source-rect", &params.source_rect, error))
     return FALSE;
 
+  params.pixel_aspect = (double) out->info.par_n / out->info.par_d;
   self->source_rect = params.source_rect;
   self->plan = hf_warp_new (&params, &in->format, &out->format, error);
   return self->plan != NULL;
@@ -95,6 +106,14 @@ gst_hf_warp_get_geometry (GstHfBaseTransform *base, gconstpointer snapshot, HfGe
     geometry->source = hf_rect_intersect (self->source_rect, geometry->source);
 }
 
+static GParamSpec *
+translation_spec_new (const char *name, const char *nick)
+{
+  return g_param_spec_double (name, nick,
+                              "Output pixels by which the result moves, after rotation and zoom",
+                              -1e6, 1e6, 0, HF_PARAM_CONTROLLABLE);
+}
+
 static void
 install_properties (GObjectClass *klass)
 {
@@ -104,7 +123,7 @@ install_properties (GObjectClass *klass)
     { 0 },
   };
 
-  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.matrix),
+  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.lists.matrix),
                        hf_param_spec_numbers ("matrix", "Matrix",
                                               "6 or 9 numbers, row by row, as <1,0,10.5,0,1,0>; "
                                               "unset is the identity"));
@@ -119,12 +138,21 @@ install_properties (GObjectClass *klass)
   hf_property_install (klass, HF_FIELD (GstHfWarp, settings.params.zoom),
                        g_param_spec_double ("zoom", "Zoom", "Enlargement about the output's centre",
                                             0.001, 1000, 1, HF_PARAM_CONTROLLABLE));
-  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.corners),
+  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.params.translation.x),
+                       translation_spec_new ("translation-x", "Translation to the right"));
+  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.params.translation.y),
+                       translation_spec_new ("translation-y", "Translation downwards"));
+  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.lists.corners),
                        hf_param_spec_numbers ("corners", "Corners",
                                               "In place of the matrix: x and y of the 4 input "
                                               "points that land on the output's corner pixels, "
                                               "clockwise from the top left"));
-  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.source_rect),
+  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.lists.output_corners),
+                       hf_param_spec_numbers ("output-corners", "Output corners",
+                                              "In place of the matrix: x and y of the 4 output "
+                                              "points that the input's corner pixels land on, "
+                                              "clockwise from the top left"));
+  hf_property_install (klass, HF_FIELD (GstHfWarp, settings.lists.source_rect),
                        hf_param_spec_numbers ("source-rect", "Source rectangle",
                                               "x, y, width and height of the input's valid part; "
                                               "unset is the whole frame"));
@@ -145,6 +173,7 @@ gst_hf_warp_class_init (GstHfWarpClass *klass)
   transform_class->transform_caps = gst_hf_warp_transform_caps;
 
   base_class->settings = HF_FIELD (GstHfWarp, settings);
+  base_class->fallible = HF_FIELD (GstHfWarp, settings.lists);
   base_class->plan = gst_hf_warp_plan;
   base_class->unplan = gst_hf_warp_unplan;
   base_class->get_mode = gst_hf_warp_get_mode;

@@ -58,6 +58,8 @@ void gst_hf_layer_set_alpha (GstHfLayer *layer, double alpha);
 void gst_hf_layer_set_feather (GstHfLayer *layer, double feather);
 void gst_hf_layer_set_region (GstHfLayer *layer, int x, int y, int width, int height);
 void gst_hf_layer_set_rounding (GstHfLayer *layer, GstHfRounding rounding);
+void gst_hf_layer_set_premultiplied (GstHfLayer *layer, gboolean premultiplied);
+void gst_hf_layer_set_antialias (GstHfLayer *layer, gboolean antialias);
 void gst_hf_layer_attach (const GstHfLayer *layer, GstBuffer *frame);
 
 void gst_hf_region_set_landmarks (GstVideoRegionOfInterestMeta *region, const double *values,

@@ -160,6 +160,7 @@ gst_hf_layer_set_matrix (GstHfLayer *layer, const double *values, int n_values)
 {
   g_return_if_fail (layer && (values || n_values == 0));
 
+  layer->has_rect = FALSE;
   layer->matrix_length = n_values;
   for (int i = 0; i < 9; i++)
     layer->matrix[i] = i < n_values ? values[i] : i == 8;
@@ -218,6 +219,32 @@ gst_hf_layer_set_rounding (GstHfLayer *layer, GstHfRounding rounding)
 {
   g_return_if_fail (layer);
   layer->rounding = rounding;
+}
+
+/**
+ * gst_hf_layer_set_premultiplied:
+ * @layer: a layer
+ * @premultiplied: whether its colours are already multiplied by its alpha, as Cairo's are
+ *
+ * A picture of floats cannot be premultiplied.
+ */
+void
+gst_hf_layer_set_premultiplied (GstHfLayer *layer, gboolean premultiplied)
+{
+  g_return_if_fail (layer);
+  layer->premultiplied = premultiplied;
+}
+
+/**
+ * gst_hf_layer_set_antialias:
+ * @layer: a layer
+ * @antialias: whether each pixel of the frame averages all that it covers of the picture
+ */
+void
+gst_hf_layer_set_antialias (GstHfLayer *layer, gboolean antialias)
+{
+  g_return_if_fail (layer);
+  layer->antialias = antialias;
 }
 
 GType

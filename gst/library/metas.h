@@ -23,6 +23,12 @@ struct _GstHfLayer {
   GstHfPicture picture, mask;
   double matrix[9];
   int matrix_length; /* `matrix` is valid where this was 6 or 9 */
+  /* If set, `rect` and `sizing_policy` replace `matrix`. A size of 0 is the picture's own. */
+  gboolean has_rect;
+  GstVideoRectangle rect;
+  int sizing_policy; /* HfSizingPolicy */
+  double crop_left, crop_right, crop_top, crop_bottom;
+  gboolean premultiplied, antialias;
   double alpha, feather;
   gboolean has_region;
   GstVideoRectangle region;

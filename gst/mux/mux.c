@@ -9,6 +9,7 @@
  *
  * GstAggregator queues only the frames; side-pad.h says why the other pads have their own queues.
  */
+#include "gst/element/pad-proxy.h"
 #include "gst/element/refusal.h"
 #include "gst/element/video.h"
 #include "gst/elements.h"
@@ -35,10 +36,8 @@ struct _GstHfLayerMux {
   gboolean segment_due;
 };
 
-static void child_proxy_init (GstChildProxyInterface *iface);
-
 G_DEFINE_ABSTRACT_TYPE_WITH_CODE (GstHfLayerMux, gst_hf_layer_mux, GST_TYPE_AGGREGATOR,
-                                  G_IMPLEMENT_INTERFACE (GST_TYPE_CHILD_PROXY, child_proxy_init))
+                                  G_IMPLEMENT_INTERFACE (GST_TYPE_CHILD_PROXY, hf_pad_proxy_init))
 
 #define PARENT_CLASS GST_AGGREGATOR_CLASS (gst_hf_layer_mux_parent_class)
 
@@ -375,33 +374,6 @@ gst_hf_layer_mux_release_pad (GstElement *element, GstPad *pad)
   hf_collector_remove (GST_HF_LAYER_MUX (element)->collector, (GstHfSidePad *) pad);
   hf_side_pad_release ((GstHfSidePad *) pad);
   GST_ELEMENT_CLASS (PARENT_CLASS)->release_pad (element, pad);
-}
-
-static GObject *
-get_child_by_index (GstChildProxy *proxy, guint index)
-{
-  GST_OBJECT_LOCK (proxy);
-  GObject *pad = g_list_nth_data (GST_ELEMENT (proxy)->sinkpads, index);
-  if (pad)
-    gst_object_ref (pad);
-  GST_OBJECT_UNLOCK (proxy);
-  return pad;
-}
-
-static guint
-get_children_count (GstChildProxy *proxy)
-{
-  GST_OBJECT_LOCK (proxy);
-  guint count = GST_ELEMENT (proxy)->numsinkpads;
-  GST_OBJECT_UNLOCK (proxy);
-  return count;
-}
-
-static void
-child_proxy_init (GstChildProxyInterface *iface)
-{
-  iface->get_child_by_index = get_child_by_index;
-  iface->get_children_count = get_children_count;
 }
 
 static void

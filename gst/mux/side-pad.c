@@ -351,7 +351,7 @@ gst_hf_crops_pad_class_init (GstHfCropsPadClass *klass)
 static void
 gst_hf_layer_pad_class_init (GstHfLayerPadClass *klass)
 {
-  hf_placement_install (G_OBJECT_CLASS (klass), HF_FIELD (GstHfSidePad, placement));
+  hf_placement_install (G_OBJECT_CLASS (klass), HF_FIELD (GstHfSidePad, placement), 0);
 }
 
 static void

@@ -140,3 +140,68 @@ interpolate (const HfSampler &sampler, const Run<CHANNELS, TAPS> runs[TAPS], HfP
       return filter_bytes (runs, across, down);
   }
 }
+
+/* The square of taps from an inner column and row. */
+template <int CHANNELS, int TAPS>
+HF_INLINE void
+load_taps (const HfPlane &src, uint32_t x, uint32_t y, Run<CHANNELS, TAPS> runs[TAPS])
+{
+  constexpr int LOADS = (CHANNELS * TAPS + (CHANNELS >= 4 ? 0 : 3) + 3) / 4;
+  uint32_t lead = CHANNELS >= 4 ? 0 : (uintptr_t) src.data % 4, pitch = (uint32_t) src.stride / 4;
+  uint32_t byte = x * CHANNELS + lead,
+           first = y * pitch + (CHANNELS >= 4 ? x * (CHANNELS / 4) : byte / 4);
+
+  HF_UNROLL
+  for (int j = 0; j < TAPS; j++) {
+    const uint32_t *row = (const uint32_t *) (src.data - lead) + (first + j * pitch);
+    uint32_t words[LOADS + 1] = {};
+    for (int i = 0; i < LOADS; i++)
+      words[i] = row[i];
+    runs[j] = {};
+    for (int i = 0; i < Run<CHANNELS, TAPS>::WORDS; i++)
+      runs[j].word[i] = CHANNELS >= 4 ? words[i] : shift_bytes (words[i], words[i + 1], byte);
+  }
+}
+
+/* Whether no tap, of any method, reaches the picture. */
+HF_INLINE bool
+is_far_outside (const HfPlane &src, HfPosition position)
+{
+  constexpr int REACH = HF_RESAMPLE_MAX_TAPS / 2;
+  int32_t x = position.x >> HF_POSITION_BITS, y = position.y >> HF_POSITION_BITS;
+  return x < -REACH || y < -REACH || x >= src.width + REACH || y >= src.height + REACH;
+}
+
+/* Gathers the taps byte by byte, through the border. */
+template <HfResampleMethod METHOD, bool DEEP, int CHANNELS>
+HF_INLINE Pixel<CHANNELS>
+resample_anywhere (const HfSampler &sampler, HfPosition position)
+{
+  constexpr int TAPS = taps_of<METHOD>;
+  if (position.x == HF_POSITION_NONE ||
+      (sampler.border == HF_BORDER_CONSTANT && is_far_outside (sampler.src, position)))
+    return load_pixel<CHANNELS> (sampler.border_color.channel);
+
+  int32_t columns[TAPS], rows[TAPS];
+  HF_UNROLL
+  for (int i = 0; i < TAPS; i++) {
+    columns[i] =
+        hf_border_x (sampler.border, hf_resample_first (METHOD, position.x) + i, sampler.src.width);
+    rows[i] = hf_border_y (sampler.border, hf_resample_first (METHOD, position.y) + i,
+                           sampler.src.height);
+  }
+
+  Run<CHANNELS, TAPS> runs[TAPS] = {};
+  HF_UNROLL
+  for (int tap = 0; tap < TAPS * TAPS; tap++) {
+    int32_t column = columns[tap % TAPS], row = rows[tap / TAPS];
+    auto inside =
+        load_pixel<CHANNELS> (hf_plane_at (&sampler.src, hf_max (column, 0), hf_max (row, 0)));
+    auto outside = load_pixel<CHANNELS> (sampler.border_color.channel);
+    int byte = tap % TAPS * CHANNELS;
+    uint64_t placed = (uint64_t) ((column | row) < 0 ? outside : inside) << 8 * (byte % 4);
+    runs[tap / TAPS].word[byte / 4] |= (uint32_t) placed;
+    runs[tap / TAPS].word[byte / 4 + 1] |= (uint32_t) (placed >> 32);
+  }
+  return interpolate<DEEP> (sampler, runs, position);
+}

@@ -1,5 +1,6 @@
 # Each NAME.hip becomes the module hf_module_NAME, with underscores for dashes.
 kernel_names = [
+  'antialias',
   'convert',
   'convert-420',
   'copy',

@@ -3,19 +3,20 @@
 #include "hip/kernels/paste.h"
 
 enum {
-  HF_PASTE_RGB_FEW = 18, /* as HF_PASTE_FEW */
+  HF_PASTE_RGB_FEW = 17, /* as HF_PASTE_FEW */
   HF_COLORS = 3,
 };
 
 /* An HfPasteLayer of three or four bytes to a pixel, with a mask of bytes or none, under an affine
- * matrix and with HF_ROUNDING_NEAREST. The picture's rows are whole, aligned words, and it and the
- * mask are at least two pixels wide. */
+ * matrix, with one sample, "over" and HF_ROUNDING_NEAREST. The picture's rows are whole, aligned
+ * words, and it and the mask are at least two pixels wide. */
 typedef struct {
   float matrix[6];
   HfRect bounds[2];
   HfPlane picture, mask;
   const float *feather;
   float mask_scale_x, mask_scale_y;
+  float edge_gain[2];
   float alpha;
   uint8_t first_color; /* the picture's byte that its three colours start at */
   bool has_alpha;      /* in the fourth byte */

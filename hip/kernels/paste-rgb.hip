@@ -28,8 +28,8 @@ locate (const HfCanvas &frame, int grid, const HfRgbLayer &layer, Point first,
     sample.at = sample_at (first, i);
     sample.u = hf_canvas_project (&frame, grid, layer.matrix, sample.at.x, sample.at.y);
     sample.v = hf_canvas_project (&frame, grid, layer.matrix + 3, sample.at.x, sample.at.y);
-    sample.share = hf_edge_coverage (sample.u, layer.picture.width) *
-                   hf_edge_coverage (sample.v, layer.picture.height);
+    sample.share = hf_edge_coverage (sample.u, layer.picture.width, layer.edge_gain[0]) *
+                   hf_edge_coverage (sample.v, layer.picture.height, layer.edge_gain[1]);
     sample.share = holds (layer.bounds[grid], sample.at) ? sample.share : 0.0f;
     shows |= sample.share != 0.0f;
   }

@@ -7,7 +7,7 @@ enum {
   HF_PASTE_THREADS = 128,
   HF_PASTE_TILE_WIDTH = 32,
   HF_PASTE_TILE_HEIGHT = 16,
-  HF_PASTE_FEW = 10,   /* so many layers travel with the launch; more go through a table */
+  HF_PASTE_FEW = 9,    /* so many layers travel with the launch; more go through a table */
   HF_PASTE_ROUND = 32, /* layers to a mask */
   HF_PASTE_ZONES = 32,
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/pixel/resample.h"
+#include "common/pixel/antialias.h"
 #include "hip/kernels/gather.h"
 
 /* A tile of a map, without loss: its positions are a plane, plus for each pixel an x and a y of as
@@ -13,7 +13,9 @@ typedef struct __attribute__ ((aligned (16))) {
 } HfMapTile;
 
 enum {
-  HF_MAP_RESIDUAL_UNIT = 32
+  HF_MAP_RESIDUAL_UNIT = 32,
+  HF_ANTIALIAS_ROWS =
+      HF_GATHER_THREADS / HF_GATHER_TILE, /* of a tile, which has a thread for each pixel */
 };
 
 typedef struct {
@@ -25,6 +27,7 @@ typedef struct {
   HfProjection projection;
   const HfMapTile *map; /* NULL to use `projection` */
   int32_t tiles_across;
+  HfSpread spread; /* for antialiasing an affine warp */
 } HfResamplePlane;
 
 typedef struct {

@@ -148,7 +148,8 @@ is_usual (const HfPasteLayer *layer)
   const HfPlane *picture = &layer->picture.planes[0];
   return picture->channels >= HF_COLORS && picture->type == HF_SAMPLE_UINT8 && picture->width > 1 &&
          has_whole_words (picture) && layer->mask.type == HF_SAMPLE_UINT8 &&
-         layer->mask.width != 1 && !layer->perspective && layer->rounding == HF_ROUNDING_NEAREST;
+         layer->mask.width != 1 && !layer->perspective && !layer->adds_alpha &&
+         hf_footprint_count (&layer->footprint) == 1 && layer->rounding == HF_ROUNDING_NEAREST;
 }
 
 /* The channel of a canvas that holds no colour, which is the fourth if it has only three. */
@@ -220,6 +221,7 @@ describe (const HfCanvas *frame, const HfPasteLayer *layer)
     .feather = layer->feather,
     .mask_scale_x = layer->mask_scale_x,
     .mask_scale_y = layer->mask_scale_y,
+    .edge_gain = { layer->edge_gain[0], layer->edge_gain[1] },
     .alpha = layer->alpha,
     .first_color = spare_channel (&layer->picture) == 0,
     .has_alpha = layer->picture.alpha != HF_NO_ALPHA,

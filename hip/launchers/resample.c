@@ -2,7 +2,7 @@
 
 #include "hip/launchers/launchers.h"
 
-extern const HfModule hf_module_resample;
+extern const HfModule hf_module_resample, hf_module_antialias;
 
 enum {
   WORD_OVERREACH = 8 /* the words around a run of taps reach this far past it at most */
@@ -24,6 +24,17 @@ choose_kernel (const HfSampler *sampler, int n_planes)
   if (sampler->alpha != HF_NO_ALPHA && sampler->method != HF_RESAMPLE_NEAREST)
     return "hf_resample_weighted_4";
   return names[sampler->method][sampler->src.type][n_planes > 1 ? 0 : sampler->src.channels];
+}
+
+static HfLaunch
+launch_for_antialias (const HfSampler *sampler)
+{
+  static const char *const names[2][2] = { { "hf_antialias_any", "hf_antialias_any_deep" },
+                                           { "hf_antialias_bilinear",
+                                             "hf_antialias_bilinear_deep" } };
+  return (HfLaunch) { &hf_module_antialias,
+                      names[sampler->method == HF_RESAMPLE_BILINEAR][sampler->src.type],
+                      .threads = HF_GATHER_THREADS };
 }
 
 /* The first tap may lie from column and row 1, which also keeps out what NaN turns into. */
@@ -76,6 +87,8 @@ hf_gpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs, GErr
   gboolean ok = hf_gpu_try_transpose (backend, jobs, n_jobs, &taken, error);
   if (taken)
     return ok;
+  if (jobs->antialias)
+    launch = launch_for_antialias (&jobs->sampler);
   for (int i = 0; i < n_jobs; i++) {
     const HfResampleJob *job = &jobs[i];
     args.planes[i] = (HfResamplePlane) {
@@ -85,7 +98,13 @@ hf_gpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs, GErr
       .tiles_across = hf_ceil_div (job->dst.width, HF_GATHER_TILE),
     };
     find_inner (&args.planes[i]);
-    hf_gather_add (&args.stack, &launch, i, &job->dst);
+    if (job->antialias) {
+      args.planes[i].spread = hf_projection_get_spread (&job->projection);
+      hf_stack_add (&args.stack, &launch, i, args.planes[i].tiles_across,
+                    hf_ceil_div (job->dst.height, HF_ANTIALIAS_ROWS));
+    } else {
+      hf_gather_add (&args.stack, &launch, i, &job->dst);
+    }
     if (job->map && !(args.planes[i].map = share_map (backend, job->map, error)))
       return FALSE;
   }

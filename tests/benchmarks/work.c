@@ -143,7 +143,8 @@ our_worker_new (const Work *work, const HfFormat *in, const HfFormat *out, HfBac
                         .weight_by_alpha = work->weight_by_alpha };
   HfResampleParams resample = { .method = work->resample_method,
                                 .border = border,
-                                .weight_by_alpha = work->weight_by_alpha };
+                                .weight_by_alpha = work->weight_by_alpha,
+                                .antialias = work->antialias };
   HfWarpParams warp = { .resample = resample, .matrix = work_get_matrix (work), .zoom = 1 };
   GError *error = NULL;
 

@@ -121,10 +121,10 @@ draw_composite (Case *self)
 }
 
 static gboolean
-run_composite (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
+fill_in_layers (const Case *self, const HfImage *images, HfLayer *layers, GError **error)
 {
-  HfLayer layers[MAX_PARTS];
   const HfImage *next = &images[1];
+
   for (int i = 0; i < self->n_parts; i++) {
     layers[i] = self->layers[i];
     layers[i].picture = *next++;
@@ -133,12 +133,79 @@ run_composite (const Case *self, HfPasses *passes, const HfImage *images, GError
     if (!hf_layer_check (&layers[i], error))
       return FALSE;
   }
+  return TRUE;
+}
+
+static gboolean
+run_composite (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
+{
   g_autoptr (HfComposite) plan = hf_composite_new ();
+  HfLayer layers[MAX_PARTS];
+
+  if (!fill_in_layers (self, images, layers, error))
+    return FALSE;
   hf_composite_add_passes (plan, passes, &images[0], layers, self->n_parts);
   return hf_passes_run (passes, error);
 }
 
 const Operation composite_operation = { "composite", draw_composite, run_composite };
+
+/* What a mixer's input can have beyond what the model knows. */
+static void
+draw_input (Case *self, const HfFormat *frame, HfLayer *layer)
+{
+  GRand *dice = self->dice;
+  const HfFormat *picture = &layer->picture.format;
+
+  if (!one_in (dice, 4))
+    layer->rect = case_draw_rect (self, frame);
+  if (picture->type != HF_SAMPLE_FLOAT32 && one_in (dice, 4)) {
+    layer->window.width = roll_real (dice, 1, picture->width + 1e-9) - 1e-9;
+    layer->window.height = roll (dice, 1, picture->height);
+    layer->window.x = roll_real (dice, 0, 1) * (picture->width - layer->window.width);
+    layer->window.y = roll (dice, 0, picture->height - (int) layer->window.height);
+  }
+  if (picture->type == HF_SAMPLE_FLOAT32 || layer->mask.format.type == HF_SAMPLE_FLOAT32) {
+    layer->rect = (HfRect) { 0 };
+    layer->window = (HfWindow) { 0 };
+  }
+  layer->operation = one_in (dice, 2) ? HF_OPERATOR_OVER : roll (dice, 0, HF_OPERATOR_ADD);
+  layer->antialias = !(self->flags & CASE_LARGE) && one_in (dice, 2);
+  layer->is_premultiplied = one_in (dice, 5);
+  case_note (self, "%dx%d at %d,%d, of %gx%g at %g,%g, operator %d, antialias %d, premultiplied %d",
+             layer->rect.width, layer->rect.height, layer->rect.x, layer->rect.y,
+             layer->window.width, layer->window.height, layer->window.x, layer->window.y,
+             layer->operation, layer->antialias, layer->is_premultiplied);
+}
+
+static void
+draw_mix (Case *self)
+{
+  HfFormat frame = case_draw_format (self);
+
+  case_add_picture (self, "output", &frame);
+  self->background = roll (self->dice, 0, HF_BACKGROUND_TRANSPARENT);
+  case_note (self, "background %d", self->background);
+  self->n_parts = roll (self->dice, 0, 3);
+  for (int i = 0; i < self->n_parts; i++) {
+    draw_layer (self, &frame, false, &self->layers[i]);
+    draw_input (self, &frame, &self->layers[i]);
+  }
+}
+
+static gboolean
+run_mix (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
+{
+  g_autoptr (HfMix) plan = hf_mix_new ();
+  HfLayer layers[MAX_PARTS];
+
+  if (!fill_in_layers (self, images, layers, error))
+    return FALSE;
+  hf_mix_add_passes (plan, passes, &images[0], self->background, layers, self->n_parts);
+  return hf_passes_run (passes, error);
+}
+
+const Operation mix_operation = { "mix", draw_mix, run_mix };
 
 static void
 set_alpha (const HfPlane *rgba, int x, int alpha)
@@ -178,6 +245,8 @@ draw_cut (Case *self)
   case_add_picture (self, "frame", &frame);
   self->n_parts = draw_count (self, roll (self->dice, 1, 3));
   HfFormat crop = draw_part_format (self);
+  self->antialias = self->flags == CASE_WILD && one_in (self->dice, 4);
+  case_note (self, "antialias %d", self->antialias);
   if (self->flags & CASE_WILD && one_in (self->dice, 8))
     case_draw_lighting (self, &crop);
   for (int i = 0; i < self->n_parts; i++) {
@@ -195,7 +264,7 @@ run_cut (const Case *self, HfPasses *passes, const HfImage *images, GError **err
 {
   HfCrop crops[MAX_PARTS];
   for (int i = 0; i < self->n_parts; i++)
-    crops[i] = (HfCrop) { images[1 + i], self->to_crops[i] };
+    crops[i] = (HfCrop) { images[1 + i], self->to_crops[i], self->antialias };
   HfCut plan = { 0 };
   hf_cut_add_passes (&plan, passes, &images[0], crops, self->n_parts);
   gboolean ok = hf_passes_run (passes, error);

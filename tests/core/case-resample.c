@@ -29,13 +29,17 @@ draw_sampling (Case *self, HfFormat *in, HfFormat *out)
 }
 
 static void
-draw_corners (Case *self, const HfFormat *in)
+draw_corners (Case *self, const HfFormat *in, const HfFormat *out)
 {
+  self->warp.corners_are_output = in->width > 1 && in->height > 1 && one_in (self->dice, 2);
+  const HfFormat *frame = self->warp.corners_are_output ? out : in;
+
+  case_note (self, "corners of the output %d", self->warp.corners_are_output);
   self->warp.has_corners = true;
   for (int i = 0; i < 4; i++) {
     HfPoint *corner = &self->warp.corners[i];
-    corner->x = in->width * ((i == 1 || i == 2) + roll_real (self->dice, -0.15, 0.15));
-    corner->y = in->height * ((i >= 2) + roll_real (self->dice, -0.15, 0.15));
+    corner->x = frame->width * ((i == 1 || i == 2) + roll_real (self->dice, -0.15, 0.15));
+    corner->y = frame->height * ((i >= 2) + roll_real (self->dice, -0.15, 0.15));
     case_note (self, "corner %.9g,%.9g", corner->x, corner->y);
   }
 }
@@ -60,7 +64,12 @@ draw_warp (Case *self)
     for (int i = 0; i < 9; i++)
       params->matrix.m[i] *= -2;
   if (one_in (dice, 10) && out.width > 1 && out.height > 1)
-    draw_corners (self, &in);
+    draw_corners (self, &in, &out);
+  if (one_in (dice, 8))
+    params->translation = (HfPoint) { roll_real (dice, -9, 9), roll_real (dice, -9, 9) };
+  params->pixel_aspect = one_in (dice, 2) ? 1 : roll_real (dice, 0.7, 1.5);
+  case_note (self, "translation %.9g,%.9g, pixel aspect %.9g", params->translation.x,
+             params->translation.y, params->pixel_aspect);
   params->rotation = one_in (dice, 8) ? roll_real (dice, -180, 180) : 0;
   params->zoom = one_in (dice, 8) ? roll_real (dice, 0.7, 2) : 1;
   if (one_in (dice, 8)) {
@@ -169,3 +178,24 @@ run_remap (const Case *self, HfPasses *passes, const HfImage *images, GError **e
 }
 
 const Operation remap_operation = { "remap", draw_remap, run_remap };
+
+static void
+draw_antialias (Case *self)
+{
+  if (one_in (self->dice, 3)) {
+    draw_remap (self);
+  } else {
+    draw_warp (self);
+    self->warp.zoom = roll_real (self->dice, 0.4, 1);
+    case_note (self, "but zoom %.9g", self->warp.zoom);
+  }
+  self->warp.resample.antialias = true;
+}
+
+static gboolean
+run_antialias (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
+{
+  return (self->map ? run_remap : run_warp) (self, passes, images, error);
+}
+
+const Operation antialias_operation = { "antialias", draw_antialias, run_antialias };

@@ -8,8 +8,8 @@
 #pragma once
 
 #include "common/blur.h"
-#include "common/composite.h"
 #include "common/cut.h"
+#include "common/mix.h"
 #include "common/scale.h"
 #include "common/warp.h"
 #include "tests/core/picture.h"
@@ -52,12 +52,14 @@ struct Case {
   const float *positions;    /* in `map`: x and y for each output pixel */
   HfLayer layers[MAX_PARTS]; /* the images are those of `pictures` */
   HfMatrix to_crops[MAX_PARTS];
+  bool antialias; /* the crops */
+  HfBackground background;
 };
 
 extern const Operation scale_operation, convert_operation, framing_operation, light_operation,
     subsampling_operation, weighted_operation, lopsided_operation, blur_operation,
     blur_inside_operation, warp_operation, turn_operation, remap_operation, composite_operation,
-    cut_operation;
+    cut_operation, antialias_operation, mix_operation;
 
 /* Takes its cases in turn from a list, for the GPU kernels that random ones seldom reach. */
 extern const Operation rare_scale_operation;

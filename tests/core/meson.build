@@ -23,7 +23,9 @@ test(
   timeout: 600,
 )
 
-test('cost', executable('cost', 'cost.c', dependencies: formats_dep), protocol: 'tap', suite: 'core')
+foreach name : ['antialias', 'cost']
+  test(name, executable(name, name + '.c', dependencies: formats_dep), protocol: 'tap', suite: 'core')
+endforeach
 
 model_sources = files(
   'model/blur.c',

@@ -167,7 +167,7 @@ gather_records (const void *base, const Ints *offsets, int n, Ints records[])
     __m256i pieces[QUADS / 2];
     UNROLL
     for (int p = 0; p < QUADS / 2; p++) {
-      const uint8_t *addresses[8];
+      const uint8_t *addresses[8] = { NULL };
       UNROLL
       for (int i = 0; i < 2 * per_quad; i++)
         addresses[i] =

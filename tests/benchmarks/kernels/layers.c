@@ -46,7 +46,7 @@ cut_faces (LayersWorker *self, const HfImage *frame, HfLayer *layers)
   for (int i = 0; i < N_FACES; i++) {
     HfImage face = { .format = hf_format_make ("RGB", SIDE, SIDE) };
     face.planes[0] = hf_passes_add_temporary (self->passes, hf_format_plane (&face.format, 0));
-    crops[i] = (HfCrop) { face, place (5 * i) };
+    crops[i] = (HfCrop) { face, .matrix = place (5 * i) };
     layers[i] = (HfLayer) { face, .matrix = crops[i].matrix, .alpha = 1, .feather = 0.3 };
   }
   hf_cut_add_passes (&(HfCut) { 0 }, self->passes, frame, crops, N_FACES);

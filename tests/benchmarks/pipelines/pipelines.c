@@ -26,6 +26,14 @@
                                        "sink_1::ypos=40 sink_1::repeat-after-eos=true ! " CUDA \
                                        "format=RGBA ! " HF_SINK " " PICTURE " ! cudaupload ! c." }
 
+#define QUARTER(n, x, y)                                                               \
+  " sink_" #n "::xpos=" #x " sink_" #n "::ypos=" #y " sink_" #n "::width=960 sink_" #n \
+  "::height=540"
+#define MULTIVIEW(mixer, memory)                                                           \
+  "tee name=t  t. ! queue ! m.  t. ! queue ! m.  t. ! queue ! m.  t. ! queue ! m.  " mixer \
+  " name=m" QUARTER (0, 0, 0) QUARTER (1, 960, 0) QUARTER (2, 0, 540)                      \
+      QUARTER (3, 960, 540) " ! " memory "format=NV12 ! " HF_SINK
+
 enum {
   LAPS = 6,
   HOST_LAP_FRAMES = 32,
@@ -97,6 +105,16 @@ static const Case cases[] = {
                       "hiplayermux name=m crops::feather=0.3 ! @composite ! " HF_SINK,
               .add_metas = hf_add_4_faces },
     .in_place = TRUE },
+  { "four 1080p NV12 inputs in a 2x2 mixer",
+    .race = { .line = ON_DEVICE ("NV12", HF_1080P) MULTIVIEW ("@mixer", "video/x-raw,"),
+              .lap_frames = 800 },
+    .peer = { "cudacompositor", HF_SOURCE ("NV12", HF_1080P) "cudaupload ! " HF_REPLAY
+                                MULTIVIEW ("cudacompositor", CUDA) } },
+  { "four 1080p NV12 inputs in a 2x2 mixer, on one CPU thread",
+    .race = { .line = HF_SOURCE ("NV12", HF_1080P) HF_REPLAY
+                      MULTIVIEW ("cpumixer n-threads=1", "video/x-raw,"), .to_host = TRUE },
+    .peer = { "compositor", HF_SOURCE ("NV12", HF_1080P) HF_REPLAY
+                            MULTIVIEW ("compositor max-threads=1", "video/x-raw,") } },
   { "32 pipelines blurring 1080p RGBA, host to host",
     .race = { .line = POOLED (HF_1080P) "@blur sigma=2 ! " HF_SINK, .mode = HF_REPLAY_REWRITTEN,
               .to_host = TRUE, .n_pipelines = 32 } },

@@ -34,6 +34,9 @@ static const Scene scenes[] = {
         SOURCE ("I420") "identity name=faces ! @facecrop name=f size=16 f.src ! queue ! m.sink "
                         "f.crops ! queue ! @blur ! m.crops hiplayermux name=m ! @composite ! " SINK,
     .limps_on = TRUE },
+  { .line =
+        SOURCE ("NV12") "@mixer name=m sink_1::xpos=6 sink_1::width=12 sink_1::alpha=0.5 ! " SINK
+                        " " SOURCE ("RGBA") "m." },
   { .line = SOURCE ("GRAY8") "@blur device-id=0 ! @warp device-id=1 rotation=10 ! " SINK },
   { .line = SOURCE ("RGBA") "@blur ! @warp rotation=10 ! " SINK, .may_fall_back = TRUE },
 };
@@ -237,6 +240,8 @@ static const char *const two_device_lines[] = {
   SOURCE ("RGBA") "@blur device-id=0 ! tee name=t ! queue ! m.sink t. ! queue ! "
                   "@warp device-id=1 zoom=2 ! m.layer_0 hiplayermux name=m layer_0::alpha=0.5 ! "
                   "@composite device-id=0 ! " SINK,
+  SOURCE ("NV12") "@blur device-id=0 ! @mixer name=m sink_1::xpos=20 ! " SINK
+                  " " SOURCE ("RGB") "@blur device-id=1 ! m.",
   SOURCE ("RGB") "@blur device-id=1 ! identity name=faces ! @facecrop device-id=0 name=f size=16 "
                  "f.src ! queue ! m.sink f.crops ! queue ! @blur device-id=0 ! m.crops "
                  "hiplayermux name=m ! @composite device-id=1 ! " SINK,

@@ -35,6 +35,17 @@ static const PictureCase pictures[] = {
   { "rotation turns what the matrix gives", SHIFT (1) "rotation=-180", ROW, BYTES (0, 40, 30, 20),
     0 },
   { "zoom is about the centre", "warp zoom=3", ROW, BYTES (20, 23, 27, 30), 0 },
+  { "translation comes after the zoom", "warp zoom=3 translation-x=1", ROW, BYTES (17, 20, 23, 27),
+    0 },
+  { "translation-y is downwards", "warp translation-y=1", SQUARE, BYTES (0, 0, 1, 2), 0 },
+  { "output-corners take the input's corners", "warp output-corners=<1,0,1,1,0,1,0,0>", SQUARE,
+    BYTES (3, 1, 4, 2), 0 },
+  { "antialias averages what a pixel covers",
+    "warp matrix=<2,0,0,0,1,0> antialias=true border=wrap",
+    { "GRAY8", 4, 1 },
+    BYTES (0, 200, 0, 200),
+    BYTES (100, 100, 100, 100),
+    0 },
   { "corners go clockwise from the top left", "warp corners=<1,0,1,1,0,1,0,0>", SQUARE,
     BYTES (2, 4, 1, 3), 0 },
   { "corners replace the matrix and its direction",
@@ -112,6 +123,9 @@ static const ErrorCase errors[] = {
   { "no inverse", "warp matrix=<1,2,0,2,4,0> direction=input-to-output", "matrix", "singular" },
   { "three corners", "warp corners=<0,0,9,0,9,9>", "corners", "6" },
   { "corners on a line", "warp corners=<0,0,5,0,9,0,0,9>", "corners", "one line" },
+  { "three output corners", "warp output-corners=<0,0,9,0,9,9>", "output-corners", "6" },
+  { "both kinds of corners", "warp corners=<0,0,9,0,9,9,0,9> output-corners=<0,0,9,0,9,9,0,9>",
+    "output-corners", "both" },
   { "half a rectangle", "warp source-rect=<4,4>", "source-rect", "x, y, width, height" },
   { "an empty rectangle", "warp source-rect=<0,0,0,0>", "source-rect", "0" },
   { "a rectangle off the frame", "warp source-rect=<32,0,4,4>", "source-rect", "32x24" },
@@ -147,6 +161,37 @@ GST_START_TEST (test_settings_change_between_frames)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_bad_value_while_playing_keeps_the_old_one)
+{
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, "@" SHIFT (1) "name=it");
+  g_autoptr (GstSample) in = hf_test_frame_new ("GRAY8", 4, 1, (guint8[]) { 10, 20, 30, 40 }, 4);
+
+  gst_sample_unref (hf_test_pipe_process (pipe, in));
+  hf_test_pipe_set (pipe, "it", "matrix", "<1,0,0>");
+  g_autoptr (GstSample) kept = hf_test_pipe_process (pipe, in);
+  hf_test_assert_bytes (kept, (guint8[]) { 20, 30, 40, 0 }, 4, 0, "the old matrix");
+  hf_test_pipe_set (pipe, "it", "rotation", "180");
+  g_autoptr (GstSample) turned = hf_test_pipe_process (pipe, in);
+  hf_test_assert_bytes (turned, (guint8[]) { 0, 40, 30, 20 }, 4, 0, "the old matrix, turned");
+  fail_unless_equals_int (hf_test_pipe_take_warnings (pipe, "matrix has 3 numbers"), 1);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_rotation_keeps_the_displayed_shape)
+{
+  g_autoptr (GstSample) in =
+      hf_test_frame_new ("GRAY8,pixel-aspect-ratio=64/45", 720, 576, (guint8[]) { 255 }, 1);
+  g_autoptr (GstSample) out = hf_test_process (HF_TEST_TWIN, in, "@warp rotation=90 zoom=0.4");
+  double width = 0, height = 0;
+
+  for (int x = 0; x < 720; x++)
+    width += hf_test_frame_at (out, 0, x, 288);
+  for (int y = 0; y < 576; y++)
+    height += hf_test_frame_at (out, 0, 360, y);
+  g_assert_cmpfloat_with_epsilon (width * 64 / 45 / height, 9 / 16., 0.005);
+}
+GST_END_TEST;
+
 static Suite *
 warp_suite (void)
 {
@@ -157,6 +202,8 @@ warp_suite (void)
   hf_test_add_twins (tcase, test_passthrough, G_N_ELEMENTS (passes));
   hf_test_add_twins (tcase, test_errors, G_N_ELEMENTS (errors));
   hf_test_add_twins (tcase, test_settings_change_between_frames, 1);
+  hf_test_add_twins (tcase, test_bad_value_while_playing_keeps_the_old_one, 1);
+  hf_test_add_twins (tcase, test_rotation_keeps_the_displayed_shape, 1);
   return suite;
 }
 

@@ -23,8 +23,10 @@ foreach name, suites : {
   'face-results': ['threads'],
   'layermux': ['threads'],
   'layer-endurance': ['threads'],
+  'mixer': ['threads'],
   'odd-crops': [],
+  'placement': [],
 }
-  program = executable(name, name + '.c', dependencies: [layer_check_dep, hip_dep])
+  program = executable(name, name + '.c', dependencies: [layer_check_dep, hip_dep, stand_in_dep])
   test(name, program, suite: suites, kwargs: check_kwargs)
 endforeach

@@ -62,12 +62,16 @@ from_basis (const HfPoint p[4])
 }
 
 static HfPoint
-through_corners (const HfPoint corners[4], const HfFormat *out, HfPoint point)
+through_corners (const HfWarpParams *params, const HfFormat *in, const HfFormat *out, HfPoint point)
 {
-  double right = out->width - 1, bottom = out->height - 1;
-  HfMatrix to_basis = inverse_of (
-      from_basis ((HfPoint[]) { { 0, 0 }, { right, 0 }, { right, bottom }, { 0, bottom } }));
-  HfMatrix to_source = from_basis (corners), both = { 0 };
+  const HfFormat *whole = params->corners_are_output ? in : out;
+  double right = whole->width - 1, bottom = whole->height - 1;
+  const HfPoint frame[] = { { 0, 0 }, { right, 0 }, { right, bottom }, { 0, bottom } };
+  HfMatrix to_basis =
+      inverse_of (from_basis (params->corners_are_output ? params->corners : frame));
+  HfMatrix to_source = from_basis (params->corners_are_output ? frame : params->corners),
+           both = { 0 };
+
   for (int i = 0; i < 9; i++)
     for (int k = 0; k < 3; k++)
       both.m[i] += to_source.m[i / 3 * 3 + k] * to_basis.m[3 * k + i % 3];
@@ -82,12 +86,15 @@ warp_point (const Case *self, HfPoint at)
 
   /* With y pointing down, an angle grows clockwise. */
   HfPoint centre = { (out->width - 1) / 2., (out->height - 1) / 2. };
-  double distance = hypot (at.x - centre.x, at.y - centre.y) / params->zoom;
-  double angle = atan2 (at.y - centre.y, at.x - centre.x) - params->rotation * G_PI / 180;
-  at = (HfPoint) { centre.x + distance * cos (angle), centre.y + distance * sin (angle) };
+  double aspect = params->pixel_aspect > 0 ? params->pixel_aspect : 1;
+  HfPoint shown = { (at.x - params->translation.x - centre.x) * aspect,
+                    at.y - params->translation.y - centre.y };
+  double distance = hypot (shown.x, shown.y) / params->zoom;
+  double angle = atan2 (shown.y, shown.x) - params->rotation * G_PI / 180;
+  at = (HfPoint) { centre.x + distance * cos (angle) / aspect, centre.y + distance * sin (angle) };
 
   if (params->has_corners)
-    return through_corners (params->corners, out, at);
+    return through_corners (params, &case_picture (self, 0)->image.format, out, at);
   return project (params->input_to_output ? inverse_of (params->matrix) : params->matrix, at);
 }
 

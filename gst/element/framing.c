@@ -1,4 +1,4 @@
-#include "gst/filters/framing.h"
+#include "gst/element/framing.h"
 
 #define FIELD(member) hf_field_within (field, HF_FIELD (HfFraming, member))
 
@@ -18,28 +18,47 @@ align_spec_new (const char *name, const char *nick)
 }
 
 void
-hf_framing_install (GObjectClass *klass, HfField field)
+hf_framing_install_crop (GObjectClass *klass, HfField field)
 {
-  static const GEnumValue policies[] = {
-    { HF_SIZING_NONE, "As the caps' pixel-aspect-ratio and add-borders say", "none" },
-    { HF_SIZING_KEEP_ASPECT_RATIO, "Keep the shape, with bars", "keep-aspect-ratio" },
-    { HF_SIZING_KEEP_ASPECT_RATIO_WITH_CROP, "Keep the shape, and crop to fill the output",
-      "keep-aspect-ratio-with-crop" },
-    { 0 },
-  };
-
-  g_object_class_override_property (klass, hf_property_id (FIELD (direction)), "video-direction");
   hf_property_install (klass, FIELD (crop_left), crop_spec_new ("crop-left", "Crop left"));
   hf_property_install (klass, FIELD (crop_right), crop_spec_new ("crop-right", "Crop right"));
   hf_property_install (klass, FIELD (crop_top), crop_spec_new ("crop-top", "Crop top"));
   hf_property_install (klass, FIELD (crop_bottom), crop_spec_new ("crop-bottom", "Crop bottom"));
+}
+
+void
+hf_framing_install_sizing (GObjectClass *klass, HfField field, HfSizingPolicy default_value)
+{
+  static const GEnumValue policies[] = {
+    { HF_SIZING_NONE, "Stretch; a scaler follows pixel-aspect-ratio and add-borders", "none" },
+    { HF_SIZING_KEEP_ASPECT_RATIO, "Keep the shape, and show all of the picture",
+      "keep-aspect-ratio" },
+    { HF_SIZING_KEEP_ASPECT_RATIO_WITH_CROP, "Keep the shape, and crop to fill",
+      "keep-aspect-ratio-with-crop" },
+    { 0 },
+  };
+
   hf_property_install (klass, FIELD (sizing_policy),
                        g_param_spec_enum ("sizing-policy", "Sizing policy",
-                                          "How the picture fits an output of another shape",
+                                          "How the picture fits a place of another shape",
                                           hf_enum_type ("GstHfSizingPolicy", policies),
-                                          HF_SIZING_NONE, HF_PARAM_MUTABLE));
+                                          default_value, HF_PARAM_MUTABLE));
+}
+
+void
+hf_framing_install_alignment (GObjectClass *klass, HfField field)
+{
   hf_property_install (klass, FIELD (halign), align_spec_new ("halign", "Horizontal alignment"));
   hf_property_install (klass, FIELD (valign), align_spec_new ("valign", "Vertical alignment"));
+}
+
+void
+hf_framing_install (GObjectClass *klass, HfField field)
+{
+  g_object_class_override_property (klass, hf_property_id (FIELD (direction)), "video-direction");
+  hf_framing_install_crop (klass, field);
+  hf_framing_install_sizing (klass, field, HF_SIZING_NONE);
+  hf_framing_install_alignment (klass, field);
   hf_property_install (klass, FIELD (add_borders),
                        g_param_spec_boolean ("add-borders", "Add borders",
                                              "Letterbox where the display aspect would change",

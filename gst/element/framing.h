@@ -24,8 +24,15 @@ typedef struct {
   bool add_borders;
 } HfFraming;
 
-/* For the HfFraming at `field`, in a class that implements GstVideoDirection. */
+/* Centred, and otherwise with no effect. */
+#define HF_NO_FRAMING ((HfFraming) { .halign = 0.5, .valign = 0.5 })
+
+/* These install properties for the HfFraming at `field`: the first all of them, in a class that
+ * implements GstVideoDirection, and the others a part. */
 void hf_framing_install (GObjectClass *klass, HfField field);
+void hf_framing_install_crop (GObjectClass *klass, HfField field);
+void hf_framing_install_sizing (GObjectClass *klass, HfField field, HfSizingPolicy default_value);
+void hf_framing_install_alignment (GObjectClass *klass, HfField field);
 
 HfTurn hf_framing_get_turn (const HfFraming *self);
 /* The size that is left of such frames once they are cropped and turned. */

@@ -1,0 +1,1 @@
+plugin_sources += files('mixer-caps.c', 'mixer-pad.c', 'mixer.c')
