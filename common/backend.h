@@ -22,6 +22,10 @@ typedef enum {
   HF_PASS_RESAMPLE, /* HfResampleJob, in resample.h: alike in method, border and antialias */
   HF_PASS_PASTE,    /* one HfPasteJob, in pixel/layer.h */
   HF_PASS_CUT,      /* one HfCutJob, in pixel/layer.h */
+  HF_PASS_TENSOR,   /* one HfTensorJob, in pixel/tensor-jobs.h */
+  HF_PASS_UNTENSOR, /* HfUntensorJob, likewise */
+  HF_PASS_COVER,    /* one HfCoverJob, in pixel/mask-jobs.h */
+  HF_PASS_MASK,     /* HfMaskJob, likewise */
 } HfPassKind;
 
 /* Independent jobs of one kind: none writes what another reads or writes. No plane is empty. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/blur-area.h"
+#include "common/coverage.h"
 
 G_BEGIN_DECLS
 
@@ -14,14 +15,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfBlur, hf_blur_free)
 /* Whether hf_blur_add_passes would change nothing. */
 bool hf_blur_is_identity (const HfBlur *self);
 
-/* Writes all of `dst`: the `kept` regions as they are in `src`, the rest blurred. Regions may
- * overlap and may reach past the frame, here and below. */
+/* Writes all of `dst`: the `kept` shapes as they are in `src`, the rest blurred. Unless all of them
+ * are plain, nothing inside them is averaged into the rest. Shapes may overlap, here and below. */
 void hf_blur_add_passes (HfBlur *self, HfPasses *passes, const HfImage *src, const HfImage *dst,
-                         const HfRect *kept, int n_kept);
-
-/* Blurs regions in place, each from the frame as it came, and touches nothing else. The list must
+                         const HfShape *kept, int n_kept);
+/* Blurs shapes in place, each from the frame as it came, and touches nothing else. The list must
  * run before the next call, which drops this one's filters. */
 void hf_blur_add_passes_inside (HfBlur *self, HfPasses *passes, const HfImage *frame,
-                                const HfRect *regions, int n_regions);
+                                const HfShape *shapes, int n_shapes);
 
 G_END_DECLS

@@ -13,8 +13,9 @@ enum {
 
 struct HfComposite {
   HfFeathers *feathers;
-  GArray *layers; /* HfPasteLayer */
-  GArray *plans;  /* HfLayerPlan */
+  GArray *layers;       /* HfPasteLayer */
+  HfPasteLayer *unused; /* the first of them that this frame has not taken */
+  GArray *plans;        /* HfLayerPlan */
   HfConverter unpacker, packer;
 };
 
@@ -215,12 +216,12 @@ shows (const HfLayer *layer, const HfFormat *frame)
 /* Neighbouring layers share a paste. One that is written by other passes ends it. */
 static void
 add_layers (HfComposite *self, HfPasses *passes, const HfImage *frame, const HfLayer *layers,
-            int n_layers)
+            int begin, int end)
 {
   const HfFormat *format = &frame->format;
-  HfPasteLayer *first = (HfPasteLayer *) self->layers->data, *next = first;
+  HfPasteLayer *first = self->unused, *next = first;
 
-  for (int i = 0; i < n_layers; i++) {
+  for (int i = begin; i < end; i++) {
     const HfLayer *layer = &layers[i];
     HfLayerPlan *plan = &g_array_index (self->plans, HfLayerPlan, i);
     if (!shows (layer, format))
@@ -242,6 +243,22 @@ add_layers (HfComposite *self, HfPasses *passes, const HfImage *frame, const HfL
     next = is_antialiased (&ready) ? divide (next, &ready, format) : next + 1;
   }
   add_pastes (passes, frame, first, (int) (next - first));
+  self->unused = next;
+}
+
+/* Keeps the frame as it is now, and gives it back inside the subject once the layer is on. */
+static void
+add_behind_subject (HfComposite *self, HfPasses *passes, const HfImage *frame,
+                    const HfLayer *layers, int index)
+{
+  HfImage coverage = hf_coverage_add_temporary (passes, &frame->format),
+          before = hf_passes_add_temporary_image (passes, &frame->format);
+  HfRect whole = { 0, 0, frame->format.width, frame->format.height };
+
+  hf_passes_add_copy (passes, frame, &before);
+  add_layers (self, passes, frame, layers, index, index + 1);
+  hf_coverage_add_passes (passes, &coverage, whole, layers[index].subject, 1);
+  hf_coverage_add_blend (passes, &coverage, whole, frame, &before, frame);
 }
 
 void
@@ -262,7 +279,16 @@ hf_composite_add_passes (HfComposite *self, HfPasses *passes, const HfImage *fra
   g_array_set_size (self->layers, n_pastes);
 
   HfImage unpacked = hf_converter_read (&self->unpacker, passes, frame, &format);
-  add_layers (self, passes, &unpacked, layers, n_layers);
+  self->unused = (HfPasteLayer *) self->layers->data;
+  int begin = 0;
+  for (int i = 0; i < n_layers; i++) {
+    if (layers[i].subject) {
+      add_layers (self, passes, &unpacked, layers, begin, i);
+      add_behind_subject (self, passes, &unpacked, layers, i);
+      begin = i + 1;
+    }
+  }
+  add_layers (self, passes, &unpacked, layers, begin, n_layers);
   hf_converter_write (&self->packer, passes, &unpacked, frame);
   hf_passes_release_temporaries (passes, first_temporary);
 }

@@ -38,6 +38,19 @@ hf_format_equal_in_light (const HfFormat *a, const HfFormat *b)
 }
 
 HfFormat
+hf_format_grey (int width, int height)
+{
+  return (HfFormat) { width,
+                      height,
+                      HF_MODEL_GRAY,
+                      HF_SAMPLE_UINT8,
+                      1,
+                      1,
+                      { { .depth = 8, .step_x = 1, .step_y = 1 } },
+                      .lighting = HF_LIGHTING_SRGB };
+}
+
+HfFormat
 hf_format_unpacked (const HfFormat *format)
 {
   HfFormat unpacked = *format;
@@ -249,6 +262,14 @@ hf_rect_intersect (HfRect a, HfRect b)
   if (right <= left || bottom <= top)
     return (HfRect) { 0 };
   return (HfRect) { left, top, right - left, bottom - top };
+}
+
+HfRect
+hf_rect_union (HfRect a, HfRect b)
+{
+  int x = MIN (a.x, b.x), y = MIN (a.y, b.y);
+  return (HfRect) { x, y, MAX (a.x + a.width, b.x + b.width) - x,
+                    MAX (a.y + a.height, b.y + b.height) - y };
 }
 
 void

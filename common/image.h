@@ -96,6 +96,8 @@ bool hf_lighting_has_primaries_of (const HfLighting *a, const HfLighting *b);
 bool hf_format_equal (const HfFormat *a, const HfFormat *b);
 /* Also in their peaks and primaries, which matter only where light is converted. */
 bool hf_format_equal_in_light (const HfFormat *a, const HfFormat *b);
+/* Bytes of full range, in sRGB's light. */
+HfFormat hf_format_grey (int width, int height);
 /* The format itself, unless it is packed. */
 HfFormat hf_format_unpacked (const HfFormat *format);
 /* One plane of four channels, in the order of the components and with the same colours. Its depth
@@ -160,6 +162,8 @@ gsize hf_plane_lay_out (HfPlane *plane, int alignment, uint8_t *data, gsize offs
 HfPlane hf_plane_crop (const HfPlane *plane, HfRect rect);
 /* All zero where they do not meet. */
 HfRect hf_rect_intersect (HfRect a, HfRect b);
+/* Around two that have an area. */
+HfRect hf_rect_union (HfRect a, HfRect b);
 /* What is left above, below, left and right of a hole that lies inside; any may be empty. */
 void hf_rect_cut_hole (HfRect rect, HfRect hole, HfRect rest[4]);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/converter.h"
+#include "common/coverage.h"
 #include "common/pixel/layer.h"
 
 G_BEGIN_DECLS
@@ -25,7 +26,8 @@ typedef struct {
   bool is_premultiplied; /* ignored for floats */
   /* Neither of these is for floats. */
   HfRect rect; /* unless empty it replaces `matrix`: the picture is filtered to fill it exactly */
-  HfWindow window; /* the part of the picture that is shown; with no width, all of it */
+  HfWindow window;        /* the part of the picture that is shown; with no width, all of it */
+  const HfShape *subject; /* borrowed: what stays in front of the layer, or NULL */
 } HfLayer;
 
 /* The format in which pasting and cutting read a picture, for one of that light. */

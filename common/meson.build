@@ -4,11 +4,13 @@ subdir('maps')
 common_sources = files(
   'backend.c',
   'blur-area.c',
+  'blur-outside.c',
   'blur-picture.c',
   'blur.c',
   'color.c',
   'composite.c',
   'converter.c',
+  'coverage.c',
   'cut.c',
   'feather.c',
   'file.c',
@@ -25,6 +27,7 @@ common_sources = files(
   'scale-axis.c',
   'scale-step.c',
   'scale.c',
+  'tensor.c',
   'warp.c',
 )
 

@@ -46,7 +46,9 @@ is_covered (HfRect rect, const HfFormat *frame, const HfLayer *layers, int n_lay
     return true;
 
   for (int i = 0; i < n_layers && --*pieces > 0; i++) {
-    HfRect hole = hf_rect_intersect (rect, hf_layer_get_cover (&layers[i], frame));
+    HfRect hole = layers[i].subject
+                      ? (HfRect) { 0 }
+                      : hf_rect_intersect (rect, hf_layer_get_cover (&layers[i], frame));
     if (hf_rect_is_empty (hole))
       continue;
     HfRect rest[4];
@@ -70,17 +72,9 @@ hf_mix_shows_layer (const HfFormat *frame, const HfLayer *layers, int n_layers, 
 static void
 add_checker (HfMix *self, HfPasses *passes, const HfImage *frame)
 {
-  HfFormat grey = frame->format;
+  HfFormat grey = hf_format_grey (frame->format.width, frame->format.height);
   gsize size = (gsize) grey.width * grey.height;
-  grey = (HfFormat) { grey.width,
-                      grey.height,
-                      HF_MODEL_GRAY,
-                      HF_SAMPLE_UINT8,
-                      1,
-                      1,
-                      { { .depth = 8, .step_x = 1, .step_y = 1 } },
-                      .limited_range = grey.limited_range,
-                      .lighting = HF_LIGHTING_SRGB };
+  grey.limited_range = frame->format.limited_range;
 
   if (!hf_format_equal (&grey, &self->checker_format)) {
     hf_derived_clear (&self->shared_checker);

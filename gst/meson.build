@@ -3,7 +3,7 @@ version_arg = '-DVERSION="@0@"'.format(meson.project_version())
 subdir('library')
 
 plugin_sources = files('plugin.c')
-folders = ['composite', 'device', 'element', 'faces', 'filters', 'interop', 'memory', 'mixer', 'mux']
+folders = ['composite', 'device', 'element', 'faces', 'filters', 'interop', 'memory', 'mixer', 'mux', 'tensor']
 foreach folder : folders
   subdir(folder)
 endforeach

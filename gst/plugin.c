@@ -15,6 +15,7 @@ static const struct {
   { "hipcomposite", "cpucomposite", gst_hf_composite_get_type },
   { "hipfacecrop", "cpufacecrop", gst_hf_face_crop_get_type },
   { "hipmixer", "cpumixer", gst_hf_mixer_get_type },
+  { "hiptensor", "cputensor", gst_hf_tensor_filter_get_type },
 };
 
 static gboolean

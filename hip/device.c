@@ -232,6 +232,16 @@ hf_device_adopt (gpointer cuda_context, gpointer owner, GDestroyNotify release, 
   return NULL;
 }
 
+gboolean
+hf_device_is_primary (const HfDevice *self)
+{
+  if (!self->handle.context || self->release == release_primary_context)
+    return TRUE;
+
+  g_autoptr (HfDevice) primary = open_numbered (self->handle.runtime, self->handle.id, NULL);
+  return primary == self;
+}
+
 HfDevice *
 hf_device_ref (HfDevice *self)
 {

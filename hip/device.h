@@ -35,6 +35,8 @@ int hf_device_get_id (const HfDevice *self);
 const char *hf_device_get_name (const HfDevice *self);
 /* The CUcontext on NVIDIA, and NULL on AMD. */
 gpointer hf_device_get_context (const HfDevice *self);
+/* Whether it works in the context that the vendor's runtime, and so every framework, uses. */
+gboolean hf_device_is_primary (const HfDevice *self);
 
 typedef enum {
   HF_MEMORY_DEVICE,

@@ -286,6 +286,64 @@ run_cut (const CpuBackend *self, const void *data, int n_jobs)
             job->n_crops * plane_pixels (&job->crops[0].canvas.planes[0]));
 }
 
+static void
+tensor_band (const Call *call, int part, int band)
+{
+  const HfTensorJob *job = call->jobs;
+  call->backend->routines->tensor (job, part, band_rows (call, band, job->first.height));
+}
+
+static void
+run_tensor (const CpuBackend *self, const void *data, int n_jobs)
+{
+  const HfTensorJob *job = data;
+  run_call (&(Call) { self, job, job->n_slots, .run = tensor_band },
+            (gint64) job->n_slots * job->first.width * job->first.height);
+}
+
+static void
+untensor_band (const Call *call, int part, int band)
+{
+  const HfUntensorJob *job = (const HfUntensorJob *) call->jobs + part;
+  call->backend->routines->untensor (job, band_rows (call, band, job->dst.height));
+}
+
+static void
+run_untensor (const CpuBackend *self, const void *data, int n_jobs)
+{
+  const HfUntensorJob *jobs = data;
+  run_call (&(Call) { self, jobs, n_jobs, .run = untensor_band },
+            n_jobs * plane_pixels (&jobs->dst));
+}
+
+static void
+cover_band (const Call *call, int part, int band)
+{
+  const HfCoverJob *job = call->jobs;
+  call->backend->routines->cover (job, band_rows (call, band, job->dst.height));
+}
+
+static void
+run_cover (const CpuBackend *self, const void *data, int n_jobs)
+{
+  const HfCoverJob *job = data;
+  run_call (&(Call) { self, job, 1, .run = cover_band }, plane_pixels (&job->dst));
+}
+
+static void
+mask_band (const Call *call, int part, int band)
+{
+  const HfMaskJob *job = (const HfMaskJob *) call->jobs + part;
+  call->backend->routines->mask (job, band_rows (call, band, job->dst.height));
+}
+
+static void
+run_mask (const CpuBackend *self, const void *data, int n_jobs)
+{
+  const HfMaskJob *jobs = data;
+  run_call (&(Call) { self, jobs, n_jobs, .run = mask_band }, plane_pixels (&jobs->src));
+}
+
 static gboolean
 cpu_run (HfBackend *backend, const HfPass *passes, int n_passes, GError **error)
 {
@@ -294,6 +352,8 @@ cpu_run (HfBackend *backend, const HfPass *passes, int n_passes, GError **error)
     [HF_PASS_CONVERT] = run_convert, [HF_PASS_RESAMPLE] = run_resample,
     [HF_PASS_PASTE] = run_paste,     [HF_PASS_CUT] = run_cut,
     [HF_PASS_RECOLOR] = run_recolor, [HF_PASS_PACK] = run_pack,
+    [HF_PASS_TENSOR] = run_tensor,   [HF_PASS_UNTENSOR] = run_untensor,
+    [HF_PASS_COVER] = run_cover,     [HF_PASS_MASK] = run_mask,
   };
   const CpuBackend *self = (CpuBackend *) backend;
 

@@ -10,6 +10,10 @@ static const HfCpuRoutines plain_routines = {
   .resample = hf_plain_resample,
   .paste = hf_plain_paste,
   .cut = hf_plain_cut,
+  .tensor = hf_plain_tensor,
+  .untensor = hf_plain_untensor,
+  .cover = hf_plain_cover,
+  .mask = hf_plain_mask,
 };
 
 extern const HfCpuRoutines hf_avx2_routines, hf_avx512_routines;

@@ -1,4 +1,7 @@
-cpu_sources = files(
+# These are compiled for every level.
+lane_sources = files('mask.c', 'recolor.c', 'tensor.c')
+
+cpu_sources = lane_sources + files(
   'antialias.c',
   'cpu.c',
   'levels.c',
@@ -7,7 +10,6 @@ cpu_sources = files(
   'plain/filter.c',
   'plain/layer.c',
   'plain/resample.c',
-  'recolor.c',
   'rows.c',
   'strips.c',
   'uncached.c',
@@ -32,7 +34,7 @@ cpu_libs = []
 foreach level, features : cpu_levels
   cpu_libs += static_library(
     'hf-cpu-' + level,
-    'recolor.c',
+    lane_sources,
     'simd/convert-420.c',
     'simd/convert.c',
     'simd/filter-ring.c',

@@ -1,12 +1,5 @@
-/* Recolouring and packing. Both are written on lanes, so this file is compiled as plain C and for
- * each instruction set. */
-#ifdef HF_SIMD
-#include "common/cpu/simd/simd.h"
-#define NAME LEVEL
-#else
-#include "common/cpu/routines.h"
-#define NAME(name) hf_plain_##name
-#endif
+/* Recolouring and packing. */
+#include "common/cpu/lanes.h"
 
 #include "common/pixel/pack.h"
 #include "common/pixel/recolor.h"

@@ -5,7 +5,9 @@
 #include "common/filter.h"
 #include "common/pixel/convert.h"
 #include "common/pixel/layer.h"
+#include "common/pixel/mask-jobs.h"
 #include "common/pixel/packing.h"
+#include "common/pixel/tensor-jobs.h"
 #include "common/resample.h"
 
 /* From `top` to just above `bottom`. */
@@ -36,6 +38,10 @@ typedef struct HfCpuRoutines {
   /* The rows lie within the layer's bounds on that grid. */
   void (*paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
   void (*cut) (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
+  void (*tensor) (const HfTensorJob *job, int index, HfRows rows);
+  void (*untensor) (const HfUntensorJob *job, HfRows rows);
+  void (*cover) (const HfCoverJob *job, HfRows rows);
+  void (*mask) (const HfMaskJob *job, HfRows rows);
 } HfCpuRoutines;
 
 void hf_plain_filter (const HfFilterJob *job, HfRows rows);
@@ -45,6 +51,10 @@ void hf_plain_pack (const HfPackJob *job, HfRows rows);
 void hf_plain_resample (const HfResampleJob *job, HfRows rows);
 void hf_plain_paste (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
 void hf_plain_cut (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
+void hf_plain_tensor (const HfTensorJob *job, int index, HfRows rows);
+void hf_plain_untensor (const HfUntensorJob *shared_job, HfRows rows);
+void hf_plain_cover (const HfCoverJob *job, HfRows rows);
+void hf_plain_mask (const HfMaskJob *shared_job, HfRows rows);
 
 /* For a job with `antialias`, which a level's `resample` does not take. */
 void hf_cpu_antialias (const HfCpuRoutines *routines, const HfResampleJob *job, HfRows rows);

@@ -9,6 +9,7 @@
 #include "gst/composite/layer-properties.h"
 #include "gst/composite/still.h"
 #include "gst/element/file-loader.h"
+#include "gst/element/frame-mask.h"
 #include "gst/element/message.h"
 #include "gst/elements.h"
 
@@ -33,7 +34,9 @@ struct _GstHfComposite {
   HfComposite *plan;
   HfLayerCache *cache;
   HfVideo video;
-  GArray *layers; /* this frame's HfLayer */
+  HfMaskState mask;
+  HfShape subject; /* the frame's mask, once a background has asked for it; else with no data */
+  GArray *layers;  /* this frame's HfLayer */
 };
 
 G_DEFINE_ABSTRACT_TYPE (GstHfComposite, gst_hf_composite, GST_TYPE_HF_BASE_TRANSFORM)
@@ -100,6 +103,18 @@ gst_hf_composite_get_mode (GstHfBaseTransform *base, GstBuffer *input)
 }
 
 static gboolean
+find_subject (GstHfComposite *self, const HfTransformFrame *frame, HfLayer *layer, GError **error)
+{
+  self->mask = hf_frame_mask_follow (self->mask, frame->buffer, frame->executor,
+                                     "the background covers all of the frame");
+  if (self->mask != HF_MASK_PRESENT)
+    return TRUE;
+  layer->subject = &self->subject;
+  return self->subject.mask.data || hf_frame_mask_read (frame->buffer, &frame->dst.format,
+                                                        frame->executor, &self->subject, error);
+}
+
+static gboolean
 add_layer (GstHfComposite *self, const HfTransformFrame *frame, const GstHfLayer *given,
            GError **error)
 {
@@ -110,11 +125,14 @@ add_layer (GstHfComposite *self, const HfTransformFrame *frame, const GstHfLayer
   /* A face comes back in the light in which it was cut. */
   if (given->frame_width > 0 && !hf_caps_state_colors (given->picture.caps))
     layer.picture.format.lighting = frame->dst.format.lighting;
+  if (given->is_background && !find_subject (self, frame, &layer, error))
+    return FALSE;
   g_array_append_val (self->layers, layer);
   return TRUE;
 }
 
-/* A layer that is itself at fault is skipped. `kind` and `index` name it. */
+/* A layer that is itself at fault is skipped, unless it is a background and so hides something.
+ * `kind` and `index` name it. */
 static gboolean
 add_or_skip (GstHfComposite *self, const HfTransformFrame *frame, const GstHfLayer *given,
              const char *kind, guint index, GError **error)
@@ -123,7 +141,7 @@ add_or_skip (GstHfComposite *self, const HfTransformFrame *frame, const GstHfLay
 
   if (add_layer (self, frame, given, &fault))
     return TRUE;
-  if (!hf_layer_cache_blames_picture (fault)) {
+  if (given->is_background || !hf_layer_cache_blames_picture (fault)) {
     g_propagate_error (error, g_steal_pointer (&fault));
     return FALSE;
   }
@@ -180,6 +198,7 @@ gst_hf_composite_process (GstHfBaseTransform *base, const HfTransformFrame *fram
   GstHfComposite *self = GST_HF_COMPOSITE (base);
 
   g_array_set_size (self->layers, 0);
+  self->subject.mask.data = NULL;
   if (!add_overlays (self, frame, error) ||
       (self->still && !add_layer (self, frame, self->still, error)) ||
       !add_attached_layers (self, frame, error))
@@ -200,6 +219,7 @@ gst_hf_composite_start (GstBaseTransform *transform)
     return FALSE;
 
   hf_file_loader_start (self->loader);
+  self->mask = HF_MASK_NONE;
   self->plan = hf_composite_new ();
   self->cache = hf_layer_cache_new ();
   self->layers = g_array_new (FALSE, FALSE, sizeof (HfLayer));
@@ -235,6 +255,7 @@ gst_hf_composite_class_init (GstHfCompositeClass *klass)
                            "A picture file that is white where that picture shows", NULL,
                            HF_PARAM_MUTABLE));
   hf_placement_install (object_class, HF_FIELD (GstHfComposite, settings.placement), 0);
+  hf_placement_install_background (object_class, HF_FIELD (GstHfComposite, settings.placement));
   hf_blending_install (object_class, HF_FIELD (GstHfComposite, settings.blending));
   gst_element_class_set_static_metadata (
       GST_ELEMENT_CLASS (klass), "Composite", "Filter/Editor/Video/Compositor",

@@ -116,6 +116,15 @@ gboolean
 hf_layer_resolve (const GstHfLayer *given, const HfVideo *picture, const HfVideo *frame,
                   HfLayer *layer, GError **error)
 {
+  GstHfLayer filling;
+
+  if (given->is_background) {
+    filling = *given;
+    filling.has_rect = TRUE;
+    filling.rect = (GstVideoRectangle) { 0, 0, frame->format.width, frame->format.height };
+    filling.sizing_policy = HF_SIZING_KEEP_ASPECT_RATIO_WITH_CROP;
+    given = &filling;
+  }
   if (!read_settings (given, layer, error) ||
       !follow_scaling (given, &frame->format, &layer->matrix, error))
     return FALSE;

@@ -47,6 +47,16 @@ hf_placement_install (GObjectClass *klass, HfField field, int own_size)
 }
 
 void
+hf_placement_install_background (GObjectClass *klass, HfField field)
+{
+  hf_property_install (
+      klass, hf_field_within (field, HF_FIELD (HfPlacement, is_background)),
+      g_param_spec_boolean ("background", "Background",
+                            "The layer fills the frame, cropped to fit, behind the frame's mask",
+                            FALSE, HF_PARAM_MUTABLE));
+}
+
+void
 hf_blending_install (GObjectClass *klass, HfField field)
 {
   hf_property_install (klass, hf_field_within (field, HF_FIELD (HfBlending, alpha)),
@@ -84,6 +94,7 @@ hf_placement_apply (const HfPlacement *self, GstHfLayer *layer, GError **error)
   layer->has_rect = self->matrix.count == 0;
   layer->rect = (GstVideoRectangle) { rect.x, rect.y, MAX (rect.width, 0), MAX (rect.height, 0) };
   layer->sizing_policy = self->framing.sizing_policy;
+  layer->is_background = self->is_background;
   layer->crop_left = self->framing.crop_left;
   layer->crop_right = self->framing.crop_right;
   layer->crop_top = self->framing.crop_top;

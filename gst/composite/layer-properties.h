@@ -12,6 +12,7 @@ typedef struct {
   HfNumbers matrix;
   HfRect rect; /* a size of 0 or less is the picture's own */
   HfFraming framing;
+  bool is_background;
 } HfPlacement;
 
 /* How it is mixed with the frame. */
@@ -23,8 +24,9 @@ typedef struct {
 } HfBlending;
 
 /* `field` is the instance's HfPlacement, or its HfBlending. `own_size` is the default width and
- * height, 0 or -1. The crop properties are not installed. */
+ * height, 0 or -1. The crop properties and `background` are not installed. */
 void hf_placement_install (GObjectClass *klass, HfField field, int own_size);
+void hf_placement_install_background (GObjectClass *klass, HfField field);
 void hf_blending_install (GObjectClass *klass, HfField field);
 
 /* These fill in their part of a layer that has its picture. An error names the property. */

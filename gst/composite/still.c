@@ -125,3 +125,13 @@ hf_still_load (const char *location, const char *mask_location, GError **error)
     return NULL;
   return g_steal_pointer (&layer);
 }
+
+GstBuffer *
+hf_still_load_mask (const char *mask_location, GError **error)
+{
+  GstHfPicture picture = { 0 };
+
+  load (&picture, mask_location, true, error);
+  gst_clear_caps (&picture.caps);
+  return picture.buffer;
+}

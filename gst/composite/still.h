@@ -9,4 +9,7 @@ G_BEGIN_DECLS
  * property and the file. */
 GstHfLayer *hf_still_load (const char *location, const char *mask_location, GError **error);
 
+/* Such a mask by itself, in GRAY8 under a video meta. The caller owns the result. */
+GstBuffer *hf_still_load_mask (const char *mask_location, GError **error);
+
 G_END_DECLS

@@ -184,6 +184,21 @@ describe_demand (const HfDeviceRequest *request)
   return request->require_gpu ? g_strdup ("require-gpu is true") : NULL;
 }
 
+void
+hf_selection_offer_common_context (HfSelection *self, const HfDeviceRequest *request)
+{
+  for (const HfMemoryType *const *type = hf_memory_types; *type; type++) {
+    if (!(*type)->ref_common_context || !hf_memory_type_is_installed (*type))
+      continue;
+    g_autoptr (GstObject) shared = find_shared_context (self, *type);
+    g_autoptr (HfDevice) device =
+        shared ? NULL : hf_device_open (request->vendor, request->device_id, NULL);
+    g_autoptr (GstObject) common = device ? (*type)->ref_common_context (device) : NULL;
+    if (common)
+      offer_context (self, (*type)->wrap_context (common));
+  }
+}
+
 gboolean
 hf_selection_start (HfSelection *self, const HfDeviceRequest *request)
 {

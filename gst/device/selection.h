@@ -30,6 +30,10 @@ typedef struct {
   HfDevice *seen_device;
 } HfSelection;
 
+/* From NULL to READY, before decoders make contexts of their own: offers the pipeline the one that
+ * other libraries in the process work in, unless it has a context or there is no GPU. */
+void hf_selection_offer_common_context (HfSelection *self, const HfDeviceRequest *request);
+
 /* Fails after posting an error. It may succeed with no GPU, after a warning. */
 gboolean hf_selection_start (HfSelection *self, const HfDeviceRequest *request);
 void hf_selection_stop (HfSelection *self);

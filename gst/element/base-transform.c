@@ -351,6 +351,7 @@ gst_hf_base_transform_generate_output (GstBaseTransform *transform, GstBuffer **
 {
   GstHfBaseTransform *self = GST_HF_BASE_TRANSFORM (transform);
   GstHfBaseTransformPrivate *priv = private_of (self);
+  GstHfBaseTransformClass *klass = GST_HF_BASE_TRANSFORM_GET_CLASS (self);
   g_autoptr (GstBuffer) input = g_steal_pointer (&transform->queued_buf);
   g_autoptr (GError) error = NULL;
 
@@ -361,9 +362,13 @@ gst_hf_base_transform_generate_output (GstBaseTransform *transform, GstBuffer **
   if (g_atomic_int_compare_and_exchange (&priv->is_reconfigured, TRUE, FALSE))
     hf_src_allocation_reset (priv->allocation);
 
-  GstFlowReturn flow = update_plan (self, input, &error)
-                           ? run_frame (self, g_steal_pointer (&input), output, &error)
-                           : GST_FLOW_ERROR;
+  GstFlowReturn flow;
+  if (!update_plan (self, input, &error))
+    flow = GST_FLOW_ERROR;
+  else if (!klass->run)
+    flow = run_frame (self, g_steal_pointer (&input), output, &error);
+  else if ((flow = klass->run (self, priv->allocation, &input, &error)) == GST_FLOW_OK)
+    *output = g_steal_pointer (&input);
   if (error)
     hf_post_error (GST_ELEMENT (self), error);
   return flow;

@@ -10,6 +10,7 @@
 #include "gst/device/executor.h"
 #include "gst/element/overlays.h"
 #include "gst/element/property.h"
+#include "gst/memory/src-allocation.h"
 
 #include <gst/base/gstbasetransform.h>
 
@@ -59,6 +60,10 @@ struct _GstHfBaseTransformClass {
   /* Asked for every frame. Optional: HF_TRANSFORM_TO_NEW. */
   HfTransformMode (*get_mode) (GstHfBaseTransform *self, GstBuffer *input);
   gboolean (*process) (GstHfBaseTransform *self, const HfTransformFrame *frame, GError **error);
+  /* In place of those two, for an element that learns what a frame needs only by working on it. It
+   * begins and finishes the executor itself, and adopts the frame. */
+  GstFlowReturn (*run) (GstHfBaseTransform *self, HfSrcAllocation *allocation, GstBuffer **frame,
+                        GError **error);
 
   /* Where the plan just made moves the picture, for metas and pointer events. `geometry` comes set
    * to move nothing. Optional: nothing moves, and the output has the input's size. */

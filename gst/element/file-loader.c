@@ -162,3 +162,19 @@ hf_file_loader_take (HfFileLoader *self, gpointer *result, GError **error)
     g_propagate_error (error, outcome.error);
   return outcome.is_new;
 }
+
+gboolean
+hf_file_loader_update (HfFileLoader *self, gpointer *current, GError **error)
+{
+  g_autoptr (GError) fault = NULL;
+  gpointer result;
+
+  if (hf_file_loader_take (self, &result, &fault)) {
+    g_clear_pointer (current, self->funcs->free);
+    *current = result;
+  }
+  if (!fault)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&fault));
+  return FALSE;
+}

@@ -1,6 +1,7 @@
-/* An element's properties that name files, and what was last loaded from them. The thread that
- * starts the element or sets such a property reads the files, once for a whole g_object_set. The
- * streaming thread only takes the result, so it never waits for a file. Any thread may call.
+/* An element's properties that name files or hold long lists, and what was last loaded from them.
+ * The thread that starts the element or sets such a property reads the files, once for a whole
+ * g_object_set. The streaming thread only takes the result, so it never waits for a file. Any
+ * thread may call.
  *
  * A load that fails before the first hf_file_loader_take is that call's error. A later one posts a
  * warning, and the element keeps what it has. */
@@ -38,5 +39,8 @@ void hf_file_loader_stop (HfFileLoader *self);
 
 /* True once for the newest load, whose result or error the caller then owns. */
 gboolean hf_file_loader_take (HfFileLoader *self, gpointer *result, GError **error);
+/* The same for a caller that only keeps the newest result in `*current`, and frees the one before.
+ */
+gboolean hf_file_loader_update (HfFileLoader *self, gpointer *current, GError **error);
 
 G_END_DECLS

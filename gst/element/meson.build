@@ -2,6 +2,7 @@ plugin_sources += files(
   'base-transform.c',
   'file-loader.c',
   'fixate.c',
+  'frame-mask.c',
   'framing.c',
   'message.c',
   'metas.c',

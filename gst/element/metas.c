@@ -1,5 +1,6 @@
 #include "gst/element/metas.h"
 
+#include "gst/element/frame-mask.h"
 #include "gst/element/overlays.h"
 #include "gst/element/regions.h"
 #include "gst/interop/analytics.h"
@@ -69,21 +70,25 @@ copy_meta (GstBuffer *to, GstMeta *meta, GstBuffer *from)
 
 /* Leaves a malformed list for whoever uses it to report. False if a point lands nowhere. */
 static gboolean
-move_landmarks (GstStructure *param, HfNumbers numbers, const HfGeometry *geometry, HfMatrix unfold)
+move_landmarks (GstStructure *param, const HfRegion *region, const HfGeometry *geometry,
+                HfMatrix unfold)
 {
-  if (!hf_numbers_check (&numbers, "points", HF_MAX_NUMBERS, "x and y of five points", NULL))
+  g_autoptr (GArray) doubles = hf_region_get_landmarks (region);
+  double *values = (double *) doubles->data;
+  int count = (int) doubles->len;
+
+  if (count == 0 || !hf_doubles_check (doubles, "points", count / 2 * 2, "x and y of each", NULL))
     return TRUE;
-  for (int i = 0; i < numbers.count; i += 2) {
-    HfPoint point =
-        hf_matrix_apply (unfold, (HfPoint) { numbers.values[i], numbers.values[i + 1] });
+  for (int i = 0; i < count; i += 2) {
+    HfPoint point = hf_matrix_apply (unfold, (HfPoint) { values[i], values[i + 1] });
     if (!hf_geometry_to_output (geometry, &point))
       return FALSE;
-    numbers.values[i] = point.x;
-    numbers.values[i + 1] = point.y;
+    values[i] = point.x;
+    values[i + 1] = point.y;
   }
 
   GValue moved = G_VALUE_INIT;
-  hf_numbers_to_value (&numbers, g_value_init (&moved, GST_TYPE_ARRAY));
+  hf_doubles_to_value (values, count, g_value_init (&moved, GST_TYPE_ARRAY));
   gst_structure_take_value (param, "points", &moved);
   return TRUE;
 }
@@ -104,7 +109,7 @@ move_region (GstVideoRegionOfInterestMeta *meta, const HfMetaMove *move)
     for (const GList *link = meta->params; link; link = link->next) {
       g_autoptr (GstStructure) param = gst_structure_copy (link->data);
       if (!gst_structure_has_name (param, "landmarks") ||
-          move_landmarks (param, region.landmarks, move->geometry, image->unfold))
+          move_landmarks (param, &region, move->geometry, image->unfold))
         gst_video_region_of_interest_meta_add_param (moved, g_steal_pointer (&param));
     }
   }
@@ -156,6 +161,11 @@ move_meta (GstMeta *meta, const HfMetaMove *move, HfExecutor *executor)
       hf_warn_once (&executor->warnings, executor->element,
                     "Some analytics results, such as segmentation masks, cannot follow the picture "
                     "through this element. Use them before it, or make them after it.");
+  } else if (meta->info->api == hf_frame_mask_api_get_type ()) {
+    if (!hf_frame_mask_move (meta, move->to, move->geometry, move->origin_x, move->origin_y))
+      hf_warn_once (&executor->warnings, executor->element,
+                    "The frame's mask cannot follow a map, or a border other than constant. It "
+                    "counts as missing from here on.");
   } else if (meta->info->api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE) {
     if (!hf_overlays_move (((GstVideoOverlayCompositionMeta *) meta)->overlay, move->to,
                            move->geometry))

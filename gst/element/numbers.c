@@ -12,43 +12,65 @@ hf_number_from_value (const GValue *value)
   return g_value_transform (value, &number) ? g_value_get_double (&number) : NAN;
 }
 
+GArray *
+hf_doubles_from_value (const GValue *value)
+{
+  GArray *doubles = g_array_new (FALSE, FALSE, sizeof (double));
+  if (!value)
+    return doubles;
+
+  gboolean is_array = GST_VALUE_HOLDS_ARRAY (value), is_list = GST_VALUE_HOLDS_LIST (value);
+  guint count = is_array  ? gst_value_array_get_size (value)
+                : is_list ? gst_value_list_get_size (value)
+                          : 1;
+  g_array_set_size (doubles, count);
+  for (guint i = 0; i < count; i++)
+    g_array_index (doubles, double, i) =
+        is_array  ? hf_number_from_value (gst_value_array_get_value (value, i))
+        : is_list ? hf_number_from_value (gst_value_list_get_value (value, i))
+                  : NAN;
+  return doubles;
+}
+
 HfNumbers
 hf_numbers_from_value (const GValue *value)
 {
-  gboolean is_array = GST_VALUE_HOLDS_ARRAY (value);
-  if (!is_array && !GST_VALUE_HOLDS_LIST (value))
-    return (HfNumbers) { 1, { NAN } };
+  g_autoptr (GArray) doubles = hf_doubles_from_value (value);
+  HfNumbers self = { .count = (int) doubles->len };
 
-  HfNumbers self = { 0 };
-  self.count = is_array ? gst_value_array_get_size (value) : gst_value_list_get_size (value);
   for (int i = 0; i < MIN (self.count, HF_MAX_NUMBERS); i++)
-    self.values[i] = hf_number_from_value (is_array ? gst_value_array_get_value (value, i)
-                                                    : gst_value_list_get_value (value, i));
+    self.values[i] = g_array_index (doubles, double, i);
   return self;
+}
+
+void
+hf_doubles_to_value (const double *values, int count, GValue *value)
+{
+  for (int i = 0; i < count; i++) {
+    GValue number = G_VALUE_INIT;
+    g_value_init (&number, G_TYPE_DOUBLE);
+    g_value_set_double (&number, values[i]);
+    gst_value_array_append_and_take_value (value, &number);
+  }
 }
 
 void
 hf_numbers_to_value (const HfNumbers *self, GValue *value)
 {
-  for (int i = 0; i < MIN (self->count, HF_MAX_NUMBERS); i++) {
-    GValue number = G_VALUE_INIT;
-    g_value_init (&number, G_TYPE_DOUBLE);
-    g_value_set_double (&number, self->values[i]);
-    gst_value_array_append_and_take_value (value, &number);
-  }
+  hf_doubles_to_value (self->values, MIN (self->count, HF_MAX_NUMBERS), value);
 }
 
-gboolean
-hf_numbers_check (const HfNumbers *self, const char *name, int count, const char *meaning,
-                  GError **error)
+static gboolean
+check (const double *values, int given, const char *name, int count, const char *meaning,
+       GError **error)
 {
-  if (self->count != count) {
+  if (given != count) {
     g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS, "%s has %d numbers; it needs %d: %s.", name,
-                 self->count, count, meaning);
+                 given, count, meaning);
     return FALSE;
   }
   for (int i = 0; i < count; i++) {
-    if (!isfinite (self->values[i])) {
+    if (!isfinite (values[i])) {
       g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
                    "Entry %d of %s is not a finite number; it needs %d: %s.", i + 1, name, count,
                    meaning);
@@ -56,6 +78,20 @@ hf_numbers_check (const HfNumbers *self, const char *name, int count, const char
     }
   }
   return TRUE;
+}
+
+gboolean
+hf_numbers_check (const HfNumbers *self, const char *name, int count, const char *meaning,
+                  GError **error)
+{
+  return check (self->values, self->count, name, count, meaning, error);
+}
+
+gboolean
+hf_doubles_check (const GArray *doubles, const char *name, int count, const char *meaning,
+                  GError **error)
+{
+  return check ((const double *) doubles->data, (int) doubles->len, name, count, meaning, error);
 }
 
 gboolean

@@ -26,10 +26,18 @@ HfNumbers hf_numbers_from_value (const GValue *value);
 /* `value` holds an empty GstValueArray. */
 void hf_numbers_to_value (const HfNumbers *self, GValue *value);
 
+/* For a list of any length: an array of doubles, read likewise. NULL gives an empty one. */
+GArray *hf_doubles_from_value (const GValue *value);
+/* `value` holds an empty GstValueArray. */
+void hf_doubles_to_value (const double *values, int count, GValue *value);
+
 /* Each of these fails with an error that names the property `name`. */
 
 /* Exactly `count` finite numbers; `meaning` tells the user which, as in "x, y, width, height". */
 gboolean hf_numbers_check (const HfNumbers *self, const char *name, int count, const char *meaning,
+                           GError **error);
+/* The same for an array of doubles. */
+gboolean hf_doubles_check (const GArray *doubles, const char *name, int count, const char *meaning,
                            GError **error);
 /* Six or nine numbers; unset gives the identity. */
 gboolean hf_numbers_to_matrix (const HfNumbers *self, const char *name, HfMatrix *matrix,

@@ -81,6 +81,8 @@ hf_property_set (GObject *object, guint id, const GValue *value, GParamSpec *psp
   GST_OBJECT_LOCK (object);
   if (G_VALUE_HOLDS_DOUBLE (value))
     *(double *) field = g_value_get_double (value);
+  else if (G_VALUE_HOLDS_UINT64 (value))
+    *(guint64 *) field = g_value_get_uint64 (value);
   else if (G_VALUE_HOLDS_STRING (value))
     *(GQuark *) field = get_quark (value);
   else if (GST_VALUE_HOLDS_ARRAY (value))
@@ -101,6 +103,8 @@ hf_property_get (GObject *object, guint id, GValue *value, GParamSpec *pspec)
   GST_OBJECT_LOCK (object);
   if (G_VALUE_HOLDS_DOUBLE (value))
     g_value_set_double (value, *(const double *) field);
+  else if (G_VALUE_HOLDS_UINT64 (value))
+    g_value_set_uint64 (value, *(const guint64 *) field);
   else if (G_VALUE_HOLDS_STRING (value))
     g_value_set_string (value, g_quark_to_string (*(const GQuark *) field));
   else if (GST_VALUE_HOLDS_ARRAY (value))

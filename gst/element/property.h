@@ -28,8 +28,8 @@ hf_field_within (HfField outer, HfField inner)
   return (HfField) { outer.offset + inner.offset, inner.size };
 }
 
-/* The field is a double, int, guint, enum, GQuark (for a string; 0 is NULL) or HfNumbers. A
- * boolean, or an enum of the values 0 and 1, may also be a bool. */
+/* The field is a double, int, guint, guint64, enum, GQuark (for a string; 0 is NULL) or HfNumbers.
+ * A boolean, or an enum of the values 0 and 1, may also be a bool. */
 void hf_property_install (GObjectClass *klass, HfField field, GParamSpec *pspec);
 guint hf_property_id (HfField field);
 void hf_property_set (GObject *object, guint id, const GValue *value, GParamSpec *pspec);

@@ -41,18 +41,33 @@ hf_region_from_meta (GstVideoRegionOfInterestMeta *meta, int origin_x, int origi
   /* The meta's fields are unsigned, but detectors store boxes that begin off the frame in them. */
   HfRect rect = { (gint32) meta->x, (gint32) meta->y, (gint32) meta->w, (gint32) meta->h };
   const GstStructure *landmarks = gst_video_region_of_interest_meta_get_param (meta, "landmarks");
-  const GValue *points = landmarks ? gst_structure_get_value (landmarks, "points") : NULL;
-  HfRegion region = {
+
+  return (HfRegion) {
     .id = meta->id,
     .type = meta->roi_type,
     .rect = hf_rect_from_origin (rect, origin_x, origin_y),
     .has_landmarks = landmarks != NULL,
-    .landmarks = points ? hf_numbers_from_value (points) : (HfNumbers) { 0 },
+    .landmarks = landmarks ? gst_structure_get_value (landmarks, "points") : NULL,
+    .origin_x = origin_x,
+    .origin_y = origin_y,
   };
+}
 
-  for (int i = 0; i < HF_MAX_NUMBERS; i++)
-    region.landmarks.values[i] -= i % 2 ? origin_y : origin_x;
-  return region;
+GArray *
+hf_region_get_landmarks (const HfRegion *self)
+{
+  GArray *doubles = hf_doubles_from_value (self->landmarks);
+  for (guint i = 0; i < doubles->len; i++)
+    g_array_index (doubles, double, i) -= i % 2 ? self->origin_y : self->origin_x;
+  return doubles;
+}
+
+GstHfRegion
+hf_region_describe (const HfRegion *self)
+{
+  HfRect rect = self->rect;
+  return (GstHfRegion) { self->index, self->id,   g_quark_to_string (self->type), rect.x, rect.y,
+                         rect.width,  rect.height };
 }
 
 /* Detectors that attach region metas put it in the parameter "detection". */

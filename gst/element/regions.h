@@ -4,6 +4,7 @@
 
 #include "gst/device/executor.h"
 #include "gst/element/property.h"
+#include "gst/library/hipfilters.h"
 
 G_BEGIN_DECLS
 
@@ -22,8 +23,13 @@ typedef struct {
   GQuark type;
   HfRect rect; /* as given: it may be empty, or reach past the frame */
   bool has_landmarks;
-  HfNumbers landmarks; /* as given, right or wrong */
+  const GValue *landmarks; /* borrowed from the meta, right or wrong; it may be NULL */
+  int origin_x, origin_y;  /* of the visible picture, among the landmarks' pixels */
 } HfRegion;
+
+/* An array of doubles, counted as `rect` is. What is no number is NaN. */
+GArray *hf_region_get_landmarks (const HfRegion *self);
+GstHfRegion hf_region_describe (const HfRegion *self);
 
 /* Fills `regions`, an array of HfRegion. Any warning is posted on the executor's element. */
 void hf_regions_find (GArray *regions, GstBuffer *frame, const HfRegionChoice *choice,

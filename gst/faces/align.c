@@ -37,22 +37,22 @@ similarity (double a, double b, HfPoint from, HfPoint to)
 }
 
 static HfPoint
-mean (const HfPoint points[N_LANDMARKS])
+mean (const HfPoint *points, int count)
 {
   HfPoint sum = { 0, 0 };
-  for (int i = 0; i < N_LANDMARKS; i++) {
+  for (int i = 0; i < count; i++) {
     sum.x += points[i].x;
     sum.y += points[i].y;
   }
-  return (HfPoint) { sum.x / N_LANDMARKS, sum.y / N_LANDMARKS };
+  return (HfPoint) { sum.x / count, sum.y / count };
 }
 
 static HfMatrix
-fit_least_squares (const HfPoint from[N_LANDMARKS], const HfPoint to[N_LANDMARKS])
+fit_least_squares (const HfPoint *from, const HfPoint *to, int count)
 {
-  HfPoint from_mean = mean (from), to_mean = mean (to);
+  HfPoint from_mean = mean (from, count), to_mean = mean (to, count);
   double spread = 0, dot = 0, cross = 0;
-  for (int i = 0; i < N_LANDMARKS; i++) {
+  for (int i = 0; i < count; i++) {
     HfPoint p = { from[i].x - from_mean.x, from[i].y - from_mean.y };
     HfPoint q = { to[i].x - to_mean.x, to[i].y - to_mean.y };
     spread += p.x * p.x + p.y * p.y;
@@ -62,24 +62,68 @@ fit_least_squares (const HfPoint from[N_LANDMARKS], const HfPoint to[N_LANDMARKS
   return similarity (dot / spread, cross / spread, from_mean, to_mean);
 }
 
-static gboolean
-align_landmarks (const HfAlignment *self, const HfNumbers *numbers, HfMatrix *matrix,
-                 GError **error)
+static gpointer
+load_points (const GValue *values, GError **error)
 {
-  if (!hf_numbers_check (numbers, "landmarks' points", 2 * N_LANDMARKS,
-                         "x and y of the eyes, the nose and the mouth's corners", error))
+  g_autoptr (GArray) points = hf_doubles_from_value (&values[1]);
+
+  if (points->len == 0 ||
+      !hf_doubles_check (points, "template-points", (int) MAX (points->len + 1, 4) / 2 * 2,
+                         "x and y of two points or more, as shares of the size", error))
+    return NULL;
+  return g_steal_pointer (&points);
+}
+
+const HfFileLoaderFuncs hf_template_points_loader = { "template-points", load_points,
+                                                      (GDestroyNotify) g_array_unref, NULL };
+
+void
+hf_alignment_install (GObjectClass *klass, HfField field, HfTemplate default_value)
+{
+  static const GEnumValue values[] = {
+    { HF_TEMPLATE_NONE, "Go by the box alone", "none" },
+    { HF_TEMPLATE_ARCFACE_112, "ArcFace, as recognisers take it", "arcface-112" },
+    { HF_TEMPLATE_ARCFACE_128, "ArcFace with more room, as swappers take it", "arcface-128" },
+    { HF_TEMPLATE_FFHQ, "FFHQ, as restorers take it", "ffhq" },
+    { 0 },
+  };
+  GType type = default_value == HF_TEMPLATE_NONE ? hf_enum_type ("GstHfTemplate", values)
+                                                 : hf_enum_type ("GstHfFaceTemplate", values + 1);
+
+  hf_file_loader_install (
+      klass, 1,
+      hf_param_spec_numbers (
+          "template-points", "Template points",
+          "In place of the template: x and y of each landmark, as shares of the size"));
+  hf_property_install (klass, field,
+                       g_param_spec_enum ("template", "Template",
+                                          "With landmarks: where they come to lie", type,
+                                          default_value, HF_PARAM_MUTABLE));
+}
+
+gboolean
+hf_align_landmarks (const HfAlignment *self, const HfRegion *region, HfMatrix *matrix,
+                    GError **error)
+{
+  g_autoptr (GArray) landmarks = hf_region_get_landmarks (region);
+  int count = self->points ? (int) self->points->len / 2 : N_LANDMARKS;
+
+  if (!hf_doubles_check (landmarks, "landmarks' points", 2 * count,
+                         self->points ? "one for each of template-points"
+                                      : "x and y of the eyes, the nose and the mouth's corners",
+                         error))
     return FALSE;
 
-  HfPoint from[N_LANDMARKS], to[N_LANDMARKS];
-  for (int i = 0; i < N_LANDMARKS; i++) {
-    HfPoint share = templates[self->template][i];
-    from[i] = (HfPoint) { numbers->values[2 * i], numbers->values[2 * i + 1] };
-    to[i] = (HfPoint) { share.x * self->size, share.y * self->size };
-  }
-  *matrix = fit_least_squares (from, to);
+  const HfPoint *from = (const HfPoint *) landmarks->data,
+                *shares =
+                    self->points ? (const HfPoint *) self->points->data : templates[self->template];
+  g_autofree HfPoint *to = g_new (HfPoint, count);
+  for (int i = 0; i < count; i++)
+    to[i] = (HfPoint) { shares[i].x * self->width, shares[i].y * self->height };
+  *matrix = fit_least_squares (from, to, count);
 
-  double side = self->size / hypot (matrix->m[0], matrix->m[1]);
-  HfPoint center = mean (from);
+  double side = self->width / hypot (matrix->m[0], matrix->m[1]);
+  HfPoint center = mean (from, count);
   if (side >= 1 && side <= MAX_REACH && hypot (center.x, center.y) <= MAX_REACH)
     return TRUE;
   g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
@@ -89,29 +133,29 @@ align_landmarks (const HfAlignment *self, const HfNumbers *numbers, HfMatrix *ma
   return FALSE;
 }
 
-static gboolean
-align_box (const HfAlignment *self, HfRect box, HfMatrix *matrix, GError **error)
+gboolean
+hf_align_check_box (HfRect box, GError **error)
 {
-  int longer = MAX (box.width, box.height);
   if (hf_rect_is_empty (box)) {
     g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS, "its box is %dx%d, and has no area", box.width,
                  box.height);
     return FALSE;
   }
-  if (longer > MAX_REACH) {
+  if (MAX (box.width, box.height) > MAX_REACH) {
     g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS, "its box has a side over %d", MAX_REACH);
     return FALSE;
   }
-  HfPoint center = { box.x + (box.width - 1) / 2.0, box.y + (box.height - 1) / 2.0 };
-  double middle = (self->size - 1) / 2.0;
-  *matrix = similarity (self->size / (longer * (1 + 2 * self->margin)), 0, center,
-                        (HfPoint) { middle, middle });
   return TRUE;
 }
 
 gboolean
-hf_align (const HfAlignment *self, const HfRegion *region, HfMatrix *matrix, GError **error)
+hf_align_box (int size, double margin, HfRect box, HfMatrix *matrix, GError **error)
 {
-  return region->has_landmarks ? align_landmarks (self, &region->landmarks, matrix, error)
-                               : align_box (self, region->rect, matrix, error);
+  if (!hf_align_check_box (box, error))
+    return FALSE;
+  HfPoint center = { box.x + (box.width - 1) / 2.0, box.y + (box.height - 1) / 2.0 };
+  double middle = (size - 1) / 2.0;
+  *matrix = similarity (size / (MAX (box.width, box.height) * (1 + 2 * margin)), 0, center,
+                        (HfPoint) { middle, middle });
+  return TRUE;
 }

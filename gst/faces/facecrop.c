@@ -18,7 +18,9 @@
 #include "gst/memory/src-allocation.h"
 
 typedef struct {
-  HfAlignment alignment;
+  int size;
+  double margin;
+  HfTemplate template;
   HfRegionChoice choice;
   bool antialias;
 } Settings;
@@ -31,6 +33,7 @@ struct _GstHfFaceCrop {
   HfCut cut;
   HfSrcAllocation *frame_allocation, *crop_allocation;
   HfCutHistory *history;
+  HfFileLoader *loader;
 
   /* Under the object's lock. */
   Settings settings;
@@ -40,6 +43,7 @@ struct _GstHfFaceCrop {
   GstSegment segment;
   HfVideo frame_video, crop_video;
   GArray *regions; /* HfRegion, of the current frame */
+  gpointer template_points;
 };
 
 /* One frame's faces. */
@@ -47,6 +51,7 @@ typedef struct {
   int count;
   bool antialias;
   HfMatrix matrices[HF_MAX_CROPS];
+  GstHfRegion regions[HF_MAX_CROPS];
   GstBuffer *crops[HF_MAX_CROPS];
 } Faces;
 
@@ -78,19 +83,24 @@ find_faces (GstHfFaceCrop *self, const Settings *settings, GstBuffer *frame, Fac
 {
   GstElement *element = GST_ELEMENT (self);
   HfWarnings *warnings = &self->executor->warnings;
+  HfAlignment alignment = { settings->size, settings->size, settings->template,
+                            self->template_points };
 
   hf_regions_find (self->regions, frame, &settings->choice, self->executor);
   for (guint i = 0; i < self->regions->len; i++) {
     const HfRegion *region = &g_array_index (self->regions, HfRegion, i);
     g_autoptr (GError) fault = NULL;
     HfMatrix matrix;
-    if (!hf_align (&settings->alignment, region, &matrix, &fault)) {
+    if (!(region->has_landmarks
+              ? hf_align_landmarks (&alignment, region, &matrix, &fault)
+              : hf_align_box (settings->size, settings->margin, region->rect, &matrix, &fault))) {
       hf_warn_once (warnings, element, "Skipped region %d: %s", region->index, fault->message);
     } else if (faces->count == HF_MAX_CROPS) {
       hf_warn_once (warnings, element, "A frame has more than %d faces; only the first %d are cut",
                     HF_MAX_CROPS, HF_MAX_CROPS);
       return;
     } else {
+      faces->regions[faces->count] = hf_region_describe (region);
       faces->matrices[faces->count++] = matrix;
     }
   }
@@ -154,14 +164,16 @@ attach_faces_meta (GstHfFaceCrop *self, GstBuffer *frame, Faces *faces, int size
 }
 
 static GstFlowReturn
-push_crops (GstHfFaceCrop *self, const HfFacesMeta *cut, GstBuffer **crops, GstClockTime duration)
+push_crops (GstHfFaceCrop *self, const HfFacesMeta *cut, Faces *faces, GstClockTime duration)
 {
   for (int i = 0; i < cut->n_faces; i++) {
-    GstHfCropInfo info = { .serial = cut->serial, .index = i };
+    GstHfCropInfo info = {
+      .serial = cut->serial, .index = i, .count = cut->n_faces, .region = faces->regions[i]
+    };
     memcpy (info.matrix, cut->matrices[i].m, sizeof info.matrix);
-    gst_hf_crop_meta_attach (&info, crops[i]);
+    gst_hf_crop_meta_attach (&info, faces->crops[i]);
   }
-  return hf_crop_pad_push (self->crops, crops, cut->n_faces, cut->pts, duration);
+  return hf_crop_pad_push (self->crops, faces->crops, cut->n_faces, cut->pts, duration);
 }
 
 static void
@@ -179,8 +191,13 @@ gst_hf_face_crop_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 {
   GstHfFaceCrop *self = GST_HF_FACE_CROP (parent);
   g_autoptr (GstBuffer) frame = buffer;
+  g_autoptr (GError) error = NULL;
   if (!gst_pad_has_current_caps (pad))
     return GST_FLOW_NOT_NEGOTIATED;
+  if (!hf_file_loader_update (self->loader, &self->template_points, &error)) {
+    hf_post_error (GST_ELEMENT (self), error);
+    return GST_FLOW_ERROR;
+  }
 
   /* A branch that is behind gets no crops. The meta still lists the faces, so the mux warns. */
   hf_crop_pad_set_latency (self->crops, hf_cut_history_get_latency (self->history));
@@ -188,7 +205,7 @@ gst_hf_face_crop_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
 
   hf_run_controllers (parent, &self->segment, frame);
   Settings settings = get_settings (self);
-  int size = settings.alignment.size;
+  int size = settings.size;
   if (gst_pad_check_reconfigure (self->src))
     hf_src_allocation_reset (self->frame_allocation);
   if (!behind &&
@@ -209,7 +226,7 @@ gst_hf_face_crop_chain (GstPad *pad, GstObject *parent, GstBuffer *buffer)
   frame = gst_buffer_make_writable (frame);
   const HfFacesMeta *cut = attach_faces_meta (self, frame, &faces, size);
   GstFlowReturn crops_flow =
-      behind ? GST_FLOW_OK : push_crops (self, cut, faces.crops, GST_BUFFER_DURATION (frame));
+      behind ? GST_FLOW_OK : push_crops (self, cut, &faces, GST_BUFFER_DURATION (frame));
   if (crops_flow <= GST_FLOW_NOT_NEGOTIATED)
     return crops_flow;
   flow = gst_pad_push (self->src, g_steal_pointer (&frame));
@@ -230,7 +247,7 @@ set_caps (GstHfFaceCrop *self, GstEvent *event)
   }
   hf_src_allocation_reset (self->frame_allocation);
   if (!hf_crop_pad_is_behind (self->crops))
-    return negotiate_crops (self, get_settings (self).alignment.size);
+    return negotiate_crops (self, get_settings (self).size);
   gst_pad_mark_reconfigure (GST_PAD (self->crops));
   return TRUE;
 }
@@ -306,6 +323,8 @@ gst_hf_face_crop_change_state (GstElement *element, GstStateChange transition)
 
   if (transition == GST_STATE_CHANGE_READY_TO_PAUSED && !hf_executor_start (self->executor))
     return GST_STATE_CHANGE_FAILURE;
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED)
+    hf_file_loader_start (self->loader);
   GstStateChangeReturn result =
       GST_ELEMENT_CLASS (gst_hf_face_crop_parent_class)->change_state (element, transition);
   /* An appsink in the branch needs something to preroll on, and the frames may be blocked by now.
@@ -319,6 +338,8 @@ gst_hf_face_crop_change_state (GstElement *element, GstStateChange transition)
     hf_src_allocation_reset (self->frame_allocation);
     hf_src_allocation_reset (self->crop_allocation);
     hf_cut_clear (&self->cut);
+    hf_file_loader_stop (self->loader);
+    g_clear_pointer (&self->template_points, g_array_unref);
     hf_executor_stop (self->executor);
   }
   return result;
@@ -370,29 +391,19 @@ gst_hf_face_crop_finalize (GObject *object)
 static void
 install_properties (GObjectClass *klass)
 {
-  static const GEnumValue templates[] = {
-    { HF_TEMPLATE_ARCFACE_112, "ArcFace, as recognisers take it", "arcface-112" },
-    { HF_TEMPLATE_ARCFACE_128, "ArcFace with more room, as swappers take it", "arcface-128" },
-    { HF_TEMPLATE_FFHQ, "FFHQ, as restorers take it", "ffhq" },
-    { 0 },
-  };
-
-  hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.alignment.size),
+  hf_alignment_install (klass, HF_FIELD (GstHfFaceCrop, settings.template),
+                        HF_TEMPLATE_ARCFACE_128);
+  hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.size),
                        g_param_spec_int ("size", "Size", "The side of a crop, in pixels", 1,
                                          HF_MAX_SIZE, 256, HF_PARAM_CONTROLLABLE));
   hf_region_choice_install (klass, HF_FIELD (GstHfFaceCrop, settings.choice), "face");
   hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.antialias),
                        hf_param_spec_antialias ());
-  hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.alignment.margin),
+  hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.margin),
                        g_param_spec_double ("margin", "Margin",
                                             "Without landmarks: the share of the box's longer side "
                                             "that is added at each edge",
                                             -0.45, 10, 0.25, HF_PARAM_CONTROLLABLE));
-  hf_property_install (klass, HF_FIELD (GstHfFaceCrop, settings.alignment.template),
-                       g_param_spec_enum ("template", "Template",
-                                          "With landmarks: where they come to lie in the crop",
-                                          g_enum_register_static ("GstHfFaceTemplate", templates),
-                                          HF_TEMPLATE_ARCFACE_128, HF_PARAM_MUTABLE));
 }
 
 static void
@@ -423,6 +434,7 @@ static void
 gst_hf_face_crop_init (GstHfFaceCrop *self)
 {
   self->executor = hf_executor_new (GST_ELEMENT (self));
+  self->loader = hf_file_loader_new (GST_ELEMENT (self), &hf_template_points_loader);
   self->history = hf_cut_history_new ();
   self->regions = g_array_new (FALSE, FALSE, sizeof (HfRegion));
   gst_segment_init (&self->segment, GST_FORMAT_UNDEFINED);

@@ -43,6 +43,31 @@ hf_alpha_mode_install (GObjectClass *klass, HfField field)
 }
 
 void
+hf_scale_method_install (GObjectClass *klass, HfField method, HfField antialias)
+{
+  static const GEnumValue methods[] = {
+    { HF_SCALE_NEAREST, "Nearest neighbour", "nearest-neighbour" },
+    { HF_SCALE_NEAREST, "Nearest neighbour", "nearest" },
+    { HF_SCALE_BILINEAR, "Bilinear", "bilinear" },
+    { HF_SCALE_AREA, "Mean of the area that a pixel covers", "area" },
+    { HF_SCALE_BICUBIC, "Bicubic (Keys)", "bicubic" },
+    { HF_SCALE_BICUBIC, "Bicubic (Keys)", "catrom" },
+    { HF_SCALE_MITCHELL, "Mitchell-Netravali", "mitchell" },
+    { HF_SCALE_LANCZOS, "Lanczos with three lobes", "lanczos" },
+    { 0 },
+  };
+
+  hf_property_install (klass, method,
+                       g_param_spec_enum ("method", "Method", "How pixels are interpolated",
+                                          hf_enum_type ("GstHfScaleMethod", methods),
+                                          HF_SCALE_BILINEAR, HF_PARAM_MUTABLE));
+  hf_property_install (klass, antialias,
+                       g_param_spec_boolean ("antialias", "Antialias",
+                                             "Widen the filter by the ratio when shrinking", TRUE,
+                                             HF_PARAM_MUTABLE));
+}
+
+void
 hf_resample_install_properties (GObjectClass *klass, HfField params)
 {
   static const GEnumValue methods[] = {

@@ -194,17 +194,6 @@ gst_hf_scale_get_geometry (GstHfBaseTransform *base, gconstpointer snapshot, HfG
 static void
 install_properties (GObjectClass *klass)
 {
-  static const GEnumValue methods[] = {
-    { HF_SCALE_NEAREST, "Nearest neighbour", "nearest-neighbour" },
-    { HF_SCALE_NEAREST, "Nearest neighbour", "nearest" },
-    { HF_SCALE_BILINEAR, "Bilinear", "bilinear" },
-    { HF_SCALE_AREA, "Mean of the area that a pixel covers", "area" },
-    { HF_SCALE_BICUBIC, "Bicubic, shaped by cubic-a", "bicubic" },
-    { HF_SCALE_BICUBIC, "Bicubic, shaped by cubic-a", "catrom" },
-    { HF_SCALE_MITCHELL, "Mitchell-Netravali", "mitchell" },
-    { HF_SCALE_LANCZOS, "Lanczos with three lobes", "lanczos" },
-    { 0 },
-  };
   static const GEnumValue dithers[] = {
     { FALSE, "To the nearest", "none" },
     { TRUE, "In an ordered pattern that hides banding", "bayer" },
@@ -217,14 +206,8 @@ install_properties (GObjectClass *klass)
     { 0 },
   };
 
-  hf_property_install (klass, HF_FIELD (GstHfScale, settings.params.method),
-                       g_param_spec_enum ("method", "Method", "How pixels are interpolated",
-                                          g_enum_register_static ("GstHfScaleMethod", methods),
-                                          HF_SCALE_BILINEAR, HF_PARAM_MUTABLE));
-  hf_property_install (klass, HF_FIELD (GstHfScale, settings.params.antialias),
-                       g_param_spec_boolean ("antialias", "Antialias",
-                                             "Widen the filter by the ratio when shrinking", TRUE,
-                                             HF_PARAM_MUTABLE));
+  hf_scale_method_install (klass, HF_FIELD (GstHfScale, settings.params.method),
+                           HF_FIELD (GstHfScale, settings.params.antialias));
   hf_property_install (klass, HF_FIELD (GstHfScale, settings.params.cubic_a),
                        g_param_spec_double ("cubic-a", "Cubic a",
                                             "Sharpness of bicubic; -0.75 is OpenCV's and PyTorch's",

@@ -11,6 +11,7 @@ typedef struct {
 static struct {
   gboolean (*gst_cuda_load_library) (void);
   GstObject *(*gst_cuda_context_new) (guint id);
+  GstObject *(*gst_cuda_context_new_wrapped) (gpointer handle, int id);
   gpointer (*gst_cuda_context_get_handle) (GstObject *context);
   GstBufferPool *(*gst_cuda_buffer_pool_new) (GstObject *context);
   GstMiniObject *(*gst_cuda_memory_get_stream) (GstMemory *memory);
@@ -21,6 +22,7 @@ extern HfMemoryType hf_cuda_memory;
 static const HfSymbol symbols[] = {
   HF_SYMBOL (cuda, gst_cuda_load_library),
   HF_SYMBOL (cuda, gst_cuda_context_new),
+  HF_OPTIONAL_SYMBOL (cuda, gst_cuda_context_new_wrapped),
   HF_SYMBOL (cuda, gst_cuda_context_get_handle),
   { "gst_context_new_cuda_context", &hf_cuda_memory.wrap_context, false },
   HF_SYMBOL (cuda, gst_cuda_buffer_pool_new),
@@ -69,6 +71,30 @@ cuda_create_context (const HfDevice *device)
   return cuda.gst_cuda_context_new (hf_device_get_id (device));
 }
 
+/* It is kept for good, with its device: some versions of GStreamer would destroy the handle with
+ * it. */
+static GstObject *
+cuda_ref_common_context (HfDevice *device)
+{
+  static GHashTable *contexts;
+  G_LOCK_DEFINE_STATIC (contexts);
+
+  if (hf_device_get_vendor (device) != HF_VENDOR_NVIDIA || !cuda.gst_cuda_context_new_wrapped ||
+      !cuda.gst_cuda_load_library ())
+    return NULL;
+  G_LOCK (contexts);
+  if (!contexts)
+    contexts = g_hash_table_new (NULL, NULL);
+  GstObject *context = g_hash_table_lookup (contexts, device);
+  if (!context && (context = cuda.gst_cuda_context_new_wrapped (hf_device_get_context (device),
+                                                                hf_device_get_id (device)))) {
+    GST_OBJECT_FLAG_SET (context, GST_OBJECT_FLAG_MAY_BE_LEAKED);
+    g_hash_table_insert (contexts, hf_device_ref (device), context);
+  }
+  G_UNLOCK (contexts);
+  return context ? gst_object_ref (context) : NULL;
+}
+
 HfMemoryType hf_cuda_memory = {
   .caps_feature = "memory:CUDAMemory",
   .library = &library,
@@ -81,4 +107,5 @@ HfMemoryType hf_cuda_memory = {
   .context_type = "gst.cuda.context",
   .context_field = "gst.cuda.context",
   .create_context = cuda_create_context,
+  .ref_common_context = cuda_ref_common_context,
 };

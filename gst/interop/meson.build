@@ -6,4 +6,5 @@ plugin_sources += files(
   'library.c',
   'memory-types.c',
   'mirrored.c',
+  'tensor-meta.c',
 )

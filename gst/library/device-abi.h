@@ -22,6 +22,8 @@ typedef struct {
   /* For a buffer of one memory. The planes are good for work queued on `stream` from now on. */
   gboolean (*borrow) (GstBuffer *buffer, const GstCaps *caps, GstMapFlags flags, gpointer stream,
                       HfDevicePlanes *planes, GError **error);
+  /* The same for reading a whole memory; NULL on an error. */
+  guint8 *(*borrow_bytes) (GstMemory *memory, gpointer stream, GError **error);
   /* Orders every later use of the memory behind what `stream` holds now. */
   gboolean (*give_back) (GstMemory *memory, GstMapFlags flags, gpointer stream, GError **error);
   /* The GPU's number, and its CUcontext on NVIDIA or NULL on AMD. */

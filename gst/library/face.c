@@ -82,11 +82,43 @@ gst_hf_crop_get_index (GstBuffer *crop)
 }
 
 /**
+ * gst_hf_crop_get_count:
+ * @crop: a buffer from the `crops` pad of hipfacecrop
+ *
+ * Returns: how many crops its frame has; 0 if it is no crop or has lost its metas
+ */
+int
+gst_hf_crop_get_count (GstBuffer *crop)
+{
+  g_return_val_if_fail (GST_IS_BUFFER (crop), 0);
+
+  const GstHfCropInfo *origin = gst_hf_crop_meta_find (crop);
+  return origin ? origin->count : 0;
+}
+
+/**
+ * gst_hf_crop_get_region:
+ * @crop: a buffer from the `crops` pad of hipfacecrop
+ * @region: (out caller-allocates): the region that it was cut for
+ *
+ * Returns: %FALSE if it is no crop or has lost its metas
+ */
+gboolean
+gst_hf_crop_get_region (GstBuffer *crop, GstHfRegion *region)
+{
+  g_return_val_if_fail (GST_IS_BUFFER (crop) && region, FALSE);
+
+  const GstHfCropInfo *origin = gst_hf_crop_meta_find (crop);
+  *region = origin ? origin->region : (GstHfRegion) { 0 };
+  return origin != NULL;
+}
+
+/**
  * gst_hf_region_set_landmarks:
  * @region: a region of a writable buffer
  * @values: (array length=n_values): x and y, in the frame's pixels, of the eyes, the nose and the
  *     corners of the mouth, the one on the left of the picture first
- * @n_values: 10
+ * @n_values: 10, or as many as the `template-points` that will align it
  *
  * Gives the region the parameter `landmarks`, by which hipfacecrop aligns its crop.
  */

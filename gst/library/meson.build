@@ -1,5 +1,6 @@
 library_name = 'gstreamer-hipfilters-1.0'
-library_sources = files('device-frame.c', 'face.c', 'layer.c')
+library_sources = files('answers.c', 'batch.c', 'device-frame.c', 'face.c', 'layer.c', 'tensor.c')
+cc.has_header('dlpack/dlpack.h', required: true)
 library_deps = [
   dependency('gstreamer-1.0', version: '>= 1.22'),
   dependency('gstreamer-video-1.0', version: '>= 1.22'),
@@ -21,7 +22,7 @@ import('pkgconfig').generate(
   library_lib,
   name: library_name,
   filebase: library_name,
-  description: 'Layers, landmarks and device frames for the hipfilters GStreamer plugin',
+  description: 'Layers, batches and device frames for the hipfilters GStreamer plugin',
   requires: ['gstreamer-1.0', 'gstreamer-video-1.0'],
   subdirs: library_name,
 )
@@ -51,4 +52,12 @@ if dependency('gobject-introspection-1.0', required: introspection).found()
     extra_args: ['--quiet'],
     install: true,
   )
+
+  python_path = meson.current_source_dir() / 'python'
+  import('python').find_installation('python3').install_sources(
+    'python/gi/overrides/GstHf.py',
+    subdir: 'gi/overrides',
+    pure: true,
+  )
+  meson.add_devenv({'PYTHONPATH': python_path}, method: 'prepend')
 endif

@@ -29,6 +29,7 @@ struct _GstHfLayer {
   int sizing_policy; /* HfSizingPolicy */
   double crop_left, crop_right, crop_top, crop_bottom;
   gboolean premultiplied, antialias;
+  gboolean is_background; /* it fills the frame, behind the frame's mask */
   double alpha, feather;
   gboolean has_region;
   GstVideoRectangle region;
@@ -51,7 +52,8 @@ GType gst_hf_layer_meta_api_get_type (void);
 /* On a crop. */
 typedef struct {
   guint64 serial; /* of the cut: one number for each frame, growing */
-  int index;
+  int index, count;
+  GstHfRegion region;
   double matrix[6];
 } GstHfCropInfo;
 

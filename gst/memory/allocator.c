@@ -144,6 +144,14 @@ abi_borrow (GstBuffer *buffer, const GstCaps *caps, GstMapFlags flags, gpointer 
   return data != NULL;
 }
 
+static guint8 *
+abi_borrow_bytes (GstMemory *memory, gpointer handle, GError **error)
+{
+  g_autoptr (HfStream) stream = hf_stream_wrap (device_of (memory), handle);
+  uint8_t *data = hf_mirror_acquire (mirror_of (memory), GST_MAP_READ, stream, error);
+  return data ? data + memory->offset : NULL;
+}
+
 /* An event for all that `stream` holds. The application may destroy its stream, and HIP would then
  * read freed memory in each wait for an event of it, so the event is of a stream of ours. */
 static HfEvent *
@@ -201,7 +209,7 @@ gst_hf_allocator_class_init (GstHfAllocatorClass *klass)
 static void
 gst_hf_allocator_init (GstHfAllocator *self)
 {
-  static const HfDeviceAbi abi = { abi_borrow, abi_give_back, abi_locate };
+  static const HfDeviceAbi abi = { abi_borrow, abi_borrow_bytes, abi_give_back, abi_locate };
   GstAllocator *allocator = GST_ALLOCATOR (self);
 
   allocator->mem_type = "HfMemory";

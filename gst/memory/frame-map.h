@@ -48,6 +48,8 @@ struct HfMemoryType {
   const char *context_type, *context_field;
   /* On the GPU that `device` is on; NULL if there can be none. */
   GstObject *(*create_context) (const HfDevice *device);
+  /* One for `device` itself, which other libraries share; NULL if there can be none. */
+  GstObject *(*ref_common_context) (HfDevice *device);
   GstContext *(*wrap_context) (GstObject *context);
 
   /* For memory whose every use is ordered by a stream. `ref_stream` gives one for new memory. */

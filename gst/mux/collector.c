@@ -1,10 +1,14 @@
 #include "gst/mux/collector.h"
 
+#include "common/layer.h"
+#include "gst/element/frame-mask.h"
 #include "gst/mux/layer-input.h"
 #include "gst/mux/pairing.h"
 #include "gst/mux/picks.h"
 
 #define LONG_WAIT (2 * G_TIME_SPAN_SECOND)
+/* So long after its end, a mask no longer says where the subject is. */
+#define MASK_LIFE ((GstClockTimeDiff) (100 * GST_MSECOND))
 
 /* A side pad, and how far its stream has been taken. */
 typedef struct {
@@ -258,11 +262,20 @@ find_partner (const HfCollector *self, const GstHfSidePad *pad)
 {
   for (guint i = 0; i < self->inputs->len; i++) {
     const GstHfSidePad *other = input_at (self, i)->pad;
-    if (other->is_mask != pad->is_mask && other->for_crops == pad->for_crops &&
-        other->number == pad->number)
+    if (!other->is_frame_mask && other->is_mask != pad->is_mask &&
+        other->for_crops == pad->for_crops && other->number == pad->number)
       return input_at (self, i);
   }
   return NULL;
+}
+
+static bool
+is_background (GstHfSidePad *pad)
+{
+  GST_OBJECT_LOCK (pad);
+  bool result = pad->placement.is_background;
+  GST_OBJECT_UNLOCK (pad);
+  return result;
 }
 
 static void
@@ -278,6 +291,30 @@ pick_layer (HfCollector *self, Input *layers, Input *masks)
               name_of (layers), name_of (masks));
   else if (picture)
     hf_picks_add (self->picks, layers->pad, picture, mask, 0);
+  else if (is_background (layers->pad))
+    complain (self,
+              "A frame keeps its own background, since %s has no picture for it. Make that a "
+              "still, or have it last as long as the frames",
+              name_of (layers));
+}
+
+/* A mask that is missing is attached too, so that those who read it hide more. */
+static void
+attach_frame_mask (HfCollector *self, Input *masks, GstBuffer *frame)
+{
+  HfInterval time = self->timing->time;
+  const HfItem *item = hf_layer_input_get (&masks->layer, masks->pad, time);
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (GST_AGGREGATOR_SRC_PAD (self->mux));
+  HfRect whole = { 0 };
+  HfFrameMask mask = { 0 };
+
+  if (caps && item && (item->still || time.start - item->time.end < MASK_LIFE) &&
+      hf_video_from_caps (&mask.video, item->picture.caps, NULL)) {
+    hf_caps_get_size (caps, &whole.width, &whole.height);
+    mask.picture = item->picture.buffer;
+    mask.matrix = hf_layer_place (mask.video.format.width, mask.video.format.height, whole);
+  }
+  hf_frame_mask_attach (&mask, frame);
 }
 
 #define FACES_LEFT "Faces were left as they were. "
@@ -351,7 +388,9 @@ pick_all (HfCollector *self, GstBuffer *frame)
 
   for (guint i = 0; i < self->inputs->len; i++) {
     Input *input = input_at (self, i), *partner = find_partner (self, input->pad);
-    if (!input->pad->is_mask)
+    if (input->pad->is_frame_mask)
+      attach_frame_mask (self, input, frame);
+    else if (!input->pad->is_mask)
       (input->pad->for_crops ? pick_faces : pick_layer) (self, input, partner);
     else if (!partner && input->pad->n_received > 0)
       complain (

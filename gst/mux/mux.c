@@ -423,6 +423,7 @@ add_templates (GstElementClass *klass)
   add_template (klass, "src", GST_PAD_ALWAYS, frames, GST_TYPE_AGGREGATOR_PAD);
   add_template (klass, "layer_%u", GST_PAD_REQUEST, pictures, gst_hf_layer_pad_get_type ());
   add_template (klass, "mask_%u", GST_PAD_REQUEST, masks, gst_hf_side_pad_get_type ());
+  add_template (klass, "frame_mask", GST_PAD_REQUEST, masks, gst_hf_side_pad_get_type ());
   add_template (klass, "crops", GST_PAD_REQUEST, pictures, gst_hf_crops_pad_get_type ());
   add_template (klass, "crop_masks", GST_PAD_REQUEST, masks, gst_hf_side_pad_get_type ());
 }

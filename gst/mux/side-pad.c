@@ -303,6 +303,7 @@ hf_side_pad_new (GstAggregator *mux, HfMuxLock *lock, GstPadTemplate *template, 
   self->name = g_quark_from_string (name);
   self->for_crops = g_str_has_prefix (name, "crop");
   self->is_mask = type == gst_hf_side_pad_get_type ();
+  self->is_frame_mask = g_str_equal (name, "frame_mask");
   self->number = self->zorder = number;
 
   GstPad *pad = GST_PAD (self);
@@ -352,6 +353,7 @@ static void
 gst_hf_layer_pad_class_init (GstHfLayerPadClass *klass)
 {
   hf_placement_install (G_OBJECT_CLASS (klass), HF_FIELD (GstHfSidePad, placement), 0);
+  hf_placement_install_background (G_OBJECT_CLASS (klass), HF_FIELD (GstHfSidePad, placement));
 }
 
 static void

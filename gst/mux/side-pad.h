@@ -32,7 +32,7 @@ typedef struct {
   HfMuxLock *lock;
   GQuark name;
   gboolean for_crops; /* crops or crop_masks */
-  gboolean is_mask;
+  gboolean is_mask, is_frame_mask;
   guint number;
 
   /* For the thread that feeds the pad. */

@@ -9,10 +9,12 @@ kernel_names = [
   'filter-general',
   'filter-short',
   'filter-tiled',
+  'mask',
   'paste',
   'paste-rgb',
   'recolor',
   'resample',
+  'tensor',
   'transpose',
 ]
 # These use instructions that only NVIDIA has, from compute capability 8.0.

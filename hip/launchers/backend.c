@@ -75,6 +75,14 @@ launch_jobs (HfBackend *backend, const HfPass *pass, int first, GError **error)
       return hf_gpu_paste (backend, jobs, error) ? 1 : 0;
     case HF_PASS_CUT:
       return hf_gpu_cut (backend, jobs, error) ? 1 : 0;
+    case HF_PASS_TENSOR:
+      return hf_gpu_tensor (backend, jobs, error) ? 1 : 0;
+    case HF_PASS_UNTENSOR:
+      return hf_gpu_untensor (backend, jobs, error) ? 1 : 0;
+    case HF_PASS_COVER:
+      return hf_gpu_cover (backend, jobs, error) ? 1 : 0;
+    case HF_PASS_MASK:
+      return hf_gpu_mask (backend, jobs, n_planes, error) ? n_planes : 0;
   }
   g_return_val_if_reached (0);
 }

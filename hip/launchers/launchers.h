@@ -4,6 +4,8 @@
 #include "common/filter.h"
 #include "common/pixel/convert.h"
 #include "common/pixel/layer.h"
+#include "common/pixel/mask-jobs.h"
+#include "common/pixel/tensor-jobs.h"
 #include "common/resample.h"
 #include "hip/kernels/gather.h"
 #include "hip/launch.h"
@@ -26,6 +28,11 @@ gboolean hf_gpu_try_transpose (HfBackend *backend, const HfResampleJob *jobs, in
                                bool *taken, GError **error);
 gboolean hf_gpu_paste (HfBackend *backend, const HfPasteJob *job, GError **error);
 gboolean hf_gpu_cut (HfBackend *backend, const HfCutJob *job, GError **error);
+gboolean hf_gpu_tensor (HfBackend *backend, const HfTensorJob *job, GError **error);
+gboolean hf_gpu_untensor (HfBackend *backend, const HfUntensorJob *job, GError **error);
+gboolean hf_gpu_cover (HfBackend *backend, const HfCoverJob *job, GError **error);
+gboolean hf_gpu_mask (HfBackend *backend, const HfMaskJob *jobs, int n_jobs, GError **error);
+
 /* Runs the first two of `passes` as one if a kernel can, and sets `fused` to whether it did. */
 gboolean hf_gpu_try_fusion (HfBackend *backend, const HfPass *passes, bool *fused, GError **error);
 
@@ -43,6 +50,9 @@ void hf_stack_add (HfStack *stack, HfLaunch *launch, int index, int across, int 
 
 /* The same for a kernel of gather.h. */
 void hf_gather_add (HfStack *stack, HfLaunch *launch, int index, const HfPlane *dst);
+/* For a kernel of rows.h, whose threads take `rows` pixels each. */
+HfLaunch hf_rows_launch (const HfModule *module, const char *kernel, int width, int height,
+                         int rows, int n_layers);
 
 /* The map as the tiles of kernels/resample.h, followed by their residuals. */
 GBytes *hf_map_pack (const HfPositions *map, GError **error);

@@ -1,4 +1,5 @@
 /* Laying planes out over the blocks of a launch. */
+#include "hip/kernels/rows.h"
 #include "hip/launchers/launchers.h"
 
 enum {
@@ -30,4 +31,15 @@ hf_gather_add (HfStack *stack, HfLaunch *launch, int index, const HfPlane *dst)
     launch->shared_bytes = HF_GATHER_SHARED_BYTES;
   hf_stack_add (stack, launch, index, hf_ceil_div (dst->width, HF_GATHER_TILE),
                 hf_ceil_div (dst->height, HF_GATHER_TILE));
+}
+
+HfLaunch
+hf_rows_launch (const HfModule *module, const char *kernel, int width, int height, int rows,
+                int n_layers)
+{
+  return (HfLaunch) { module,
+                      kernel,
+                      { hf_ceil_div (width, HF_ROWS_TILE_WIDTH),
+                        hf_ceil_div (height, HF_ROWS_AT_ONCE * rows), n_layers },
+                      .threads = HF_ROWS_THREADS };
 }

@@ -301,7 +301,7 @@ draw_blur_params (Case *self, const HfFormat *format, bool is_short)
              params->border, params->border_color, params->weight_by_alpha);
 
   for (int i = 0; i < self->n_parts; i++) {
-    HfRect rect = self->regions[i] = case_draw_rect (self, format);
+    HfRect rect = self->shapes[i].box = case_draw_rect (self, format);
     case_note (self, "region %dx%d at %d,%d", rect.width, rect.height, rect.x, rect.y);
   }
 }
@@ -322,11 +322,23 @@ draw_blur (Case *self)
   draw_blur_params (self, &format, is_short);
 }
 
+static void
+fill_in_shapes (const Case *self, const HfImage *images, HfShape *shapes)
+{
+  for (int i = 0; i < self->n_parts; i++) {
+    shapes[i] = self->shapes[i];
+    shapes[i].mask = images[self->pictures->len - 1].planes[0];
+  }
+}
+
 static gboolean
 run_blur (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
 {
   g_autoptr (HfBlur) plan = hf_blur_new (&self->blur, &images[0].format);
-  hf_blur_add_passes (plan, passes, &images[0], &images[1], self->regions, self->n_parts);
+  HfShape shapes[MAX_PARTS];
+
+  fill_in_shapes (self, images, shapes);
+  hf_blur_add_passes (plan, passes, &images[0], &images[1], shapes, self->n_parts);
   return hf_passes_run (passes, error);
 }
 
@@ -343,9 +355,72 @@ static gboolean
 run_blur_inside (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
 {
   g_autoptr (HfBlur) plan = hf_blur_new (&self->blur, &images[0].format);
-  hf_blur_add_passes_inside (plan, passes, &images[0], self->regions, self->n_parts);
+  HfShape shapes[MAX_PARTS];
+
+  fill_in_shapes (self, images, shapes);
+  hf_blur_add_passes_inside (plan, passes, &images[0], shapes, self->n_parts);
   return hf_passes_run (passes, error);
 }
 
 const Operation blur_operation = { "blur", draw_blur, run_blur };
 const Operation blur_inside_operation = { "blur-inside", draw_blur_inside, run_blur_inside };
+
+static void
+draw_polygon (Case *self, HfShape *shape)
+{
+  HfRect box = shape->box;
+
+  shape->points = self->points;
+  shape->n_points = roll (self->dice, 3, MAX_POINTS);
+  shape->margin = one_in (self->dice, 2) ? 0 : roll_real (self->dice, 0, 5);
+  for (int i = 0; i < shape->n_points; i++)
+    self->points[i] = (HfPoint) { box.x + roll_real (self->dice, 0, 1) * (box.width - 1),
+                                  box.y + roll (self->dice, 0, box.height - 1) };
+}
+
+/* The first shape may be a polygon or a mask. */
+static void
+draw_shapes (Case *self, const HfFormat *format)
+{
+  GRand *dice = self->dice;
+
+  self->n_parts = roll (dice, 1, 3);
+  draw_blur_params (self, format, false);
+  for (int i = 0; i < self->n_parts; i++) {
+    HfShape *shape = &self->shapes[i];
+    shape->kind = roll (dice, 0, i == 0 ? HF_SHAPE_MASK : HF_SHAPE_ELLIPSE);
+    shape->feather = shape->kind == HF_SHAPE_MASK || one_in (dice, 2) ? 0 : roll_real (dice, 0, 9);
+    if (shape->kind == HF_SHAPE_POLYGON)
+      draw_polygon (self, shape);
+    case_note (self, "shape %d, feather %.9g", shape->kind, shape->feather);
+  }
+  if (self->shapes->kind != HF_SHAPE_MASK)
+    return;
+
+  int width = roll (dice, 1, 60), height = roll (dice, 1, 60);
+  HfFormat mask = hf_format_make (one_in (dice, 4) ? "GRAY16_LE" : "GRAY8", width, height);
+  case_add_picture (self, "mask", &mask);
+  self->shapes->to_mask = case_draw_matrix (self, format, &mask, one_in (dice, 4));
+  self->shapes->covers_unknown = one_in (dice, 2);
+  case_note_matrix (self, self->shapes->to_mask);
+}
+
+static void
+draw_shaped (Case *self)
+{
+  HfFormat format = case_draw_format (self);
+  case_add_picture (self, "source", &format);
+  case_add_picture (self, "output", &format);
+  draw_shapes (self, &format);
+}
+
+static void
+draw_shaped_inside (Case *self)
+{
+  HfFormat format = case_draw_format (self);
+  case_add_picture (self, "frame", &format);
+  draw_shapes (self, &format);
+}
+
+const Operation shaped_operation = { "shaped", draw_shaped, run_blur };
+const Operation shaped_inside_operation = { "shaped-inside", draw_shaped_inside, run_blur_inside };

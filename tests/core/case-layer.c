@@ -190,6 +190,8 @@ draw_mix (Case *self)
   for (int i = 0; i < self->n_parts; i++) {
     draw_layer (self, &frame, false, &self->layers[i]);
     draw_input (self, &frame, &self->layers[i]);
+    self->shapes[i] = (HfShape) { HF_SHAPE_ELLIPSE, case_draw_rect (self, &frame), .feather = 2 };
+    self->layers[i].subject = one_in (self->dice, 6) ? &self->shapes[i] : NULL;
   }
 }
 

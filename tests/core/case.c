@@ -26,10 +26,11 @@ void
 case_add_tests (const char *group, OperationTest test, gconstpointer data)
 {
   static const Operation *const operations[] = {
-    &scale_operation,     &convert_operation, &subsampling_operation, &weighted_operation,
-    &lopsided_operation,  &blur_operation,    &blur_inside_operation, &warp_operation,
-    &framing_operation,   &light_operation,   &turn_operation,        &remap_operation,
-    &composite_operation, &cut_operation,     &antialias_operation,   &mix_operation,
+    &scale_operation,     &convert_operation,       &subsampling_operation, &weighted_operation,
+    &lopsided_operation,  &blur_operation,          &blur_inside_operation, &warp_operation,
+    &framing_operation,   &light_operation,         &turn_operation,        &remap_operation,
+    &composite_operation, &cut_operation,           &antialias_operation,   &mix_operation,
+    &shaped_operation,    &shaped_inside_operation, &tensor_operation,      &untensor_operation,
   };
   /* Kept for good: GLib would not free the data of a test that -p leaves out. */
   static GSList *kept;

@@ -11,11 +11,13 @@
 #include "common/cut.h"
 #include "common/mix.h"
 #include "common/scale.h"
+#include "common/tensor.h"
 #include "common/warp.h"
 #include "tests/core/picture.h"
 
 enum {
   MAX_PARTS = 40, /* regions, layers or crops */
+  MAX_POINTS = 7,
   MAX_PICTURES = 1 + 2 * MAX_PARTS,
 };
 
@@ -46,7 +48,10 @@ struct Case {
   int n_parts;
   HfScaleParams scale;
   HfBlurParams blur;
-  HfRect regions[MAX_PARTS];
+  HfShape shapes[MAX_PARTS]; /* a mask is the last of `pictures` */
+  HfPoint points[MAX_POINTS];
+  HfTensorShape tensor;
+  HfSlotParams slots[MAX_PARTS];
   HfWarpParams warp;         /* a remap uses its `sample` */
   GBytes *map;               /* an .npy file */
   const float *positions;    /* in `map`: x and y for each output pixel */
@@ -59,7 +64,8 @@ struct Case {
 extern const Operation scale_operation, convert_operation, framing_operation, light_operation,
     subsampling_operation, weighted_operation, lopsided_operation, blur_operation,
     blur_inside_operation, warp_operation, turn_operation, remap_operation, composite_operation,
-    cut_operation, antialias_operation, mix_operation;
+    cut_operation, antialias_operation, mix_operation, shaped_operation, shaped_inside_operation,
+    tensor_operation, untensor_operation;
 
 /* Takes its cases in turn from a list, for the GPU kernels that random ones seldom reach. */
 extern const Operation rare_scale_operation;

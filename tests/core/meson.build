@@ -7,7 +7,8 @@ formats_dep = declare_dependency(
 
 cases_lib = static_library(
   'hf-test-cases',
-  files('case-filter.c', 'case-layer.c', 'case-resample.c', 'case.c', 'picture.c', 'target.c'),
+  files('case-filter.c', 'case-layer.c', 'case-resample.c', 'case-tensor.c', 'case.c'),
+  files('picture.c', 'target.c'),
   dependencies: formats_dep,
 )
 cases_dep = declare_dependency(link_with: cases_lib, dependencies: formats_dep)

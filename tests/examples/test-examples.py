@@ -6,6 +6,8 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
 
 import gi
 import numpy as np
@@ -69,6 +71,61 @@ class Examples(unittest.TestCase):
         self.assertTrue((by_box[50, 50] == 215).all() and (by_box[82:] == 40).all())
         self.assertTrue((without == 40).all())
         self.assertTrue((by_landmarks[150, 150] == 215).all() and (by_landmarks[:100] == 40).all())
+
+
+def fake_yunet(picture):
+    """Finds one face twice: 64 pixels wide about (328, 328), with upright landmarks."""
+    outputs = [np.zeros((1, (640 // stride) ** 2, width), np.float32)
+               for width in (1, 1, 4, 10) for stride in (8, 16, 32)]
+    for cell in 20 * 40 + 20, 20 * 40 + 21:
+        outputs[1][0, cell] = outputs[4][0, cell] = 1
+        outputs[7][0, cell] = 20.5 - cell % 40, 0.5, np.log(4), np.log(4)
+        outputs[10][0, cell] = -0.5, 0, 1.5, 0, 0.5, 1, -0.3, 2, 1.3, 2
+    return outputs
+
+
+def fake_session(path):
+    model = fake_yunet if path.endswith("yunet") else lambda face: [-face]
+    return SimpleNamespace(get_inputs=lambda: [SimpleNamespace(name="x")],
+                           run=lambda names, inputs: model(inputs["x"]))
+
+
+class Faces(unittest.TestCase):
+    def run_example(self, *options):
+        """Returns the grey frames of a chequered clip, before and after."""
+        with tempfile.TemporaryDirectory() as folder:
+            def launch(line):
+                subprocess.run(["gst-launch-1.0", "-q", *line.split()], cwd=folder, check=True)
+
+            launch("videotestsrc pattern=checkers-2 num-buffers=3 ! videoconvert ! video/x-raw,"
+                   "format=I420,width=160,height=160 ! matroskamux name=m ! filesink location=in"
+                   " audiotestsrc num-buffers=5 ! m.")
+            paths = [str(Path(folder, name)) for name in ("yunet", "in", "a ! b.mkv", "model")]
+            for path in paths[0], paths[3]:
+                Path(path).touch()
+            arguments = ["", *paths[:3], *(paths[3] if word is None else word for word in options)]
+            runtime = SimpleNamespace(InferenceSession=fake_session)
+            with mock.patch.dict("sys.modules", onnxruntime=runtime):
+                with mock.patch("sys.argv", arguments):
+                    runpy.run_path(str(Path(__file__).with_name("faces.py")), run_name="__main__")
+
+            Path(paths[2]).rename(Path(folder, "out"))
+            for name in "in", "out":
+                launch(f"filesrc location={name} ! decodebin name=d d. ! video/x-raw ! queue"
+                       f" ! videoconvert ! video/x-raw,format=GRAY8 ! filesink location={name}.gray"
+                       f" d. ! audio/x-raw ! queue ! filesink location={name}.sound")
+            self.assertGreater(Path(folder, "out.sound").stat().st_size, 10000)
+            return [np.fromfile(Path(folder, name), np.uint8).reshape(3, 160, 160).astype(int)
+                    for name in ("in.gray", "out.gray")]
+
+    def test_it_hides_the_face(self):
+        _, out = self.run_example()
+        self.assertLess(out[:, 76:88, 76:88].std(), out[:, :40].std() / 4)
+
+    def test_it_passes_the_face_through_a_model(self):
+        before, out = self.run_example("--model", None, "--size", "64")
+        for part, sign in (np.s_[:, 79:86, 79:86], -1), (np.s_[:, :40], 1):
+            self.assertGreater(sign * np.corrcoef(before[part].flat, out[part].flat)[0, 1], 0.8)
 
 
 class Bindings(unittest.TestCase):

@@ -126,7 +126,7 @@ def check_faces(command: str, folder: Path) -> None:
         raise tap.Failed(f"{command}\ncut {n_crops} crops from {CLIP_FRAMES} faces")
 
     shown = np.fromfile(folder / "shown", np.uint8).astype(int)
-    run(re.sub(DETECTOR, "identity", command), folder)
+    run(re.sub(DETECTOR, "identity", command).replace("=whole-frame", "=pass"), folder)
     plain = np.fromfile(folder / "shown", np.uint8).astype(int)
     change = abs(shown - plain).reshape(CLIP_FRAMES, -1)
     n_changed = (change > 20).sum(axis=1)

@@ -107,20 +107,11 @@ paste_words (const HfPasteLayer *layer, Run run)
   store_words (run, pixel, sample.share != 0.0f);
 }
 
-static bool
-can_gather (const HfCanvas *picture)
-{
-  for (int p = 0; p < picture->n_planes; p++)
-    if (last_lane_offset (&picture->planes[p]) < 0)
-      return false;
-  return true;
-}
-
 void
 LEVEL (paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows)
 {
-  if (!can_gather (&layer->picture) || (layer->mask.data && last_lane_offset (&layer->mask) < 0) ||
-      (frame->planes[3].data && last_lane_offset (&frame->planes[3]) < 0)) {
+  if (!hf_canvas_can_gather (&layer->picture) || !can_gather (&layer->mask) ||
+      !can_gather (&frame->planes[3])) {
     hf_plain_paste (frame, grid, layer, rows);
     return;
   }
@@ -148,7 +139,7 @@ cut_run (const HfCutJob *job, const HfCutCrop *crop, Run run, int channels)
 void
 LEVEL (cut) (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows)
 {
-  if (!can_gather (&job->frame)) {
+  if (!hf_canvas_can_gather (&job->frame)) {
     hf_plain_cut (job, crop, grid, rows);
     return;
   }

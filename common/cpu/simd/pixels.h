@@ -211,6 +211,13 @@ last_lane_offset (const HfPlane *plane)
   return (plane->height - 1) * plane->stride + plane->width * hf_plane_pixel_size (plane) - 4;
 }
 
+/* A plane of less than four bytes must be left to plain C. */
+HF_INLINE bool
+can_gather (const HfPlane *plane)
+{
+  return !plane->data || last_lane_offset (plane) >= 0;
+}
+
 /* The pixels at byte offsets in a plane of at least four bytes. Channels that they lack are
  * undefined. */
 HF_INLINE Ints

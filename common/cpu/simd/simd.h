@@ -20,3 +20,7 @@ void LEVEL (resample_words) (const HfResampleJob *job, HfRect tile);
 bool LEVEL (try_turn) (const HfResampleJob *job, HfRows rows);
 void LEVEL (paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
 void LEVEL (cut) (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
+void LEVEL (tensor) (const HfTensorJob *job, int index, HfRows rows);
+void LEVEL (untensor) (const HfUntensorJob *shared_job, HfRows rows);
+void LEVEL (cover) (const HfCoverJob *job, HfRows rows);
+void LEVEL (mask) (const HfMaskJob *shared_job, HfRows rows);

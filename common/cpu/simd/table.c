@@ -11,4 +11,8 @@ const HfCpuRoutines LEVEL (routines) = {
   .resample = LEVEL (resample),
   .paste = LEVEL (paste),
   .cut = LEVEL (cut),
+  .tensor = LEVEL (tensor),
+  .untensor = LEVEL (untensor),
+  .cover = LEVEL (cover),
+  .mask = LEVEL (mask),
 };

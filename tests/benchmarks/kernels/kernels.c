@@ -131,6 +131,37 @@ time_layers (LayersKind kind, const char *name)
 }
 
 static void
+time_tensor (const char *name, int n_slots)
+{
+  if (!is_wanted ("NV12", name))
+    return;
+
+  g_autofree uint8_t *expected = run_on_cpu (tensor_contender (n_slots, cpu_backend_new ()));
+  Contender ours = tensor_contender (n_slots, hf_gpu_backend_new (stream));
+  g_print ("models and views\t%s\t%.1f\n", name, check_and_measure (name, ours, expected));
+}
+
+static void
+time_background (const char *format)
+{
+  static const Work blur = { "1080p background blur, sigma 20", WORK_BLUR, FHD, FHD, .sigma = 20 };
+  if (!is_wanted (format, blur.name))
+    return;
+
+  g_autofree uint8_t *expected =
+      run_on_cpu (background_contender (&blur, format, cpu_backend_new ()));
+  for (int portable = 0; portable <= hf_stream_get_traits (stream)->has_mma; portable++) {
+    HfBackend *(*backend_new) (HfStream *) =
+        portable ? hf_gpu_backend_new_portable : hf_gpu_backend_new;
+    double time = check_and_measure (
+        blur.name, background_contender (&blur, format, backend_new (stream)), expected);
+    g_print ("models and views\t%s, %s%s\t%.1f\tthe plain blur\t%.1f\n", blur.name, format,
+             portable ? ", portable" : "", time,
+             measure (our_contender (&blur, format, format, backend_new (stream))));
+  }
+}
+
+static void
 run_format (const char *format)
 {
   time_layers (LAYERS_NONE, format);
@@ -143,6 +174,12 @@ run_format (const char *format)
     if (g_str_equal (conversion->column, format))
       race ("GPU", format, &conversion->work, conversion->in, conversion->out);
   race_all ("GPU (rare settings)", rare_works, format);
+  if (g_str_equal (format, "NV12")) {
+    time_tensor ("1080p NV12 to a 640x360 float32 tensor", 1);
+    time_tensor ("sixteen 1080p NV12 frames to such a tensor", 16);
+  }
+  if (g_str_equal (format, "NV12") || g_str_equal (format, "RGBA"))
+    time_background (format);
 }
 
 int

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hip/launch.h"
-#include "tests/benchmarks/work.h"
+#include "tests/benchmarks/kernels/timing.h"
 
 /* NPP is looked for when the benchmark runs. NULL where it is not there, or has no such routine.
  * It has several for a Gaussian, which `variant` counts from 0. */
@@ -18,3 +18,8 @@ typedef enum {
 
 /* Pastes 512x512 layers, made of the source's bytes, on a 4K destination. Takes the back end. */
 Worker *layers_worker_new (LayersKind kind, HfBackend *backend);
+
+/* Up to sixteen 1080p NV12 frames to a float32 NCHW tensor of 640x360, with no antialias. */
+Contender tensor_contender (int n_slots, HfBackend *backend);
+/* A blur of all but a 256x256 mask, made of the source's bytes: so no part can be skipped. */
+Contender background_contender (const Work *blur, const char *format, HfBackend *backend);

@@ -37,6 +37,8 @@ static const Scene scenes[] = {
   { .line =
         SOURCE ("NV12") "@mixer name=m sink_1::xpos=6 sink_1::width=12 sink_1::alpha=0.5 ! " SINK
                         " " SOURCE ("RGBA") "m." },
+  { .line = SOURCE ("NV12") "identity name=faces ! @tensor source=regions width=8 height=8 ! "
+                            "@blur regions=outside shape=ellipse sigma=5 ! " SINK },
   { .line = SOURCE ("GRAY8") "@blur device-id=0 ! @warp device-id=1 rotation=10 ! " SINK },
   { .line = SOURCE ("RGBA") "@blur ! @warp rotation=10 ! " SINK, .may_fall_back = TRUE },
 };

@@ -15,6 +15,7 @@ layer_check_dep = declare_dependency(
 )
 
 foreach name, suites : {
+  'batches': ['threads'],
   'composite': [],
   'composite-files': [],
   'device-frame': [],
@@ -26,6 +27,7 @@ foreach name, suites : {
   'mixer': ['threads'],
   'odd-crops': [],
   'placement': [],
+  'privacy': [],
 }
   program = executable(name, name + '.c', dependencies: [layer_check_dep, hip_dep, stand_in_dep])
   test(name, program, suite: suites, kwargs: check_kwargs)

@@ -83,7 +83,7 @@ model_blur (const Case *self, Site site)
   const HfImage *source = &case_picture (self, 0)->image;
   const HfFormat *format = &source->format;
   for (int i = 0; i < self->n_parts; i++)
-    if (is_in_region (self, site, self->regions[i]))
+    if (is_in_region (self, site, self->shapes[i].box))
       return read_sample (source, site.plane, site.x, site.y);
   return blur_sample (self, site, (HfRect) { 0, 0, format->width, format->height },
                       self->blur.sigma);
@@ -96,7 +96,8 @@ model_blur_inside (const Case *self, Site site)
   const HfRect *winner = NULL;
   double largest = 0;
 
-  for (const HfRect *region = self->regions; region < self->regions + self->n_parts; region++) {
+  for (int i = 0; i < self->n_parts; i++) {
+    const HfRect *region = &self->shapes[i].box;
     double sigma = self->blur.sigma;
     if (self->blur.region_sigma > 0)
       sigma = fmin (self->blur.region_sigma * MIN (region->width, region->height), 250);

@@ -1,0 +1,1 @@
+plugin_sources += files('batcher.c', 'group.c', 'results.c', 'slots.c', 'tensor.c')
