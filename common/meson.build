@@ -28,6 +28,7 @@ common_sources = files(
   'scale-step.c',
   'scale.c',
   'tensor.c',
+  'view.c',
   'warp.c',
 )
 

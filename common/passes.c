@@ -48,6 +48,12 @@ hf_passes_free (HfPasses *self)
   g_free (self);
 }
 
+guint64
+hf_passes_get_backend_id (const HfPasses *self)
+{
+  return self->backend->id;
+}
+
 HfPass *
 hf_passes_begin (HfPasses *self, HfPassKind kind)
 {

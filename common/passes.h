@@ -21,6 +21,8 @@ HfPasses *hf_passes_new (HfBackend *backend);
 void hf_passes_free (HfPasses *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfPasses, hf_passes_free)
 
+guint64 hf_passes_get_backend_id (const HfPasses *self);
+
 /* Starts a pass, which is left out if it gets no job. The pointer is valid until the next one. */
 HfPass *hf_passes_begin (HfPasses *self, HfPassKind kind);
 /* Room for one more job of that pass, which the caller fills in before it asks for another. */

@@ -1,7 +1,9 @@
 #include "common/remap.h"
 
 #include "common/converter.h"
+#include "common/cpu/cpu.h"
 #include "common/maps/search.h"
+#include "common/pixel/view.h"
 
 #include <math.h>
 
@@ -14,12 +16,20 @@ enum {
 struct HfRemap {
   HfResampleParams resample;
   HfDerived phases;
-  GBytes *pixel_storage;
+  GBytes *table; /* has the positions of `pixels`; NULL for a lens, where that owns them */
   HfPositions pixels;
   HfPositions chroma;  /* owns its positions, if the format has any */
   HfMapSearch *search; /* made on first need */
   bool identity;
   HfConverter reader, writer;
+
+  /* For a lens. */
+  bool keeps_format;
+  HfViewer viewer;
+  HfLook look;
+  HfSiting siting; /* of chroma */
+  HfView view;     /* of the pixels */
+  bool is_on_host;
 };
 
 static HfPosition
@@ -70,19 +80,11 @@ is_subsampled (const HfFormat *format, int plane)
   return siting.step_x > 1 || siting.step_y > 1;
 }
 
-static gboolean
-plan_chroma (HfRemap *self, const HfFormat *out, GError **error)
+static void
+derive_chroma (HfRemap *self, const HfFormat *out)
 {
-  HfSiting siting = hf_format_siting (out, hf_format_coarsest_plane (out));
-  HfPlane plane = hf_format_plane (out, hf_format_coarsest_plane (out));
-  HfPosition *next = hf_map_alloc ((gsize) plane.width * plane.height * sizeof *next, out->width,
-                                   out->height, error);
-  if (!next)
-    return FALSE;
-  self->chroma = (HfPositions) { .width = plane.width,
-                                 .height = plane.height,
-                                 .positions = next,
-                                 .n_threads = self->pixels.n_threads };
+  HfSiting siting = self->siting;
+  HfPosition *next = self->chroma.positions;
 
   for (int y = 0; y < out->height; y += siting.step_y) {
     for (int x = 0; x < out->width; x += siting.step_x, next++) {
@@ -95,7 +97,6 @@ plan_chroma (HfRemap *self, const HfFormat *out, GError **error)
       next->y = (int32_t) floor ((site.y - siting.offset_y * HF_POSITION_ONE) / siting.step_y);
     }
   }
-  return TRUE;
 }
 
 static bool
@@ -111,35 +112,72 @@ is_identity (const HfPositions *map)
   return true;
 }
 
+/* Pages that nobody writes cost nothing, as when a GPU works out the positions. */
+static gboolean
+allocate (HfPositions *map, HfPlane plane, const HfFormat *out, int n_threads, GError **error)
+{
+  *map = (HfPositions) { plane.width, plane.height, .n_threads = n_threads };
+  map->positions = hf_map_alloc ((gsize) plane.width * plane.height * sizeof (HfPosition),
+                                 out->width, out->height, error);
+  return map->positions != NULL;
+}
+
+static gboolean
+plan_table (HfRemap *self, const HfRemapParams *params, const HfFormat *out, GError **error)
+{
+  HfPositions *pixels = &self->pixels;
+
+  hf_map_get_size (params->map, &pixels->width, &pixels->height);
+  if (out->width != pixels->width || out->height != pixels->height) {
+    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
+                 "The map gives frames of %dx%d, and the output is %dx%d", pixels->width,
+                 pixels->height, out->width, out->height);
+    return FALSE;
+  }
+  self->table = hf_map_get_positions (params->map);
+  pixels->positions = (HfPosition *) g_bytes_get_data (self->table, NULL);
+  pixels->n_threads = params->n_threads;
+  self->identity = self->keeps_format && is_identity (pixels);
+  self->is_on_host = true;
+  if (self->chroma.positions)
+    derive_chroma (self, out);
+  return TRUE;
+}
+
+static gboolean
+plan_lens (HfRemap *self, const HfRemapParams *params, const HfFormat *in, const HfFormat *out,
+           GError **error)
+{
+  const HfLens *lens = hf_map_get_lens (params->map);
+
+  self->viewer = (HfViewer) { *lens,
+                              hf_lens_find_limit (lens),
+                              in->width,
+                              in->height,
+                              out->width,
+                              out->height,
+                              params->pixel_aspect > 0 ? params->pixel_aspect : 1 };
+  return hf_map_check_frames (params->map, in->width, in->height, error) &&
+         allocate (&self->pixels, hf_format_plane (out, 0), out, params->n_threads, error);
+}
+
 HfRemap *
 hf_remap_new (const HfRemapParams *params, const HfFormat *in, const HfFormat *out, GError **error)
 {
-  int width = in->width, height = in->height;
-  hf_map_get_size (params->map, &width, &height);
-  if (out->width != width || out->height != height) {
-    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
-                 "The map gives frames of %dx%d, and the output is %dx%d", width, height,
-                 out->width, out->height);
-    return NULL;
-  }
-
-  GBytes *storage = hf_map_get_positions (params->map, in->width, in->height, params->zoom,
-                                          params->n_threads, error);
-  if (!storage)
-    return NULL;
-
   g_autoptr (HfRemap) self = g_new0 (HfRemap, 1);
-  self->resample = params->resample;
-  self->pixel_storage = storage;
-  self->pixels.width = width;
-  self->pixels.height = height;
-  self->pixels.positions = (HfPosition *) g_bytes_get_data (storage, NULL);
-  self->pixels.n_threads = params->n_threads;
-  self->identity = hf_format_equal (in, out) && is_identity (&self->pixels);
   HfFormat unpacked = hf_format_unpacked (out);
-  if (hf_format_is_subsampled (out) && !plan_chroma (self, &unpacked, error))
+  int chroma = hf_format_coarsest_plane (&unpacked);
+
+  self->keeps_format = hf_format_equal (in, out);
+  self->siting = hf_format_siting (&unpacked, chroma);
+  if (hf_format_is_subsampled (out) &&
+      !allocate (&self->chroma, hf_format_plane (&unpacked, chroma), out, params->n_threads, error))
     return NULL;
-  return g_steal_pointer (&self);
+  if (hf_map_get_lens (params->map) ? !plan_lens (self, params, in, &unpacked, error)
+                                    : !plan_table (self, params, out, error))
+    return NULL;
+  hf_remap_set_resample_params (self, &params->resample);
+  return hf_remap_set_look (self, &params->look, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void
@@ -150,7 +188,10 @@ hf_remap_free (HfRemap *self)
   hf_derived_clear (&self->chroma.derived);
   hf_converter_clear (&self->reader);
   hf_converter_clear (&self->writer);
-  g_bytes_unref (self->pixel_storage);
+  if (self->table)
+    g_bytes_unref (self->table);
+  else
+    g_free (self->pixels.positions);
   g_free (self->chroma.positions);
   g_clear_pointer (&self->search, hf_map_search_free);
   g_free (self);
@@ -162,12 +203,64 @@ hf_remap_set_resample_params (HfRemap *self, const HfResampleParams *params)
   if (params->method != self->resample.method)
     hf_derived_clear (&self->phases);
   self->resample = *params;
+  if (self->viewer.lens.model == HF_LENS_EQUIRECTANGULAR)
+    self->resample.border = HF_BORDER_WRAP_X;
+}
+
+gboolean
+hf_remap_set_look (HfRemap *self, const HfLook *look, GError **error)
+{
+  const HfLook *old = &self->look;
+
+  if (self->table && (look->yaw != 0 || look->pitch != 0 || look->roll != 0 || look->fov != 0)) {
+    g_set_error_literal (error, HF_ERROR, HF_ERROR_SETTINGS,
+                         "yaw, pitch, roll and fov need a lens, and this is a map of positions");
+    return FALSE;
+  }
+  if (self->table ||
+      (look->zoom == old->zoom && look->yaw == old->yaw && look->pitch == old->pitch &&
+       look->roll == old->roll && look->fov == old->fov))
+    return TRUE;
+
+  self->look = *look;
+  self->view = hf_viewer_look (&self->viewer, look, (HfSiting) { .step_x = 1, .step_y = 1 });
+  self->identity = self->keeps_format && hf_viewer_is_identity (&self->viewer, look);
+  self->pixels.filled_on = self->chroma.filled_on = 0;
+  self->is_on_host = false;
+  g_clear_pointer (&self->search, hf_map_search_free);
+  return TRUE;
+}
+
+HfBorder
+hf_remap_get_border (const HfRemap *self)
+{
+  return self->resample.border;
+}
+
+const HfPositions *
+hf_remap_get_positions (HfRemap *self)
+{
+  if (!self->is_on_host) {
+    g_autoptr (HfBackend) cpu = hf_cpu_backend_new (hf_cpu_best_level ());
+    HfViewJob job = { &self->pixels, self->view };
+    hf_cpu_backend_set_threads (cpu, self->pixels.n_threads);
+    self->is_on_host =
+        cpu->ops->run (cpu, &(HfPass) { HF_PASS_VIEW, 1, &job, sizeof job, false }, 1, NULL);
+  }
+  return &self->pixels;
 }
 
 bool
 hf_remap_is_identity (const HfRemap *self)
 {
   return self->identity;
+}
+
+static HfPosition
+locate (const HfView *view, int x, int y)
+{
+  Pixels position = hf_view_locate (view, view->model, x, y);
+  return (HfPosition) { position.low, position.high };
 }
 
 bool
@@ -177,7 +270,8 @@ hf_remap_point_to_input (const HfRemap *self, HfPoint *point)
   if (!(x >= 0 && x < self->pixels.width && y >= 0 && y < self->pixels.height))
     return false;
 
-  HfPosition position = position_at (&self->pixels, (int) x, (int) y);
+  HfPosition position = self->table ? position_at (&self->pixels, (int) x, (int) y)
+                                    : locate (&self->view, (int) x, (int) y);
   if (position.x == HF_POSITION_NONE)
     return false;
   *point =
@@ -189,7 +283,7 @@ static const HfMapSearch *
 get_search (HfRemap *self)
 {
   if (!self->search)
-    self->search = hf_map_search_new (&self->pixels);
+    self->search = hf_map_search_new (hf_remap_get_positions (self));
   return self->search;
 }
 
@@ -230,6 +324,19 @@ hf_remap_rect_to_output (HfRemap *self, HfRect rect)
   return hf_map_search_rect (get_search (self), rect);
 }
 
+static void
+add_view_pass (HfRemap *self, HfPasses *passes)
+{
+  guint64 backend = hf_passes_get_backend_id (passes);
+
+  hf_passes_begin (passes, HF_PASS_VIEW);
+  if (self->pixels.filled_on != backend)
+    *hf_passes_new_job (passes, HfViewJob) = (HfViewJob) { &self->pixels, self->view };
+  if (self->chroma.positions && self->chroma.filled_on != backend)
+    *hf_passes_new_job (passes, HfViewJob) =
+        (HfViewJob) { &self->chroma, hf_viewer_look (&self->viewer, &self->look, self->siting) };
+}
+
 void
 hf_remap_add_passes (HfRemap *self, HfPasses *passes, const HfImage *src, const HfImage *dst)
 {
@@ -239,6 +346,8 @@ hf_remap_add_passes (HfRemap *self, HfPasses *passes, const HfImage *src, const 
   HfImage in = hf_converter_read (&self->reader, passes, src, &in_format);
   HfImage out = hf_converter_stand_in (passes, dst, &out_format);
 
+  if (!self->table)
+    add_view_pass (self, passes);
   hf_passes_begin (passes, HF_PASS_RESAMPLE);
   for (int i = 0; i < in_format.n_planes; i++) {
     HfResampleJob *job = hf_resample_add_job (passes, &self->resample, &self->phases, &in, &out, i);

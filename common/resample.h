@@ -4,6 +4,7 @@
 
 #include "common/passes.h"
 #include "common/pixel/antialias.h"
+#include "common/pixel/view-job.h"
 
 G_BEGIN_DECLS
 
@@ -15,13 +16,20 @@ typedef struct {
   bool antialias;
 } HfResampleParams;
 
-/* A position for every pixel of a plane, in host memory. Immutable but for `derived`. */
+/* A position for every pixel of a plane, in host memory. Only a view's ever change. */
 typedef struct {
   int width, height;
   HfPosition *positions;
   HfDerived derived;
-  int n_threads; /* to compute `derived` on; 0 is every core */
+  int n_threads;     /* to compute `derived` on; 0 is every core */
+  guint64 filled_on; /* the back end that last filled it with a view, or 0 */
 } HfPositions;
+
+/* Fills the map for the back end that runs it: the CPU's writes `positions`, a GPU's `derived`. */
+typedef struct {
+  HfPositions *map;
+  HfView view;
+} HfViewJob;
 
 typedef struct {
   HfSampler sampler;

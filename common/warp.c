@@ -103,18 +103,43 @@ project_plane (const HfWarp *self, const HfFormat *format, int plane)
   return projection;
 }
 
+/* A perspective's scale varies smoothly, so a coarse grid speaks for the whole plane. */
+static bool
+may_shrink (const HfProjection *projection, HfPlane dst)
+{
+  enum {
+    STEPS = 8
+  };
+  HfMatrix matrix;
+
+  if (!projection->perspective)
+    return hf_projection_get_spread (projection).count[0] > 1;
+  for (int i = 0; i < 9; i++)
+    matrix.m[i] = (double) projection->m[i] / (i < 6 ? HF_POSITION_ONE : 1);
+  for (int row = 0; row <= STEPS; row++) {
+    for (int column = 0; column <= STEPS; column++) {
+      HfPoint point = { column * (dst.width - 1.0) / STEPS, row * (dst.height - 1.0) / STEPS };
+      double depth = matrix.m[6] * point.x + matrix.m[7] * point.y + matrix.m[8];
+      if (depth * matrix.m[8] <= 0 || hf_matrix_get_footprint (matrix, point).count[0] > 1)
+        return true;
+    }
+  }
+  return false;
+}
+
 /* Returns whether any plane may shrink. */
 static bool
-plan_planes (HfWarp *self, const HfFormat *in, HfRect source)
+plan_planes (HfWarp *self, const HfFormat *in, const HfFormat *out, HfRect source)
 {
   HfFormat sampled = hf_resample_format (&self->resample, in);
+  HfFormat written = hf_resample_format (&self->resample, out);
   bool shrinks = false;
 
   for (int i = 0; i < sampled.n_planes; i++) {
     self->sources[i] = hf_format_plane_rect (&sampled, i, source);
     self->projections[i] = project_plane (self, &sampled, i);
-    shrinks |= self->projections[i].perspective ||
-               hf_projection_get_spread (&self->projections[i]).count[0] > 1;
+    shrinks |= self->resample.antialias &&
+               may_shrink (&self->projections[i], hf_format_plane (&written, i));
   }
   return shrinks;
 }
@@ -156,9 +181,9 @@ hf_warp_new (const HfWarpParams *params, const HfFormat *in, const HfFormat *out
   self->matrix = hf_matrix_normalize (hf_matrix_chain (undo_motion (params, out), matrix));
   self->is_identity = matrix_is_identity (self->matrix) && hf_format_equal (in, out) &&
                       source.width == in->width && source.height == in->height;
-  if (!plan_planes (self, in, source) && self->resample.antialias) {
+  if (!plan_planes (self, in, out, source) && self->resample.antialias) {
     self->resample.antialias = false;
-    plan_planes (self, in, source);
+    plan_planes (self, in, out, source);
   }
   return self;
 }

@@ -344,6 +344,23 @@ run_mask (const CpuBackend *self, const void *data, int n_jobs)
   run_call (&(Call) { self, jobs, n_jobs, .run = mask_band }, plane_pixels (&jobs->src));
 }
 
+static void
+view_band (const Call *call, int part, int band)
+{
+  const HfViewJob *job = (const HfViewJob *) call->jobs + part;
+  call->backend->routines->view (job, band_rows (call, band, job->map->height));
+}
+
+static void
+run_view (const CpuBackend *self, const void *data, int n_jobs)
+{
+  const HfViewJob *jobs = data;
+  run_call (&(Call) { self, jobs, n_jobs, .run = view_band },
+            (gint64) jobs->map->width * jobs->map->height);
+  for (int i = 0; i < n_jobs; i++)
+    jobs[i].map->filled_on = self->parent.id;
+}
+
 static gboolean
 cpu_run (HfBackend *backend, const HfPass *passes, int n_passes, GError **error)
 {
@@ -354,6 +371,7 @@ cpu_run (HfBackend *backend, const HfPass *passes, int n_passes, GError **error)
     [HF_PASS_RECOLOR] = run_recolor, [HF_PASS_PACK] = run_pack,
     [HF_PASS_TENSOR] = run_tensor,   [HF_PASS_UNTENSOR] = run_untensor,
     [HF_PASS_COVER] = run_cover,     [HF_PASS_MASK] = run_mask,
+    [HF_PASS_VIEW] = run_view,
   };
   const CpuBackend *self = (CpuBackend *) backend;
 

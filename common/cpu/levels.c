@@ -14,6 +14,7 @@ static const HfCpuRoutines plain_routines = {
   .untensor = hf_plain_untensor,
   .cover = hf_plain_cover,
   .mask = hf_plain_mask,
+  .view = hf_plain_view,
 };
 
 extern const HfCpuRoutines hf_avx2_routines, hf_avx512_routines;

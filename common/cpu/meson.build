@@ -1,5 +1,5 @@
 # These are compiled for every level.
-lane_sources = files('mask.c', 'recolor.c', 'tensor.c')
+lane_sources = files('mask.c', 'recolor.c', 'tensor.c', 'view.c')
 
 cpu_sources = lane_sources + files(
   'antialias.c',

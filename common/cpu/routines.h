@@ -42,6 +42,7 @@ typedef struct HfCpuRoutines {
   void (*untensor) (const HfUntensorJob *job, HfRows rows);
   void (*cover) (const HfCoverJob *job, HfRows rows);
   void (*mask) (const HfMaskJob *job, HfRows rows);
+  void (*view) (const HfViewJob *job, HfRows rows);
 } HfCpuRoutines;
 
 void hf_plain_filter (const HfFilterJob *job, HfRows rows);
@@ -55,6 +56,7 @@ void hf_plain_tensor (const HfTensorJob *job, int index, HfRows rows);
 void hf_plain_untensor (const HfUntensorJob *shared_job, HfRows rows);
 void hf_plain_cover (const HfCoverJob *job, HfRows rows);
 void hf_plain_mask (const HfMaskJob *shared_job, HfRows rows);
+void hf_plain_view (const HfViewJob *job, HfRows rows);
 
 /* For a job with `antialias`, which a level's `resample` does not take. */
 void hf_cpu_antialias (const HfCpuRoutines *routines, const HfResampleJob *job, HfRows rows);

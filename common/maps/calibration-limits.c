@@ -7,8 +7,8 @@ static const struct {
   const char *name, *meaning;
   bool is_factor;
 } parameters[] = {
-  { "xi", "an omnidirectional model", false },
   { "skew", "a skew outside the camera matrix", false },
+  { "axis_skew", "a skew outside the camera matrix", false },
   { "alpha_c", "a skew outside the camera matrix", false },
   { "input_horizontal_stretch", "stretched frames", true },
   { "input_vertical_stretch", "stretched frames", true },
@@ -102,8 +102,7 @@ gboolean
 hf_calibration_check_limits (const HfLens *lens, const HfNode *camera, GError **error)
 {
   for (const HfNode *node = camera; node; node = node->parent) {
-    if (!check_parameters (node, error) ||
-        !check_parameters (hf_node_find (node, HF_NAMES ("mirror_parameters")), error))
+    if (!check_parameters (node, error))
       return FALSE;
   }
   return check_binning (lens, camera, error) && check_roi (lens, camera, error) &&

@@ -1,120 +1,103 @@
-/* A calibration's lens model and coefficients. */
+/* Which model of lens a calibration is for. */
 #include "common/maps/calibration.h"
 
-#define DISTORTION_NAMES                                                                      \
-  HF_NAMES ("distortion_coefficients", "distortion_coeffs", "dist_coeffs", "dist_coeff", "D", \
-            "dist")
-
-/* Keys that some tools give the model under, and others a product's name. */
-#define LOOSE_MODEL_NAMES                                                            \
-  HF_NAMES ("distortion_model", "camera_model", "model_type", "model", "lens_model", \
-            "distortion_type", "projection_model", "projection_type", "camera_type")
-#define FISHEYE_FLAG_NAMES HF_NAMES ("fisheye_model", "fisheye", "is_fisheye", "use_fisheye")
-
-#define PINHOLE_MODELS HF_NAMES ("plumb_bob", "rational_polynomial", "pinhole", "radtan")
-#define FISHEYE_MODELS                                                            \
-  HF_NAMES ("equidistant", "fisheye", "equi", "opencv_fisheye", "kannala_brandt", \
-            "kannala_brandt8", "kb4")
-/* Those of OpenCV's omnidir, Kalibr, Basalt, camodocal, COLMAP, RealSense and Gyroflow. */
-#define LACKED_MODELS                                                                              \
-  HF_NAMES ("omni", "omnidir", "omnidirectional", "mei", "ucm", "eucm", "ds", "double_sphere",     \
-            "fov", "scaramuzza", "ocam", "division", "ftheta", "equirectangular",                  \
-            "thin_prism_fisheye", "fisheye624", "inverse_brown_conrady", "modified_brown_conrady", \
-            "poly3", "poly5", "ptlens", "insta360")
-
-static bool
-says (const HfNode *node, const char *const *words)
+/* HF_LENS_AUTO for a word that names none. */
+static HfLensModel
+model_said (const HfNode *node)
 {
-  for (; node && node->word && *words; words++) {
-    if (hf_name_equal (node->word, *words))
-      return true;
-  }
-  return false;
+  return hf_node_says (node, HF_PINHOLE_MODELS)           ? HF_LENS_PINHOLE
+         : hf_node_says (node, HF_FISHEYE_MODELS)         ? HF_LENS_FISHEYE
+         : hf_node_says (node, HF_OMNIDIRECTIONAL_MODELS) ? HF_LENS_OMNIDIRECTIONAL
+         : hf_node_says (node, HF_EQUIRECTANGULAR_MODELS) ? HF_LENS_EQUIRECTANGULAR
+                                                          : HF_LENS_AUTO;
 }
 
-/* Reads what the keys of one node say of the model, as far as their words are known. */
-static gboolean
-read_model_hints (const HfNode *parent, HfLensModel *model, GError **error)
+static bool
+is_set (const HfNode *node)
 {
-  for (const char *const *name = LOOSE_MODEL_NAMES; *name; name++) {
+  return node && (node->word ? !hf_node_says (node, HF_NAMES ("null")) : node->n_numbers > 0);
+}
+
+static gboolean
+refuse_model (const HfNode *node, const char *advice, GError **error)
+{
+  g_autofree char *number = g_strdup_printf ("%g", node->numbers[0]);
+  return HF_REFUSE (error, "has the %s \"%s\", a model that cannot be read; %s", node->key,
+                    node->word ? node->word : number, advice);
+}
+
+/* Notes each model that the keys of one node name. With `strict`, they may name nothing else. */
+static gboolean
+read_names (const HfNode *parent, bool strict, bool named[], GError **error)
+{
+  for (const char *const *name = HF_MODEL_NAMES; *name; name++) {
     const HfNode *node = hf_node_find (parent, HF_NAMES (*name));
-    if (says (node, LACKED_MODELS))
-      return HF_REFUSE (error,
-                        "has the %s \"%s\", a model that cannot be read; calibrate the camera as a "
-                        "pinhole or a fisheye, or make a map",
-                        node->key, node->word);
-    if (*model == HF_LENS_AUTO && says (node, FISHEYE_MODELS))
-      *model = HF_LENS_FISHEYE;
+    if (hf_node_says (node, HF_LACKED_MODELS))
+      return refuse_model (node, "calibrate the camera as a pinhole or a fisheye, or make a map",
+                           error);
+    if (strict && is_set (node) && !model_said (node))
+      return refuse_model (node, "if it is one that lens-model has, set that", error);
+    named[model_said (node)] = true;
   }
   return TRUE;
 }
 
-static void
-read_fisheye_flag (const HfNode *parent, HfLensModel *model)
+static HfLensModel
+read_fisheye_flag (const HfNode *parent)
 {
-  const HfNode *flag = hf_node_find (parent, FISHEYE_FLAG_NAMES);
+  const HfNode *flag = hf_node_find (parent, HF_FISHEYE_FLAG_NAMES);
+
   if (flag && flag->n_numbers == 1)
-    *model = flag->numbers[0] != 0 ? HF_LENS_FISHEYE : HF_LENS_PINHOLE;
-  else if (says (flag, HF_NAMES ("true", "yes")))
-    *model = HF_LENS_FISHEYE;
-  else if (says (flag, HF_NAMES ("false", "no")))
-    *model = HF_LENS_PINHOLE;
+    return flag->numbers[0] != 0 ? HF_LENS_FISHEYE : HF_LENS_PINHOLE;
+  if (hf_node_says (flag, HF_NAMES ("true", "yes")))
+    return HF_LENS_FISHEYE;
+  return hf_node_says (flag, HF_NAMES ("false", "no")) ? HF_LENS_PINHOLE : HF_LENS_AUTO;
 }
 
-/* `model` comes in as the property, which wins. Next is distortion_model beside the camera matrix,
- * and then the nearest other key. A model that is known and lacking is an error even so. */
 static gboolean
-read_model (const HfNode *camera, HfLensModel *model, GError **error)
+read_xi (HfLens *lens, const HfNode *camera, GError **error)
 {
-  const HfNode *named = hf_node_find (camera, HF_NAMES ("distortion_model"));
-  bool must_know = *model == HF_LENS_AUTO && named && (named->word || named->n_numbers > 0);
+  const HfNode *xi = NULL;
 
-  if (must_know && !hf_node_check_unique (named, error))
-    return FALSE;
-  if (must_know && says (named, PINHOLE_MODELS))
-    *model = HF_LENS_PINHOLE;
-  for (const HfNode *node = camera; node; node = node->parent) {
-    if (*model == HF_LENS_AUTO && !must_know)
-      read_fisheye_flag (node, model);
-    if (!read_model_hints (node, model, error))
-      return FALSE;
-  }
-  if (!must_know || says (named, PINHOLE_MODELS) || says (named, FISHEYE_MODELS))
+  for (; camera && !xi; camera = camera->parent)
+    xi = hf_node_find (camera, HF_NAMES ("xi"));
+  if (!xi || !is_set (hf_node_values (xi)))
     return TRUE;
-
-  g_autofree char *number = g_strdup_printf ("%g", named->numbers[0]);
-  return HF_REFUSE (error,
-                    "has the %s \"%s\"; plumb_bob, rational_polynomial and equidistant can be "
-                    "read, and lens-model overrides the name",
-                    named->key, named->word ? named->word : number);
+  lens->xi = hf_node_values (xi)->numbers[0];
+  return hf_node_check_numbers (xi, 1, error);
 }
 
+/* The property wins. Next is distortion_model beside the camera, and then the nearest other key. Of
+ * those others, "pinhole" settles nothing: Kalibr says it of fisheyes too. A model that is known
+ * and lacking is an error even so. */
 gboolean
-hf_calibration_read_distortion (HfLens *lens, const HfNode *camera, HfLensModel model,
-                                GError **error)
+hf_calibration_read_model (HfLens *lens, const HfCamera *camera, GError **error)
 {
-  G_STATIC_ASSERT ((int) HF_NODE_MAX_NUMBERS == (int) HF_LENS_MAX_COEFFICIENTS);
+  const HfNode *distortion = hf_node_find (camera->keys, HF_NAMES ("distortion_model"));
+  bool is_open = lens->model == HF_LENS_AUTO, named[HF_LENS_EQUIRECTANGULAR + 1] = { 0 };
+  HfLensModel found = model_said (distortion);
 
-  const HfNode *node = hf_node_find (camera, DISTORTION_NAMES);
-  if (!node)
-    return HF_REFUSE (error, "has a camera matrix, but no distortion_coefficients, dist_coeffs "
-                             "or D beside it");
-  if (!hf_node_check_numbers (node, 0, error) || !read_model (camera, &model, error))
+  for (const HfNode *node = camera->keys; node; node = node->parent) {
+    if (!read_names (node, is_open && !camera->is_plain && node == camera->keys, named, error))
+      return FALSE;
+    found = found ? found : read_fisheye_flag (node);
+    found = !found && named[HF_LENS_FISHEYE] ? HF_LENS_FISHEYE : found;
+  }
+  if (is_open && is_set (distortion) && !hf_node_check_unique (distortion, error))
+    return FALSE;
+  if (is_open && is_set (distortion) && !model_said (distortion))
+    return refuse_model (distortion, "if it is one that lens-model has, set that", error);
+  if (!read_xi (lens, camera->keys, error))
     return FALSE;
 
-  int count = hf_node_values (node)->n_numbers;
-  memcpy (lens->coefficients, hf_node_values (node)->numbers, sizeof lens->coefficients);
-  lens->fisheye = model == HF_LENS_FISHEYE;
-
-  if (count != 4 && count != 5 && count != 8 && count != 12 && count != 14)
-    return HF_REFUSE (error,
-                      "has %d numbers in %s; a pinhole lens has 4, 5, 8, 12 or 14, a fisheye 4",
-                      count, node->key);
-  if (lens->fisheye && !hf_are_zero (lens->coefficients + 4, count - 4))
-    return HF_REFUSE (error, "has %d numbers in %s, and a fisheye has 4; check lens-model", count,
-                      node->key);
-  if (count == 4 && model == HF_LENS_AUTO)
-    return HF_REFUSE (error, "has four distortion coefficients and names no model, so they could "
-                             "be either; set lens-model to pinhole or fisheye");
+  if (lens->xi != 0 || named[HF_LENS_OMNIDIRECTIONAL]) {
+    if (found == HF_LENS_FISHEYE || !(is_open || lens->model == HF_LENS_OMNIDIRECTIONAL))
+      return HF_REFUSE (error,
+                        "is omnidirectional, by its xi or its model's name, which goes with no "
+                        "fisheye coefficients and no other lens-model");
+    found = HF_LENS_OMNIDIRECTIONAL;
+  }
+  if (is_open)
+    lens->model = named[HF_LENS_EQUIRECTANGULAR] ? HF_LENS_EQUIRECTANGULAR : found;
   return TRUE;
 }

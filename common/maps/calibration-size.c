@@ -1,22 +1,6 @@
 /* The size of the pictures that a calibration was made on. */
 #include "common/maps/calibration.h"
 
-#define SIZE_NAMES HF_NAMES ("resolution", "image_size", "camera_resolution", "calib_dimension")
-
-/* Keys that may as well hold the size of a chessboard or a window, or have the height first. */
-#define LOOSE_SIZE_NAMES                                                         \
-  HF_NAMES ("img_size", "frame_size", "image_shape", "img_shape", "frame_shape", \
-            "image_dimensions", "image_resolution", "DIM", "image", "size", "shape")
-
-static const char *const loose_side_names[][2] = {
-  { "img_width", "img_height" },
-  { "frame_width", "frame_height" },
-  { "camera_width", "camera_height" },
-  { "width", "height" },
-  { "w", "h" },
-  { "cols", "rows" },
-};
-
 static gboolean
 set_size (HfLens *lens, double width, double height, GError **error)
 {
@@ -57,7 +41,7 @@ read_size (HfLens *lens, const HfNode *parent, GError **error)
   if (width || height)
     return read_sides (lens, width, height, error);
 
-  const HfNode *pair = hf_node_find (parent, SIZE_NAMES);
+  const HfNode *pair = hf_node_find (parent, HF_SIZE_NAMES);
   const HfNode *holder = pair ? pair : parent;
   width = hf_node_find (holder, HF_NAMES ("width", pair ? "w" : NULL));
   height = hf_node_find (holder, HF_NAMES ("height", pair ? "h" : NULL));
@@ -83,9 +67,9 @@ consider_size (HfLens *lens, double width, double height)
 static void
 consider_sides (HfLens *lens, const HfNode *parent)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (loose_side_names); i++) {
-    const HfNode *width = hf_node_find (parent, HF_NAMES (loose_side_names[i][0]));
-    const HfNode *height = hf_node_find (parent, HF_NAMES (loose_side_names[i][1]));
+  for (int i = 0; HF_LOOSE_WIDTH_NAMES[i]; i++) {
+    const HfNode *width = hf_node_find (parent, HF_NAMES (HF_LOOSE_WIDTH_NAMES[i]));
+    const HfNode *height = hf_node_find (parent, HF_NAMES (HF_LOOSE_HEIGHT_NAMES[i]));
     if (width && height)
       consider_size (lens, width->numbers[0], height->numbers[0]);
   }
@@ -95,7 +79,7 @@ static void
 read_loose_size (HfLens *lens, const HfNode *parent)
 {
   consider_sides (lens, parent);
-  for (const char *const *name = LOOSE_SIZE_NAMES; *name; name++) {
+  for (const char *const *name = HF_LOOSE_SIZE_NAMES; *name; name++) {
     const HfNode *pair = hf_node_find (parent, HF_NAMES (*name));
     if (!pair)
       continue;
@@ -107,8 +91,14 @@ read_loose_size (HfLens *lens, const HfNode *parent)
 }
 
 gboolean
-hf_calibration_read_size (HfLens *lens, const HfNode *camera, GError **error)
+hf_calibration_read_size (HfLens *lens, const HfNode *camera, const GArray *typed, GError **error)
 {
+  if (typed && typed->len == 2)
+    return set_size (lens, g_array_index (typed, double, 0), g_array_index (typed, double, 1),
+                     error);
+  if (typed && typed->len > 0)
+    return HF_REFUSE (error, "needs two numbers as its calibration-size: <width,height>");
+
   for (const HfNode *node = camera; node && !lens->width; node = node->parent) {
     if (!read_size (lens, node, error))
       return FALSE;

@@ -1,7 +1,5 @@
 #include "common/maps/calibration.h"
 
-#define CAMERA_NAMES HF_NAMES ("camera_matrix", "intrinsic_matrix", "K", "mtx")
-
 /* Reads three rows, and keeps their first three columns. */
 static gboolean
 read_matrix (const HfNode *node, int columns, HfMatrix *matrix, GError **error)
@@ -74,13 +72,14 @@ read_output_camera (HfLens *lens, const HfNode *camera, bool is_ros, GError **er
   return !new_camera || read_camera (new_camera, 3, &matrix, &lens->output_to_ray, error);
 }
 
-/* Outside ROS, R and P are usually the camera's pose, which is no part of undistorting. */
+/* Outside ROS and stereo pairs, R and P are usually the camera's pose, which is no part of
+ * undistorting. */
 static gboolean
-read_rectification (HfLens *lens, const HfNode *camera, GError **error)
+read_rectification (HfLens *lens, const HfNode *camera, bool has_label, GError **error)
 {
   const HfNode *rotation = hf_node_find (camera, HF_NAMES ("rectification_matrix"));
   bool has_projection = hf_node_find (camera, HF_NAMES ("projection_matrix", "P")) != NULL;
-  bool is_ros = rotation || hf_node_find (camera, HF_NAMES ("distortion_model"));
+  bool is_ros = rotation || has_label || hf_node_find (camera, HF_NAMES ("distortion_model"));
   HfMatrix matrix;
 
   lens->unrectify = HF_MATRIX_IDENTITY;
@@ -109,51 +108,71 @@ read_rectification (HfLens *lens, const HfNode *camera, GError **error)
   return TRUE;
 }
 
-/* A lone number or word under a name as short as K is some other setting. */
-static const HfNode *
-find_camera_matrix (const HfNode *parent)
+gboolean
+hf_calibration_set_camera (HfLens *lens, const double values[4], const char *name, GError **error)
 {
-  const HfNode *node = hf_node_find (parent, CAMERA_NAMES);
-  bool is_other = node && strlen (node->key) == 1 && node->n_numbers <= 1 && !node->children->len;
-  return is_other ? NULL : node;
+  lens->camera = hf_matrix_scale_shift (values[0], values[1], values[2], values[3]);
+  return (values[0] > 0 && values[1] > 0 &&
+          hf_matrix_invert (lens->camera, &lens->output_to_ray)) ||
+         HF_REFUSE (error, "has focal lengths of %g and %g in %s; is it not calibrated?", values[0],
+                    values[1], name);
 }
 
-/* Finds the node nearest the root that holds a camera matrix. */
 static gboolean
-find_camera (const HfNode *root, const HfNode **camera, GError **error)
+read_scalars (HfLens *lens, const HfNode *camera, GError **error)
 {
-  g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
-  g_ptr_array_add (nodes, (gpointer) root);
+  const char *const *names[] = { HF_FX_NAMES, HF_FY_NAMES, HF_CX_NAMES, HF_CY_NAMES };
+  const HfNode *first = hf_node_find (camera, names[0]);
+  double values[4], shift = hf_node_find (camera, HF_HALF_PIXEL_NAMES) ? 0.5 : 0;
 
-  *camera = NULL;
-  for (guint i = 0; !*camera && i < nodes->len;) {
-    for (guint level_end = nodes->len; i < level_end; i++) {
-      const HfNode *node = nodes->pdata[i];
-      g_ptr_array_extend (nodes, node->children, NULL, NULL);
-      if (!find_camera_matrix (node))
-        continue;
-      if (*camera)
-        return HF_REFUSE (error, "holds several cameras (%.40s, %.40s); give each its own file",
-                          (*camera)->key, node->key);
-      *camera = node;
-    }
+  for (int i = 0; i < 4; i++) {
+    const HfNode *node = hf_node_find (camera, names[i]);
+    if (!node)
+      return HF_REFUSE (error, "has no %s for its camera", *names[i]);
+    if (!hf_node_check_numbers (node, 1, error))
+      return FALSE;
+    values[i] = hf_node_values (node)->numbers[0] - (i >= 2 ? shift : 0);
   }
-  return *camera || HF_REFUSE (error, "is not a .npy or PGM map, nor a calibration: it has no "
-                                      "camera_matrix, cameraMatrix or K");
+  return hf_calibration_set_camera (lens, values, first->key, error);
+}
+
+/* A list of intrinsics is a matrix, or else fx, fy, cx and cy, with xi before them for Kalibr's
+ * omni. */
+static gboolean
+read_intrinsics (HfLens *lens, const HfCamera *camera, GError **error)
+{
+  const HfNode *node = hf_node_find (camera->keys, HF_MATRIX_NAMES);
+  if (!camera->is_plain && !(node && hf_node_values (node)->n_numbers > 1))
+    node = hf_node_find (camera->keys, HF_INTRINSICS_NAMES);
+  if (!node || (!camera->is_plain && hf_node_values (node)->n_numbers <= 1))
+    return read_scalars (lens, camera->keys, error);
+
+  const HfNode *values = hf_node_values (node);
+  if (camera->is_plain || values->n_numbers > 6)
+    return read_camera (node, 3, &lens->camera, &lens->output_to_ray, error);
+
+  bool has_xi = lens->model == HF_LENS_OMNIDIRECTIONAL && lens->xi == 0;
+  if (has_xi)
+    lens->xi = values->numbers[0];
+  return hf_node_check_numbers (node, 4 + has_xi, error) &&
+         hf_calibration_set_camera (lens, values->numbers + has_xi, node->key, error);
 }
 
 gboolean
-hf_calibration_read (HfLens *lens, const char *data, gsize size, HfLensModel model, GError **error)
+hf_calibration_read (HfLens *lens, const char *data, gsize size, const HfMapSource *source,
+                     GError **error)
 {
   g_autoptr (HfNode) root = hf_document_read (data, size, error);
-  const HfNode *camera;
-  if (!root || !find_camera (root, &camera, error))
-    return FALSE;
+  g_auto (HfCamera) camera = { 0 };
 
-  *lens = (HfLens) { 0 };
-  return read_camera (find_camera_matrix (camera), 3, &lens->camera, &lens->output_to_ray, error) &&
-         hf_calibration_read_distortion (lens, camera, model, error) &&
-         read_rectification (lens, camera, error) &&
-         hf_calibration_read_size (lens, camera, error) &&
-         hf_calibration_check_limits (lens, camera, error);
+  *lens = (HfLens) { .model = source->lens_model };
+  if (!root || !hf_camera_find (&camera, root, source->camera, error) ||
+      !hf_calibration_read_model (lens, &camera, error))
+    return FALSE;
+  return lens->model == HF_LENS_EQUIRECTANGULAR ||
+         (read_intrinsics (lens, &camera, error) &&
+          hf_calibration_read_distortion (lens, &camera, error) &&
+          read_rectification (lens, camera.keys, camera.has_label, error) &&
+          hf_calibration_read_size (lens, camera.keys, source->calibration_size, error) &&
+          hf_calibration_check_limits (lens, camera.keys, error));
 }

@@ -8,8 +8,8 @@ enum {
   MAX_WORD_SIZE = 40
 };
 
-static HfNode *
-node_new (const HfNode *parent, const char *key)
+HfNode *
+hf_node_new (const HfNode *parent, const char *key)
 {
   HfNode *self = g_new0 (HfNode, 1);
   self->parent = parent;
@@ -19,12 +19,27 @@ node_new (const HfNode *parent, const char *key)
 }
 
 void
+hf_node_adopt (HfNode *parent, const HfNode *node, const char *name)
+{
+  HfNode *copy = g_memdup2 (node, sizeof *node);
+
+  copy->parent = parent;
+  copy->key = g_strdup (node->key);
+  copy->name = g_strdup (name);
+  copy->word = g_strdup (node->word);
+  copy->comma = g_strdup (node->comma);
+  g_ptr_array_ref (copy->children);
+  g_ptr_array_add (parent->children, copy);
+}
+
+void
 hf_node_free (HfNode *self)
 {
   g_ptr_array_unref (self->children);
   g_free (self->word);
   g_free (self->comma);
   g_free (self->key);
+  g_free (self->name);
   g_free (self);
 }
 
@@ -50,9 +65,13 @@ hf_document_enter (HfDocument *self, const char *key, GError **error)
     return HF_REFUSE (error, "has more than %d keys", HF_DOCUMENT_MAX_KEYS);
 
   HfNode *parent = self->open[self->depth];
-  HfNode *node = key ? node_new (parent, key) : parent;
-  if (key)
+  HfNode *node = key ? hf_node_new (parent, key) : parent;
+  if (key) {
+    node->item = parent->n_items;
     g_ptr_array_add (parent->children, node);
+  } else {
+    parent->n_items++;
+  }
   self->open[++self->depth] = node;
   return TRUE;
 }
@@ -136,6 +155,9 @@ read_into (HfDocument *document, const char *data, gsize size, GError **error)
         "is not a .npy or PGM map, and is too large for a calibration, whose limit is %d MiB",
         HF_DOCUMENT_MAX_SIZE >> 20);
 
+  if (hf_starts_with (data, size, "PK\3\4"))
+    return hf_npz_read (document, data, size, error);
+
   g_autofree char *text = decode_text (data, size);
   if (!text)
     return HF_REFUSE (error, "is not a .npy or PGM map, nor a calibration in YAML, XML or JSON");
@@ -147,7 +169,7 @@ read_into (HfDocument *document, const char *data, gsize size, GError **error)
 HfNode *
 hf_document_read (const char *data, gsize size, GError **error)
 {
-  g_autoptr (HfNode) root = node_new (NULL, "");
+  g_autoptr (HfNode) root = hf_node_new (NULL, "");
   HfDocument document = { .open = { root } };
   return read_into (&document, data, size, error) ? g_steal_pointer (&root) : NULL;
 }

@@ -1,5 +1,5 @@
-/* A YAML, JSON or XML file, reduced to what a calibration needs: a tree of keys, each with the
- * numbers under it in order, however its lists are nested. */
+/* A YAML, JSON, XML or .npz file, reduced to what a calibration needs: a tree of keys, each with
+ * the numbers under it in order, however its lists are nested. */
 #pragma once
 
 #include "common/maps/reader.h"
@@ -11,14 +11,22 @@ enum {
   HF_NODE_MAX_NUMBERS = 14,
 };
 
+/* For a file in a line format, which may be taken for faulty YAML or for YAML with no camera. */
+#define HF_TYPE_IT_INSTEAD                                                                       \
+  ". For a format such as COLMAP's, KITTI's or ost.txt, type the numbers in place of location: " \
+  "intrinsics=\"<fx,fy,cx,cy>\" distortion=\"<k1,k2,p1,p2,k3>\" "                                \
+  "calibration-size=\"<width,height>\""
+
 typedef struct HfNode HfNode;
 
 struct HfNode {
   const HfNode *parent; /* NULL for the root */
   char *key;            /* as the file spells it */
-  GPtrArray *children;  /* of HfNode */
-  char *word;           /* the start of the first value that is not a finite number, or NULL */
-  int n_numbers;        /* may be more than are kept */
+  char *name;           /* what it is looked up by, if that is not `key` */
+  int item, n_items;   /* which of its parent's items it came in, and how many its own lists have */
+  GPtrArray *children; /* of HfNode */
+  char *word;          /* the start of the first value that is not a finite number, or NULL */
+  int n_numbers;       /* may be more than are kept */
   double numbers[HF_NODE_MAX_NUMBERS];
   char *comma; /* the first two numbers that may be one with a decimal comma, as "0,28", or NULL */
   bool has_point; /* a number has a decimal point */
@@ -26,6 +34,9 @@ struct HfNode {
 
 /* Returns the root. */
 HfNode *hf_document_read (const char *data, gsize size, GError **error);
+HfNode *hf_node_new (const HfNode *parent, const char *key);
+/* Adds a copy of `node`, which shares its children, to another parent. `name` may be NULL. */
+void hf_node_adopt (HfNode *parent, const HfNode *node, const char *name);
 void hf_node_free (HfNode *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfNode, hf_node_free)
 
@@ -52,3 +63,4 @@ void hf_document_add_text (HfDocument *self, const char *text);
 
 gboolean hf_yaml_read (HfDocument *document, const char *text, GError **error);
 gboolean hf_xml_read (HfDocument *document, const char *text, GError **error);
+gboolean hf_npz_read (HfDocument *document, const char *data, gsize size, GError **error);

@@ -1,12 +1,29 @@
 #include "common/maps/keys.h"
 
+bool
+hf_name_is_among (const char *text, const char *const *names)
+{
+  for (; text && *names; names++) {
+    if (hf_name_equal (text, *names))
+      return true;
+  }
+  return false;
+}
+
+bool
+hf_node_says (const HfNode *node, const char *const *words)
+{
+  const char *word = node ? node->word : NULL, *dot = word ? strrchr (word, '.') : NULL;
+  return hf_name_is_among (dot ? dot + 1 : word, words);
+}
+
 const HfNode *
 hf_node_find (const HfNode *parent, const char *const *names)
 {
   for (; *names; names++) {
     for (guint i = 0; i < parent->children->len; i++) {
       const HfNode *child = parent->children->pdata[i];
-      if (hf_name_equal (child->key, *names))
+      if (hf_name_equal (child->name ? child->name : child->key, *names))
         return child;
     }
   }

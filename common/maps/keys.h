@@ -2,10 +2,12 @@
 #pragma once
 
 #include "common/maps/document.h"
+#include "common/maps/names.h"
 
-/* A list of names for a key, the most telling first. */
-#define HF_NAMES(...) ((const char *const[]) { __VA_ARGS__, NULL })
-
+/* Whether the text, which may be NULL, spells any of the names. */
+bool hf_name_is_among (const char *text, const char *const *names);
+/* Likewise for the word of a node, which may be NULL too. */
+bool hf_node_says (const HfNode *node, const char *const *words);
 /* The child with the first of these names that any child has, or NULL. */
 const HfNode *hf_node_find (const HfNode *parent, const char *const *names);
 /* The node with a key's numbers: a matrix is a list, or has them under "data". */

@@ -96,9 +96,6 @@ file_open (File *file, const char *location, GBytes *data, GError **error)
 
   if (file->size == 0)
     return HF_REFUSE (error, "%s is empty", file->name);
-  if (hf_starts_with (file->data, file->size, "PK\3\4"))
-    return HF_REFUSE (error, "%s is a zip archive, such as .npz; save the map with numpy.save",
-                      file->name);
   return TRUE;
 }
 
@@ -173,29 +170,41 @@ load_table (HfMap *self, File *x, const HfMapSource *source, GError **error)
   return TRUE;
 }
 
+static gboolean
+load_file (HfMap *self, const HfMapSource *source, GError **error)
+{
+  g_auto (File) file = { 0 };
+  if (!hf_calibration_check_untyped (source, error) ||
+      !file_open (&file, source->location, source->data, error))
+    return FALSE;
+
+  self->name = g_strdup (file.name);
+  if (file_is_table (&file) || (source->location_y && *source->location_y))
+    return load_table (self, &file, source, error);
+  if (hf_calibration_read (&self->lens, file.data, file.size, source, error))
+    return TRUE;
+  if (hf_starts_with (file.data, file.size, "PK\3\4"))
+    g_prefix_error_literal (error,
+                            "is a zip archive, which may hold a calibration with named arrays, but "
+                            "no map: save that with numpy.save. It ");
+  return blame (file.name, error);
+}
+
+static gboolean
+load_properties (HfMap *self, const HfMapSource *source, GError **error)
+{
+  self->name = g_strdup ("The typed calibration");
+  return hf_calibration_from_properties (&self->lens, source, error) || blame (self->name, error);
+}
+
 HfMap *
 hf_map_load (const HfMapSource *source, GError **error)
 {
-  if (!source->data && !(source->location && *source->location)) {
-    g_set_error (error, HF_ERROR, HF_ERROR_SETTINGS,
-                 "There is no map; set location to a map or calibration file");
-    return NULL;
-  }
-
-  g_auto (File) file = { 0 };
-  if (!file_open (&file, source->location, source->data, error))
-    return NULL;
-
   g_autoptr (HfMap) self = g_atomic_rc_box_new0 (HfMap);
-  self->name = g_strdup (file.name);
+  bool has_file = source->data || (source->location && *source->location);
 
-  bool loaded;
-  if (file_is_table (&file) || (source->location_y && *source->location_y))
-    loaded = load_table (self, &file, source, error);
-  else
-    loaded = hf_calibration_read (&self->lens, file.data, file.size, source->lens_model, error) ||
-             blame (file.name, error);
-  return loaded ? g_steal_pointer (&self) : NULL;
+  return (has_file ? load_file : load_properties) (self, source, error) ? g_steal_pointer (&self)
+                                                                        : NULL;
 }
 
 HfMap *
@@ -229,19 +238,20 @@ hf_map_get_size (const HfMap *self, int *width, int *height)
 }
 
 GBytes *
-hf_map_get_positions (const HfMap *self, int frame_width, int frame_height, double zoom,
-                      int n_threads, GError **error)
+hf_map_get_positions (const HfMap *self)
 {
-  if (self->positions)
-    return g_bytes_ref (self->positions);
-  if (!hf_lens_check_size (&self->lens, frame_width, frame_height, error)) {
-    blame (self->name, error);
-    return NULL;
-  }
+  return self->positions ? g_bytes_ref (self->positions) : NULL;
+}
 
-  HfPosition *positions;
-  GBytes *bytes = positions_new (frame_width, frame_height, &positions, error);
-  if (bytes)
-    hf_lens_fill (&self->lens, frame_width, frame_height, zoom, n_threads, positions);
-  return bytes;
+const HfLens *
+hf_map_get_lens (const HfMap *self)
+{
+  return self->positions ? NULL : &self->lens;
+}
+
+gboolean
+hf_map_check_frames (const HfMap *self, int width, int height, GError **error)
+{
+  return self->positions || hf_lens_check_size (&self->lens, width, height, error) ||
+         blame (self->name, error);
 }

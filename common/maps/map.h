@@ -1,5 +1,5 @@
 /* Where each output pixel of a remap comes from, loaded from a table of positions (.npy, PGM) or
- * from a camera calibration (OpenCV's YAML, XML or JSON; ROS camera_info). The kind of a file is
+ * from a camera calibration (YAML, XML, JSON, .npz, or typed in). The kind of a file is
  * told by its content. A map never changes and keeps no file open, so any thread may use it. */
 #pragma once
 
@@ -18,7 +18,10 @@ typedef struct {
   GBytes *data; /* read in place of `location` */
   const char *location_y;
   int fraction_bits;      /* tables of integers only */
-  HfLensModel lens_model; /* calibrations only */
+  HfLensModel lens_model; /* this and the rest: lenses only */
+  const char *camera;
+  const GArray *intrinsics, *distortion, *calibration_size; /* of double */
+  double xi, input_fov;
 } HfMapSource;
 
 typedef struct HfMap HfMap;
@@ -29,14 +32,15 @@ HfMap *hf_map_ref (HfMap *self);
 void hf_map_unref (HfMap *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HfMap, hf_map_unref)
 
-/* A table sets the output's size. For a calibration, whose output has the frame's size, this
- * returns false and leaves the arguments alone. */
+/* A table sets the output's size. For a lens, this returns false and leaves the arguments alone. */
 bool hf_map_get_size (const HfMap *self, int *width, int *height);
 
-/* A new reference to an HfPosition for each output pixel, row by row. `zoom` and `n_threads` apply
- * to calibrations only. Fails for a calibration that cannot be of such frames. */
-GBytes *hf_map_get_positions (const HfMap *self, int frame_width, int frame_height, double zoom,
-                              int n_threads, GError **error);
+/* A table's: a new reference to an HfPosition for each output pixel, row by row. Else NULL. */
+GBytes *hf_map_get_positions (const HfMap *self);
+/* NULL for a table. */
+const HfLens *hf_map_get_lens (const HfMap *self);
+/* Fails for a calibration that cannot be of such frames. */
+gboolean hf_map_check_frames (const HfMap *self, int width, int height, GError **error);
 
 /* Zeroed memory, for g_free, whose size follows from that of a map. Running out of it is an error
  * that gives the map's size. */

@@ -1,17 +1,21 @@
 maps_sources = files(
+  'calibration-distortion.c',
   'calibration-limits.c',
   'calibration-model.c',
   'calibration-size.c',
+  'calibration-typed.c',
   'calibration.c',
+  'cameras.c',
   'document.c',
   'keys.c',
   'lens.c',
   'map.c',
   'npy.c',
+  'npz.c',
   'pgm.c',
   'search.c',
   'table.c',
   'xml.c',
   'yaml.c',
 )
-maps_deps = [dependency('yaml-0.1')]
+maps_deps = [dependency('yaml-0.1'), dependency('libzip')]

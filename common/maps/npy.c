@@ -44,59 +44,37 @@ read_type (HfMapTable *table, const char *type, GError **error)
 }
 
 static gboolean
-read_shape (HfMapTable *table, const char *shape, GError **error)
+read_header (HfNpy *self, const char *header, GError **error)
 {
-  g_auto (GStrv) words = g_strsplit (shape, ",", -1);
-  guint64 sides[3] = { 0, 0, 1 };
-  guint n_sides = 0;
-
-  for (char **word = words; *word; word++) {
-    if (!*g_strstrip (*word))
-      continue;
-    if (n_sides < G_N_ELEMENTS (sides))
-      sides[n_sides] = g_ascii_strtoull (*word, NULL, 10);
-    n_sides++;
-  }
-  if (n_sides < 2 || n_sides > 3 || sides[2] < 1 || sides[2] > 2)
-    return HF_REFUSE (error,
-                      "has shape (%s); a map needs shape (H, W, 2), as numpy.dstack([x, y]) "
-                      "gives, or (H, W) for each half of a pair",
-                      shape);
-
-  table->channels = (int) sides[2];
-  return hf_map_table_set_size (table, sides[1], sides[0], error);
-}
-
-static gboolean
-read_header (HfMapTable *table, const char *header, GError **error)
-{
-  g_autofree char *type = find_value (header, "descr", "['\"]([ -~]{1,16}?)['\"]");
   g_autofree char *fortran = find_value (header, "fortran_order", "(True|False)");
+  self->type = find_value (header, "descr", "['\"]([ -~]{1,16}?)['\"]");
   /* Python 2 wrote an L after each side. */
-  g_autofree char *shape = find_value (header, "shape", "\\(([0-9L, ]{0,200})\\)");
+  self->shape = find_value (header, "shape", "\\(([0-9L, ]{0,200})\\)");
 
-  if (!type || !fortran || !shape)
+  if (!self->type || !fortran || !self->shape)
     return HF_REFUSE (error, "has a damaged header, or is not a plain array: cannot read its '%s'",
-                      !type      ? "descr"
-                      : !fortran ? "fortran_order"
-                                 : "shape");
-  if (!read_type (table, type, error) || !read_shape (table, shape, error))
-    return FALSE;
+                      !self->type ? "descr"
+                      : !fortran  ? "fortran_order"
+                                  : "shape");
+  self->is_fortran = g_str_equal (fortran, "True");
 
-  if (g_str_equal (fortran, "True")) {
-    table->row_stride = table->number_size;
-    table->column_stride = table->row_stride * table->height;
-    table->channel_stride = table->column_stride * table->width;
-  } else {
-    table->channel_stride = table->number_size;
-    table->column_stride = table->channel_stride * table->channels;
-    table->row_stride = table->column_stride * table->width;
+  g_auto (GStrv) words = g_strsplit (self->shape, ",", -1);
+  for (char **word = words; *word; word++) {
+    if (*g_strstrip (*word) && self->n_sides++ < (int) G_N_ELEMENTS (self->sides))
+      self->sides[self->n_sides - 1] = g_ascii_strtoull (*word, NULL, 10);
   }
   return TRUE;
 }
 
+void
+hf_npy_clear (HfNpy *self)
+{
+  g_free (self->type);
+  g_free (self->shape);
+}
+
 gboolean
-hf_npy_read (HfMapTable *table, const char *data, gsize size, GError **error)
+hf_npy_open (HfNpy *self, const char *data, gsize size, GError **error)
 {
   guint32 length = 0;
   if (size < LENGTH_OFFSET + sizeof length)
@@ -116,6 +94,43 @@ hf_npy_read (HfMapTable *table, const char *data, gsize size, GError **error)
     return HF_REFUSE (error, "is cut short inside its header");
 
   g_autofree char *header = g_strndup (data + start, length);
-  return read_header (table, header, error) &&
-         hf_map_table_set_data (table, data + start + length, size - start - length, error);
+  *self = (HfNpy) { .sides = { 1, 1, 1 },
+                    .data = data + start + length,
+                    .size = size - start - length };
+  return read_header (self, header, error);
+}
+
+gboolean
+hf_npy_view (const HfNpy *self, HfMapTable *table, GError **error)
+{
+  if (!read_type (table, self->type, error))
+    return FALSE;
+
+  if (self->is_fortran) {
+    table->row_stride = table->number_size;
+    table->column_stride = table->row_stride * table->height;
+    table->channel_stride = table->column_stride * table->width;
+  } else {
+    table->channel_stride = table->number_size;
+    table->column_stride = table->channel_stride * table->channels;
+    table->row_stride = table->column_stride * table->width;
+  }
+  return hf_map_table_set_data (table, self->data, self->size, error);
+}
+
+gboolean
+hf_npy_read (HfMapTable *table, const char *data, gsize size, GError **error)
+{
+  g_auto (HfNpy) npy = { 0 };
+
+  if (!hf_npy_open (&npy, data, size, error) || !read_type (table, npy.type, error))
+    return FALSE;
+  if (npy.n_sides < 2 || npy.n_sides > 3 || npy.sides[2] < 1 || npy.sides[2] > 2)
+    return HF_REFUSE (error,
+                      "has shape (%s); a map needs shape (H, W, 2), as numpy.dstack([x, y]) "
+                      "gives, or (H, W) for each half of a pair",
+                      npy.shape);
+  table->channels = (int) npy.sides[2];
+  return hf_map_table_set_size (table, npy.sides[1], npy.sides[0], error) &&
+         hf_npy_view (&npy, table, error);
 }

@@ -76,6 +76,12 @@ read_number (const HfMapTable *table, const char *at, double integer_unit)
   }
 }
 
+double
+hf_map_table_get (const HfMapTable *self, int column, int row)
+{
+  return read_number (self, self->data + column * self->column_stride + row * self->row_stride, 1);
+}
+
 static void
 fill_line (const HfMapTable *x, const HfMapTable *y, int column, int row, int length, bool down,
            double integer_unit, HfPosition *restrict positions)

@@ -32,6 +32,24 @@ gboolean hf_map_table_set_data (HfMapTable *self, const char *data, gsize size, 
 void hf_map_table_fill (const HfMapTable *x, const HfMapTable *y, int fraction_bits,
                         HfPosition *positions);
 
+double hf_map_table_get (const HfMapTable *self, int column, int row);
+
+/* A .npy file of any shape and type, whose data may be cut short. */
+typedef struct {
+  char *type, *shape; /* as the header spells them */
+  bool is_fortran;
+  guint64 sides[3]; /* the first ones, and then 1 */
+  int n_sides;
+  const char *data;
+  gsize size;
+} HfNpy;
+
+gboolean hf_npy_open (HfNpy *self, const char *data, gsize size, GError **error);
+void hf_npy_clear (HfNpy *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HfNpy, hf_npy_clear)
+/* Views it as a table whose size and channels are set. */
+gboolean hf_npy_view (const HfNpy *self, HfMapTable *table, GError **error);
+
 bool hf_npy_detect (const char *data, gsize size);
 gboolean hf_npy_read (HfMapTable *table, const char *data, gsize size, GError **error);
 

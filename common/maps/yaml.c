@@ -47,8 +47,9 @@ next_event (yaml_parser_t *parser, yaml_event_t *event, GError **error)
   if (parser->error == YAML_READER_ERROR)
     return HF_REFUSE (error, "is not valid YAML or JSON: %s, at byte %zu", parser->problem,
                       parser->problem_offset);
-  return HF_REFUSE (error, "is not valid YAML or JSON, or is cut short: %s, on line %zu",
-                    parser->problem, parser->problem_mark.line + 1);
+  return HF_REFUSE (
+      error, "is not valid YAML or JSON, or is cut short: %s, on line %zu" HF_TYPE_IT_INSTEAD,
+      parser->problem, parser->problem_mark.line + 1);
 }
 
 static gboolean read_items (HfDocument *document, yaml_parser_t *parser, bool keyed,

@@ -30,10 +30,12 @@ enum {
 #define min_ints hf_min
 #define max_ints hf_max
 #define floor_floats __builtin_floorf
+#define sqrt_floats __builtin_sqrtf
 #define round_floats __builtin_rintf
 #define fma_floats __builtin_fmaf
 #define scale_shift __builtin_fmaf
-#define choose_floats(condition, yes, no) ((condition) ? (yes) : (no))
+#define choose(condition, yes, no) ((condition) ? (yes) : (no))
+#define choose_floats choose
 
 HF_INLINE float
 min_floats (float a, float b)

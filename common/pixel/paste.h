@@ -222,7 +222,11 @@ hf_cut_read (const HfCanvas *frame, const HfColorMap *color, const HfCutCrop *cr
   int count = hf_footprint_count (footprint);
   HfValues pixel = { 0 }, values = { 0 };
 
-  for (int i = 0; i < count; i++) {
+  /* The loop would give the same, but more slowly. */
+  if (count == 1)
+    values = hf_canvas_read (frame, hf_canvas_project (&crop->canvas, grid, crop->matrix, x, y),
+                             hf_canvas_project (&crop->canvas, grid, crop->matrix + 3, x, y));
+  for (int i = 0; count > 1 && i < count; i++) {
     HfValues sample = hf_canvas_read (
         frame, hf_canvas_project_sample (&crop->canvas, grid, crop->matrix, x, y, footprint, i),
         hf_canvas_project_sample (&crop->canvas, grid, crop->matrix + 3, x, y, footprint, i));

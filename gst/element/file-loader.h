@@ -12,7 +12,7 @@
 G_BEGIN_DECLS
 
 enum {
-  HF_FILE_LOADER_MAX_ID = 7
+  HF_FILE_LOADER_MAX_ID = 15
 };
 
 typedef struct {

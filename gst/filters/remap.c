@@ -1,4 +1,4 @@
-/* hipremap and cpuremap: move pixels by a map, or undo a lens's distortion by its calibration.
+/* hipremap and cpuremap: move pixels by a map, or show a flat view through a lens.
  *
  * |[
  * gst-launch-1.0 filesrc location=in.mkv ! decodebin ! hipremap location=camera.yaml ! \
@@ -11,6 +11,7 @@
 #include "gst/element/file-loader.h"
 #include "gst/element/fixate.h"
 #include "gst/element/message.h"
+#include "gst/element/numbers.h"
 #include "gst/elements.h"
 #include "gst/filters/properties.h"
 
@@ -20,18 +21,24 @@ enum {
   PROP_DATA,
   PROP_FRACTION_BITS,
   PROP_LENS_MODEL,
+  PROP_CAMERA,
+  PROP_INTRINSICS,
+  PROP_DISTORTION,
+  PROP_CALIBRATION_SIZE,
+  PROP_XI,
+  PROP_INPUT_FOV,
 };
 
 typedef struct {
   HfResampleParams resample;
-  double zoom;
+  HfLook look;
   guint n_maps_adopted;
 } Settings;
 
 /* A plan, with what its positions were computed from. */
 typedef struct {
   HfRemap *remap;
-  double zoom;
+  double pixel_aspect;
   HfFormat in, out;
 } Plan;
 
@@ -40,9 +47,10 @@ struct _GstHfRemap {
   Settings settings;
   HfFileLoader *loader;
 
-  HfMap *map; /* changed by the streaming thread, under the object's lock */
-  Plan plan;  /* outlives `unplan`, since positions are costly to compute and to upload */
-  Plan next;  /* for a map just adopted, until `plan` takes it */
+  HfMap *map;       /* changed by the streaming thread, under the object's lock */
+  bool has_had_fov; /* likewise: the size stays free, so that a controller may take fov through 0 */
+  Plan plan;        /* outlives `unplan`, since positions are costly to compute and to upload */
+  Plan next;        /* for a map just adopted, until `plan` takes it */
 };
 
 G_DEFINE_ABSTRACT_TYPE (GstHfRemap, gst_hf_remap, GST_TYPE_HF_BASE_TRANSFORM)
@@ -50,12 +58,21 @@ G_DEFINE_ABSTRACT_TYPE (GstHfRemap, gst_hf_remap, GST_TYPE_HF_BASE_TRANSFORM)
 static gpointer
 load_map (const GValue *values, GError **error)
 {
+  g_autoptr (GArray) intrinsics = hf_doubles_from_value (&values[PROP_INTRINSICS]),
+                     distortion = hf_doubles_from_value (&values[PROP_DISTORTION]),
+                     size = hf_doubles_from_value (&values[PROP_CALIBRATION_SIZE]);
   HfMapSource source = {
     .location = g_value_get_string (&values[PROP_LOCATION]),
     .data = g_value_get_boxed (&values[PROP_DATA]),
     .location_y = g_value_get_string (&values[PROP_LOCATION_Y]),
     .fraction_bits = g_value_get_int (&values[PROP_FRACTION_BITS]),
     .lens_model = g_value_get_enum (&values[PROP_LENS_MODEL]),
+    .camera = g_value_get_string (&values[PROP_CAMERA]),
+    .intrinsics = intrinsics,
+    .distortion = distortion,
+    .calibration_size = size,
+    .xi = g_value_get_double (&values[PROP_XI]),
+    .input_fov = g_value_get_double (&values[PROP_INPUT_FOV]),
   };
   return hf_map_load (&source, error);
 }
@@ -73,17 +90,23 @@ clear_plan (Plan *plan)
   g_clear_pointer (&plan->remap, hf_remap_free);
 }
 
+static double
+pixel_aspect_of (const HfVideo *video)
+{
+  return (double) video->info.par_n / video->info.par_d;
+}
+
 static gboolean
 make_plan (GstHfRemap *self, Plan *plan, const HfMap *map, const Settings *settings,
-           const HfFormat *in, const HfFormat *out, GError **error)
+           const HfFormat *in, const HfFormat *out, double pixel_aspect, GError **error)
 {
-  HfRemapParams params = { .resample = settings->resample, .map = map, .zoom = settings->zoom };
+  HfRemapParams params = { settings->resample, map, settings->look, .pixel_aspect = pixel_aspect };
   g_object_get (self, "n-threads", &params.n_threads, NULL);
   HfRemap *remap = hf_remap_new (&params, in, out, error);
   if (!remap)
     return FALSE;
   clear_plan (plan);
-  *plan = (Plan) { remap, settings->zoom, *in, *out };
+  *plan = (Plan) { remap, pixel_aspect, *in, *out };
   return TRUE;
 }
 
@@ -94,8 +117,29 @@ set_map (GstHfRemap *self, HfMap *map)
   GST_OBJECT_LOCK (self);
   g_autoptr (HfMap) old = self->map;
   self->map = map;
+  self->has_had_fov &= map != NULL;
   self->settings.n_maps_adopted++;
   GST_OBJECT_UNLOCK (self);
+}
+
+/* Under the object's lock. */
+static bool
+is_size_free (const GstHfRemap *self, const HfMap *map)
+{
+  const HfLens *lens = hf_map_get_lens (map);
+  return lens && (self->has_had_fov || hf_lens_is_ideal (lens));
+}
+
+static bool
+gst_hf_remap_needs_new_caps (GstHfBaseTransform *base)
+{
+  GstHfRemap *self = GST_HF_REMAP (base);
+
+  GST_OBJECT_LOCK (self);
+  bool is_first_fov = self->settings.look.fov > 0 && !self->has_had_fov;
+  self->has_had_fov |= is_first_fov;
+  GST_OBJECT_UNLOCK (self);
+  return is_first_fov;
 }
 
 static GstCaps *
@@ -106,11 +150,12 @@ gst_hf_remap_transform_caps (GstBaseTransform *transform, GstPadDirection direct
   int width, height;
 
   GST_OBJECT_LOCK (self);
-  bool has_map = self->map != NULL;
-  bool has_size = has_map && hf_map_get_size (self->map, &width, &height);
+  self->has_had_fov |= self->settings.look.fov > 0;
+  bool has_size = self->map && hf_map_get_size (self->map, &width, &height);
+  bool keeps_size = self->map && !has_size && !is_size_free (self, self->map);
   GST_OBJECT_UNLOCK (self);
 
-  if (has_map && !has_size)
+  if (keeps_size)
     return gst_caps_ref (caps);
   GstCaps *result = hf_caps_with_any_size (caps, direction);
   if (has_size && direction == GST_PAD_SINK)
@@ -150,9 +195,11 @@ adopt_map (GstHfRemap *self, HfMap *map, GError **error)
 
     GST_OBJECT_LOCK (self);
     Settings settings = self->settings;
+    bool is_free = is_size_free (self, map);
     GST_OBJECT_UNLOCK (self);
-    if (!check_size_downstream (self, out.width, out.height, error) ||
-        !make_plan (self, &self->next, map, &settings, &in.format, &out, error))
+    if ((!is_free && !check_size_downstream (self, out.width, out.height, error)) ||
+        !make_plan (self, &self->next, map, &settings, &in.format, &out, pixel_aspect_of (&in),
+                    error))
       return FALSE;
   }
   set_map (self, hf_map_ref (map));
@@ -190,12 +237,13 @@ gst_hf_remap_plan (GstHfBaseTransform *base, gconstpointer snapshot, const HfVid
     *plan = self->next;
     self->next.remap = NULL;
   }
-  if (!plan->remap || plan->zoom != settings->zoom || !hf_format_equal (&plan->in, &in->format) ||
-      !hf_format_equal (&plan->out, &out->format))
-    return make_plan (self, plan, self->map, settings, &in->format, &out->format, error);
+  if (!plan->remap || plan->pixel_aspect != pixel_aspect_of (out) ||
+      !hf_format_equal (&plan->in, &in->format) || !hf_format_equal (&plan->out, &out->format))
+    return make_plan (self, plan, self->map, settings, &in->format, &out->format,
+                      pixel_aspect_of (out), error);
 
   hf_remap_set_resample_params (plan->remap, &settings->resample);
-  return TRUE;
+  return hf_remap_set_look (plan->remap, &settings->look, error);
 }
 
 static HfTransformMode
@@ -216,7 +264,7 @@ static void
 gst_hf_remap_get_geometry (GstHfBaseTransform *base, gconstpointer snapshot, HfGeometry *geometry)
 {
   geometry->map = GST_HF_REMAP (base)->plan.remap;
-  geometry->border = ((const Settings *) snapshot)->resample.border;
+  geometry->border = hf_remap_get_border (geometry->map);
 }
 
 /* The size is checked here because negotiation would fail without saying why. */
@@ -262,8 +310,10 @@ install_map_properties (GObjectClass *klass)
 {
   static const GEnumValue models[] = {
     { HF_LENS_AUTO, "As the calibration says", "auto" },
-    { HF_LENS_PINHOLE, "Pinhole, with 4, 5 or 8 coefficients", "pinhole" },
+    { HF_LENS_PINHOLE, "Pinhole, with 4 to 14 coefficients", "pinhole" },
     { HF_LENS_FISHEYE, "Fisheye (equidistant), with 4 coefficients", "fisheye" },
+    { HF_LENS_OMNIDIRECTIONAL, "Mei's, with xi and a pinhole's coefficients", "omnidirectional" },
+    { HF_LENS_EQUIRECTANGULAR, "A 360 degree panorama, which needs no file", "equirectangular" },
     { 0 },
   };
 
@@ -271,7 +321,7 @@ install_map_properties (GObjectClass *klass)
       klass, PROP_LOCATION,
       g_param_spec_string ("location", "Location",
                            "A map (.npy), the x half of a pair (.npy or PGM), or a camera "
-                           "calibration (OpenCV or ROS); setting it unsets data",
+                           "calibration; setting it unsets data",
                            NULL, HF_PARAM_MUTABLE));
   hf_file_loader_install (klass, PROP_LOCATION_Y,
                           g_param_spec_string ("location-y", "Location of y",
@@ -296,6 +346,66 @@ install_map_properties (GObjectClass *klass)
 }
 
 static void
+install_lens_properties (GObjectClass *klass)
+{
+  hf_file_loader_install (
+      klass, PROP_CAMERA,
+      g_param_spec_string ("camera", "Camera",
+                           "Which of a file's cameras, by name or by number from 0", NULL,
+                           HF_PARAM_MUTABLE));
+  hf_file_loader_install (
+      klass, PROP_INTRINSICS,
+      hf_param_spec_numbers ("intrinsics", "Intrinsics", "In place of a file: <fx,fy,cx,cy>"));
+  hf_file_loader_install (
+      klass, PROP_DISTORTION,
+      hf_param_spec_numbers ("distortion", "Distortion",
+                             "With intrinsics: the coefficients, in OpenCV's order"));
+  hf_file_loader_install (
+      klass, PROP_CALIBRATION_SIZE,
+      hf_param_spec_numbers (
+          "calibration-size", "Calibration size",
+          "The <width,height> of the pictures that the calibration was made on"));
+  hf_file_loader_install (
+      klass, PROP_XI,
+      g_param_spec_double ("xi", "Xi",
+                           "With intrinsics: the mirror's parameter of an omnidirectional lens", 0,
+                           100, 0, HF_PARAM_MUTABLE));
+  hf_file_loader_install (
+      klass, PROP_INPUT_FOV,
+      g_param_spec_double (
+          "input-fov", "Input field of view",
+          "In place of a file: the degrees of a centred fisheye circle as wide as the shorter side",
+          0, 360, 0, HF_PARAM_MUTABLE));
+}
+
+static GParamSpec *
+angle_spec (const char *name, const char *nick, const char *blurb)
+{
+  return g_param_spec_double (name, nick, blurb, -G_MAXFLOAT, G_MAXFLOAT, 0, HF_PARAM_CONTROLLABLE);
+}
+
+static void
+install_look_properties (GObjectClass *klass)
+{
+  hf_property_install (
+      klass, HF_FIELD (GstHfRemap, settings.look.zoom),
+      g_param_spec_double ("zoom", "Zoom",
+                           "With a lens: less than 1 shows more of the field of view", 0.001, 1000,
+                           1, HF_PARAM_CONTROLLABLE));
+  hf_property_install (klass, HF_FIELD (GstHfRemap, settings.look.yaw),
+                       angle_spec ("yaw", "Yaw", "Degrees that the view turns right"));
+  hf_property_install (klass, HF_FIELD (GstHfRemap, settings.look.pitch),
+                       angle_spec ("pitch", "Pitch", "Degrees that the view then turns up"));
+  hf_property_install (klass, HF_FIELD (GstHfRemap, settings.look.roll),
+                       angle_spec ("roll", "Roll", "Degrees that the view then turns clockwise"));
+  hf_property_install (
+      klass, HF_FIELD (GstHfRemap, settings.look.fov),
+      g_param_spec_double ("fov", "Field of view",
+                           "The view's degrees across; 0 keeps the calibration's, or else is 90", 0,
+                           179, 0, HF_PARAM_CONTROLLABLE));
+}
+
+static void
 gst_hf_remap_class_init (GstHfRemapClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
@@ -305,21 +415,20 @@ gst_hf_remap_class_init (GstHfRemapClass *klass)
 
   install_map_properties (object_class);
   hf_resample_install_properties (object_class, HF_FIELD (GstHfRemap, settings.resample));
-  hf_property_install (object_class, HF_FIELD (GstHfRemap, settings.zoom),
-                       g_param_spec_double ("zoom", "Zoom",
-                                            "With a calibration: less than 1 shows more of the "
-                                            "field of view",
-                                            0.001, 1000, 1, HF_PARAM_CONTROLLABLE));
+  install_lens_properties (object_class);
+  install_look_properties (object_class);
 
   element_class->change_state = gst_hf_remap_change_state;
-  gst_element_class_set_static_metadata (element_class, "Remap", "Filter/Effect/Video",
-                                         "Moves pixels by a map, or undistorts by a calibration",
-                                         "The gst-hipfilters authors");
+  gst_element_class_set_static_metadata (
+      element_class, "Remap", "Filter/Effect/Video",
+      "Moves pixels by a map, or shows a flat view through a lens", "The gst-hipfilters authors");
 
   transform_class->transform_caps = gst_hf_remap_transform_caps;
   transform_class->submit_input_buffer = gst_hf_remap_submit_input_buffer;
 
   base_class->settings = HF_FIELD (GstHfRemap, settings);
+  base_class->fallible = HF_FIELD (GstHfRemap, settings.look);
+  base_class->needs_new_caps = gst_hf_remap_needs_new_caps;
   base_class->plan = gst_hf_remap_plan;
   base_class->get_mode = gst_hf_remap_get_mode;
   base_class->process = gst_hf_remap_process;

@@ -1,4 +1,4 @@
-/* Antialiased warps and remaps, as pixel/antialias.h defines them, with a thread for each pixel.
+/* Antialiased warps and remaps, as pixel/antialias.h defines them.
  * Bilinear samples are read as in resample.hip, and the others by their definition. */
 #include "hip/kernels/interpolation.h"
 #include "hip/kernels/positions.h"
@@ -103,25 +103,38 @@ antialias (const HfResampleArgs &args)
 {
   int index = hf_stack_plane (&args.stack, block_index ().y);
   const HfResamplePlane &plane = args.planes[index];
-  int x = block_index ().x * HF_GATHER_TILE + (uint32_t) thread_index () % HF_GATHER_TILE;
-  int y = (block_index ().y - args.stack.first_row[index]) * HF_ANTIALIAS_ROWS +
-          (uint32_t) thread_index () / HF_GATHER_TILE;
-  if (x >= plane.dst.width || y >= plane.dst.height)
-    return;
+  constexpr uint32_t RUNS_ACROSS = HF_GATHER_TILE / HF_FOOTPRINT_RUN;
+  HfSpread *spreads = (HfSpread *) shared_memory ();
+  uint32_t thread = thread_index ();
+  int left = block_index ().x * HF_GATHER_TILE;
+  int top = (block_index ().y - args.stack.first_row[index]) * plane.rows;
+  uint32_t rows = hf_min (plane.rows, plane.dst.height - top);
+  int x = left + thread % HF_GATHER_TILE;
 
-  HfPosition position = position_at (plane, x, y);
-  HfSpread spread = find_spread (plane, x, y);
-  if (plane.dst.channels == 1)
-    write_pixel<BILINEAR, DEEP, 1 << DEEP> (plane, x, y, position, spread);
-  else if (plane.dst.channels == 2)
-    write_pixel<BILINEAR, DEEP, 2 << DEEP> (plane, x, y, position, spread);
-  else if (plane.dst.channels == 3 && !DEEP)
-    write_pixel<BILINEAR, false, 3> (plane, x, y, position, spread);
-  else
-    write_pixel<BILINEAR, DEEP, 4 << DEEP> (plane, x, y, position, spread);
+  if (thread < rows * RUNS_ACROSS)
+    spreads[thread] = find_spread (plane, left + thread % RUNS_ACROSS * HF_FOOTPRINT_RUN,
+                                   top + thread / RUNS_ACROSS);
+  barrier ();
+
+  HF_NO_UNROLL
+  for (uint32_t i = thread; x < plane.dst.width && i < rows * HF_GATHER_TILE;
+       i += HF_GATHER_THREADS) {
+    int y = top + i / HF_GATHER_TILE;
+    HfPosition position = position_at (plane, x, y);
+    HfSpread spread = spreads[i / HF_FOOTPRINT_RUN];
+
+    if (plane.dst.channels == 1)
+      write_pixel<BILINEAR, DEEP, 1 << DEEP> (plane, x, y, position, spread);
+    else if (plane.dst.channels == 2)
+      write_pixel<BILINEAR, DEEP, 2 << DEEP> (plane, x, y, position, spread);
+    else if (plane.dst.channels == 3 && !DEEP)
+      write_pixel<BILINEAR, false, 3> (plane, x, y, position, spread);
+    else
+      write_pixel<BILINEAR, DEEP, 4 << DEEP> (plane, x, y, position, spread);
+  }
 }
 
-HF_KERNEL (hf_antialias_bilinear, HfResampleArgs, HF_GATHER_THREADS, 12, antialias<true, false>)
+HF_KERNEL (hf_antialias_bilinear, HfResampleArgs, HF_GATHER_THREADS, 10, antialias<true, false>)
 HF_KERNEL (hf_antialias_bilinear_deep, HfResampleArgs, HF_GATHER_THREADS, 8, antialias<true, true>)
 HF_KERNEL (hf_antialias_any, HfResampleArgs, HF_GATHER_THREADS, 8, antialias<false, false>)
 HF_KERNEL (hf_antialias_any_deep, HfResampleArgs, HF_GATHER_THREADS, 8, antialias<false, true>)

@@ -16,6 +16,7 @@ kernel_names = [
   'resample',
   'tensor',
   'transpose',
+  'view',
 ]
 # These use instructions that only NVIDIA has, from compute capability 8.0.
 ampere_kernel_names = ['filter-mma']

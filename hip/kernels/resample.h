@@ -14,8 +14,11 @@ typedef struct __attribute__ ((aligned (16))) {
 
 enum {
   HF_MAP_RESIDUAL_UNIT = 32,
-  HF_ANTIALIAS_ROWS =
-      HF_GATHER_THREADS / HF_GATHER_TILE, /* of a tile, which has a thread for each pixel */
+  /* Of an antialiased tile, whose first threads each find the footprint of one run. Then all share
+   * the pixels. Footprints that vary are slow to find, so those tiles are larger. */
+  HF_ANTIALIAS_ROWS = HF_GATHER_THREADS / HF_GATHER_TILE,
+  HF_ANTIALIAS_CURVED_ROWS = 16,
+  HF_ANTIALIAS_RUNS = HF_ANTIALIAS_CURVED_ROWS * HF_GATHER_TILE / HF_FOOTPRINT_RUN,
 };
 
 typedef struct {
@@ -28,6 +31,7 @@ typedef struct {
   const HfMapTile *map; /* NULL to use `projection` */
   int32_t tiles_across;
   HfSpread spread; /* for antialiasing an affine warp */
+  int32_t rows;    /* of an antialiased tile */
 } HfResamplePlane;
 
 typedef struct {

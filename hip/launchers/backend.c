@@ -81,6 +81,8 @@ launch_jobs (HfBackend *backend, const HfPass *pass, int first, GError **error)
       return hf_gpu_untensor (backend, jobs, error) ? 1 : 0;
     case HF_PASS_COVER:
       return hf_gpu_cover (backend, jobs, error) ? 1 : 0;
+    case HF_PASS_VIEW:
+      return hf_gpu_view (backend, jobs, error) ? 1 : 0;
     case HF_PASS_MASK:
       return hf_gpu_mask (backend, jobs, n_planes, error) ? n_planes : 0;
   }

@@ -22,4 +22,5 @@ launcher_sources = files(
   'tiled-tables.c',
   'tiles.c',
   'transpose.c',
+  'view.c',
 )

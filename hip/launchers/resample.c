@@ -34,7 +34,8 @@ launch_for_antialias (const HfSampler *sampler)
                                              "hf_antialias_bilinear_deep" } };
   return (HfLaunch) { &hf_module_antialias,
                       names[sampler->method == HF_RESAMPLE_BILINEAR][sampler->src.type],
-                      .threads = HF_GATHER_THREADS };
+                      .threads = HF_GATHER_THREADS,
+                      .shared_bytes = HF_ANTIALIAS_RUNS * sizeof (HfSpread) };
 }
 
 /* The first tap may lie from column and row 1, which also keeps out what NaN turns into. */
@@ -99,9 +100,11 @@ hf_gpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs, GErr
     };
     find_inner (&args.planes[i]);
     if (job->antialias) {
+      bool is_curved = job->map || job->projection.perspective;
+      args.planes[i].rows = is_curved ? HF_ANTIALIAS_CURVED_ROWS : HF_ANTIALIAS_ROWS;
       args.planes[i].spread = hf_projection_get_spread (&job->projection);
       hf_stack_add (&args.stack, &launch, i, args.planes[i].tiles_across,
-                    hf_ceil_div (job->dst.height, HF_ANTIALIAS_ROWS));
+                    hf_ceil_div (job->dst.height, args.planes[i].rows));
     } else {
       hf_gather_add (&args.stack, &launch, i, &job->dst);
     }

@@ -123,7 +123,8 @@ remap_new (const Work *work, HfResampleParams resample, const HfFormat *format, 
   g_autoptr (GBytes) file = npy_map_new (format->width, format->height, &positions);
   work_fill_map (work, positions);
   g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .data = file }, error);
-  return map ? hf_remap_new (&(HfRemapParams) { resample, map, 1, 0 }, format, format, error)
+  return map ? hf_remap_new (&(HfRemapParams) { resample, map, .look.zoom = 1 }, format, format,
+                             error)
              : NULL;
 }
 

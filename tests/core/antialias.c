@@ -71,7 +71,7 @@ by_remap (HfPasses *passes, const HfImage *src, const HfImage *dst, HfMatrix mat
     }
   }
   g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .data = file }, NULL);
-  HfRemapParams params = { { HF_RESAMPLE_BILINEAR, .antialias = antialias }, map, .zoom = 1 };
+  HfRemapParams params = { { HF_RESAMPLE_BILINEAR, .antialias = antialias }, map, .look.zoom = 1 };
   g_autoptr (HfRemap) plan = hf_remap_new (&params, &src->format, &dst->format, NULL);
   hf_remap_add_passes (plan, passes, src, dst);
   run (passes);

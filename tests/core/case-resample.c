@@ -169,8 +169,9 @@ run_remap (const Case *self, HfPasses *passes, const HfImage *images, GError **e
   g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .data = self->map }, error);
   if (!map)
     return FALSE;
-  g_autoptr (HfRemap) plan = hf_remap_new (&(HfRemapParams) { self->warp.resample, map, 1, 0 },
-                                           &images[0].format, &images[1].format, error);
+  g_autoptr (HfRemap) plan =
+      hf_remap_new (&(HfRemapParams) { self->warp.resample, map, .look.zoom = 1 },
+                    &images[0].format, &images[1].format, error);
   if (!plan)
     return FALSE;
   hf_remap_add_passes (plan, passes, &images[0], &images[1]);
@@ -199,3 +200,54 @@ run_antialias (const Case *self, HfPasses *passes, const HfImage *images, GError
 }
 
 const Operation antialias_operation = { "antialias", draw_antialias, run_antialias };
+
+static void
+draw_view (Case *self)
+{
+  static const int n_terms[] = { 4, 5, 8, 12, 14 };
+  GRand *dice = self->dice;
+  HfFormat in, out;
+  draw_sampling (self, &in, &out);
+
+  double reach = one_in (dice, 2) ? 200 : 20,
+         focal = MAX (in.width, in.height) * roll_real (dice, 0.3, 1);
+  self->warp.resample.antialias = one_in (dice, 6);
+  self->lens_model = roll (dice, HF_LENS_PINHOLE, HF_LENS_EQUIRECTANGULAR);
+  self->look.zoom = roll_real (dice, 0.6, 3);
+  self->look.yaw = roll_real (dice, -reach, reach);
+  self->look.pitch = roll_real (dice, -reach, reach);
+  self->look.roll = roll_real (dice, -reach, reach);
+  self->look.fov = one_in (dice, 3) ? 0 : roll_real (dice, 1, 150);
+
+  GString *text = g_string_new (NULL);
+  g_string_printf (text, "{K: [%g, 0, %d, 0, %g, %d, 0, 0, 1], xi: %g, resolution: [%d, %d], D: [",
+                   focal, in.width / 2, focal, in.height / 2,
+                   self->lens_model == HF_LENS_OMNIDIRECTIONAL ? roll_real (dice, 0.5, 2) : 0,
+                   in.width, in.height);
+  for (int left = self->lens_model == HF_LENS_FISHEYE ? 4 : PICK (dice, n_terms); left > 0; left--)
+    g_string_append_printf (text, "%g%s", roll_real (dice, -0.05, 0.05), left > 1 ? ", " : "]}");
+  case_note (self, "lens %d, %s, yaw %g", self->lens_model, text->str, self->look.yaw);
+  self->map = g_string_free_to_bytes (text);
+}
+
+/* The second look must replace all that the first has left. */
+static gboolean
+run_view (const Case *self, HfPasses *passes, const HfImage *images, GError **error)
+{
+  HfMapSource source = { .data = self->lens_model == HF_LENS_EQUIRECTANGULAR ? NULL : self->map,
+                         .lens_model = self->lens_model };
+  g_autoptr (HfMap) map = hf_map_load (&source, error);
+  g_autoptr (HfRemap) plan =
+      map ? hf_remap_new (&(HfRemapParams) { self->warp.resample, map, .look.zoom = 1 },
+                          &images[0].format, &images[1].format, error)
+          : NULL;
+
+  for (int look = 0; plan && look < 2; look++) {
+    hf_remap_add_passes (plan, passes, &images[0], &images[1]);
+    if (!hf_passes_run (passes, error) || !hf_remap_set_look (plan, &self->look, error))
+      return FALSE;
+  }
+  return plan != NULL;
+}
+
+const Operation view_operation = { "view", draw_view, run_view };

@@ -31,6 +31,7 @@ case_add_tests (const char *group, OperationTest test, gconstpointer data)
     &framing_operation,   &light_operation,         &turn_operation,        &remap_operation,
     &composite_operation, &cut_operation,           &antialias_operation,   &mix_operation,
     &shaped_operation,    &shaped_inside_operation, &tensor_operation,      &untensor_operation,
+    &view_operation,
   };
   /* Kept for good: GLib would not free the data of a test that -p leaves out. */
   static GSList *kept;

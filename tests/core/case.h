@@ -12,6 +12,7 @@
 #include "common/mix.h"
 #include "common/scale.h"
 #include "common/tensor.h"
+#include "common/view.h"
 #include "common/warp.h"
 #include "tests/core/picture.h"
 
@@ -52,9 +53,11 @@ struct Case {
   HfPoint points[MAX_POINTS];
   HfTensorShape tensor;
   HfSlotParams slots[MAX_PARTS];
-  HfWarpParams warp;         /* a remap uses its `sample` */
-  GBytes *map;               /* an .npy file */
-  const float *positions;    /* in `map`: x and y for each output pixel */
+  HfWarpParams warp;      /* a remap uses its `sample` */
+  GBytes *map;            /* an .npy file */
+  const float *positions; /* in `map`: x and y for each output pixel */
+  HfLensModel lens_model;
+  HfLook look;
   HfLayer layers[MAX_PARTS]; /* the images are those of `pictures` */
   HfMatrix to_crops[MAX_PARTS];
   bool antialias; /* the crops */
@@ -65,7 +68,7 @@ extern const Operation scale_operation, convert_operation, framing_operation, li
     subsampling_operation, weighted_operation, lopsided_operation, blur_operation,
     blur_inside_operation, warp_operation, turn_operation, remap_operation, composite_operation,
     cut_operation, antialias_operation, mix_operation, shaped_operation, shaped_inside_operation,
-    tensor_operation, untensor_operation;
+    tensor_operation, untensor_operation, view_operation;
 
 /* Takes its cases in turn from a list, for the GPU kernels that random ones seldom reach. */
 extern const Operation rare_scale_operation;

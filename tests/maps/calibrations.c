@@ -1,6 +1,7 @@
 /* Calibration files. The expected positions are OpenCV's; peers.py compares whole maps with it. */
 #include "common/maps/document.h"
 #include "common/matrix.h"
+#include "tests/maps/positions.h"
 #include "tests/maps/samples.h"
 
 #define PLAIN_YAML CAMERA_YAML DISTORTION_YAML SIZE_YAML
@@ -9,6 +10,7 @@
   "D: [-0.0437356016, 0.0216925230, -0.0263888390, 0.0084123127]\n"              \
   "resolution: [960, 640]\n"
 #define IDEAL_YAML "K: [100, 0, 50, 0, 100, 30, 0, 0, 1]\nD: [0, 0, 0, 0, 0]\n"
+#define SCALARS_YAML "fx: 500\nfy: 500\ncx: 320\ncy: 240\n"
 #define ROS_YAML IDEAL_YAML "distortion_model: plumb_bob\n"
 
 typedef struct {
@@ -29,7 +31,7 @@ load_positions (GBytes *file, HfLensModel model, double zoom, int width, int hei
   g_assert_no_error (error);
   g_assert_false (hf_map_get_size (map, &width, &height));
 
-  GBytes *positions = hf_map_get_positions (map, width, height, zoom, 0, &error);
+  GBytes *positions = find_positions (map, width, height, (HfLook) { .zoom = zoom }, &error);
   g_assert_no_error (error);
   return positions;
 }
@@ -229,7 +231,7 @@ test_centre (void)
   for (gsize i = 0; i < G_N_ELEMENTS (frames); i++) {
     g_autoptr (GError) error = NULL;
     g_autoptr (GBytes) positions =
-        hf_map_get_positions (map, frames[i].width, frames[i].height, 1, 0, &error);
+        find_positions (map, frames[i].width, frames[i].height, (HfLook) { .zoom = 1 }, &error);
     g_assert_cmpint (positions != NULL, ==, frames[i].fits);
     g_assert_true (positions || strstr (error->message, "add the size"));
   }
@@ -246,7 +248,7 @@ test_other_aspect (void)
     g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .location = path }, NULL);
     g_autoptr (GError) error = NULL;
 
-    g_assert_null (hf_map_get_positions (map, 1280, 720, 1, 0, &error));
+    g_assert_null (find_positions (map, 1280, 720, (HfLook) { .zoom = 1 }, &error));
     g_assert_true (g_pattern_match_simple ("*camera *640x480*1280x720*", error->message));
   }
 }
@@ -254,8 +256,8 @@ test_other_aspect (void)
 static void
 test_lacked_model (void)
 {
-  g_autoptr (GBytes) file = bytes_from_text (FISHEYE_YAML "camera_model: omni");
-  assert_refused (&(HfMapSource) { .data = file, .lens_model = HF_LENS_PINHOLE }, "data", "omni");
+  g_autoptr (GBytes) file = bytes_from_text (FISHEYE_YAML "camera_model: eucm");
+  assert_refused (&(HfMapSource) { .data = file, .lens_model = HF_LENS_PINHOLE }, "data", "eucm");
 }
 
 static void
@@ -294,7 +296,7 @@ static const Refusal refusals[] = {
     "\"null\" in D", 1 },
   { "size-of-the-chessboard", CAMERA_YAML DISTORTION_YAML "width: 8\nheight: 6",
     "8x6, far too small", 1 },
-  { "stereo", "left:\n " CAMERA_YAML "right:\n " CAMERA_YAML, "several cameras (left, right)", 1 },
+  { "stereo", "left:\n " CAMERA_YAML "right:\n " CAMERA_YAML, "0 is left, 1 is right", 1 },
   { "half-a-size", IDEAL_YAML "image_width: 640", "not the picture's height", 1 },
   { "size-past-the-limit", IDEAL_YAML "resolution: [1e10, 480]", "1e+10x480", 1 },
   { "size-of-zero", IDEAL_YAML "resolution: [0, 0]", "0x0", 1 },
@@ -311,16 +313,28 @@ static const Refusal refusals[] = {
     "\"-0,28\" in D", 1 },
   { "decimal-commas-in-the-camera", "K: [535,9, 0, 342,3, 0, 535,9, 235,6, 0, 0, 1]",
     "\"535,9\" in K", 1 },
-  { "xi", PLAIN_YAML "xi: 1.2", "has xi, and a calibration with an omnidirectional model", 1 },
-  { "xi-as-a-matrix", PLAIN_YAML "xi: {rows: 1, cols: 1, data: [1.2]}", "has xi", 1 },
-  { "xi-of-a-mirror", PLAIN_YAML "mirror_parameters: {xi: 1.2}", "has xi", 1 },
-  { "xi-above-the-camera", "xi: 1.2\nlens:\n " CAMERA_YAML " " DISTORTION_YAML, "has xi", 1 },
+  { "xi-of-a-fisheye", FISHEYE_YAML "xi: 1.2\ndistortion_model: equi", "is omnidirectional", 1 },
+  { "xi-below-0", PLAIN_YAML "xi: -1", "needs an xi above 0", 1 },
+  { "unknown-model-of-scalars", SCALARS_YAML "k1: 0\nmodel: splined", "model \"splined\"", 1 },
+  { "realsense-inverse", SCALARS_YAML "model: distortion.inverse_brown_conrady", "inverse_brown",
+    1 },
+  { "no-centre", "fx: 500\nfy: 500\nk1: 0", "has no cx", 1 },
+  { "four-terms-are-ambiguous", SCALARS_YAML "k1: 1\nk2: 1\nk3: 1\nk4: 1", "set lens-model", 1 },
+  { "nerfstudio-k4", SCALARS_YAML "k1: 1\np1: 0\nk4: 1", "coefficient k4", 1 },
+  { "p1-of-a-fisheye", SCALARS_YAML "k1: 1\np1: 1\nmodel: fisheye", "coefficient p1", 1 },
+  { "double-sphere-unnamed", SCALARS_YAML "k1: 0\nxi: 0.2\nalpha: 0.6", "coefficient alpha", 1 },
+  { "five-intrinsics", "intrinsics: [1.2, 500, 500, 320, 240]", "5 numbers in intrinsics", 1 },
+  { "r1-without-p1", "M1: [" CAMERA_LIST "]\nD1: [0,0,0,0,0]\nR1: [0,1,0,-1,0,0,0,0,1]",
+    "has R1 but no P", 1 },
+  { "colmap", "# Camera list\n1 OPENCV 640 480 535.9 536.2 342.8 236.1 0 0 0 0", "intrinsics=", 1 },
+  { "kitti", "S_00: 640 480\nK_00: 9 0 3 0 9 2 0 0 1\nD_00: 0 0 0 0 0", "intrinsics=", 1 },
+  { "ost-txt", "# oST\n[image]\n\nwidth\n640\n\n[narrow_stereo]\n", "intrinsics=", 1 },
   { "skew", PLAIN_YAML "skew: 0.4", "has skew", 1 },
   { "stretch", PLAIN_YAML "input_horizontal_stretch: 1.33", "has input_horizontal_stretch", 1 },
   { "digital-lens", PLAIN_YAML "digital_lens: gopro_superview", "has digital_lens", 1 },
   { "lacked-camera-model", PLAIN_YAML "camera_model: ds\ndistortion_model: radtan",
     "camera_model \"ds\"", 1 },
-  { "lacked-model-type", PLAIN_YAML "model_type: MEI", "model_type \"MEI\"", 1 },
+  { "mei-without-xi", PLAIN_YAML "model_type: MEI", "needs an xi", 1 },
   { "lacked-model-above-the-camera",
     "distortion_model: poly5\nlens:\n " CAMERA_YAML " " DISTORTION_YAML, "\"poly5\"", 1 },
   { "model-as-a-number", PLAIN_YAML "distortion_model: 2", "distortion_model \"2\"", 1 },

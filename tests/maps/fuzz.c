@@ -11,6 +11,7 @@
 
 #include "common/maps/map.h"
 #include "common/maps/table.h"
+#include "tests/maps/positions.h"
 
 static void
 check_error (const GError *error)
@@ -54,11 +55,13 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   HfMapSource source = {
     .data = bytes,
     .fraction_bits = (int) (size % (HF_MAP_MAX_FRACTION_BITS + 1)),
-    .lens_model = size % 3,
+    .lens_model = size % HF_LENS_EQUIRECTANGULAR,
+    .camera = size % 3 ? "1" : NULL,
   };
   g_autoptr (GError) error = NULL;
   g_autoptr (HfMap) map = hf_map_load (&source, &error);
-  g_autoptr (GBytes) positions = map ? hf_map_get_positions (map, 8, 6, 0.8, 0, &error) : NULL;
+  g_autoptr (GBytes) positions =
+      map ? find_positions (map, 8, 6, (HfLook) { .zoom = 0.8 }, &error) : NULL;
 
   if (positions) {
     int width = 8, height = 6;

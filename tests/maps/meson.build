@@ -1,12 +1,12 @@
-maps_test_lib = static_library('hf-test-maps', 'samples.c', 'fuzz.c', dependencies: common_dep)
+maps_test_lib = static_library('hf-test-maps', 'samples.c', 'fuzz.c', dependencies: formats_dep)
 
-foreach name : ['tables', 'calibrations', 'remap', 'mutations']
+foreach name : ['tables', 'calibrations', 'forms', 'remap', 'mutations']
   program = executable(name, name + '.c', link_with: maps_test_lib, dependencies: formats_dep)
   test('maps-' + name, program, protocol: 'tap', suite: 'maps', timeout: 300)
 endforeach
 
-print_map = executable('print-map', 'print-map.c', dependencies: common_dep)
-foreach peer : ['numpy', 'opencv']
+print_map = executable('print-map', 'print-map.c', dependencies: formats_dep)
+foreach peer : ['numpy', 'npz', 'opencv', 'views', 'v360']
   test('maps-' + peer, find_program('peers.py'), args: [peer, print_map], suite: 'maps', timeout: 300)
 endforeach
 
@@ -15,7 +15,7 @@ if cc.get_id() == 'clang'
   executable(
     'fuzz',
     'fuzz.c',
-    dependencies: common_dep,
+    dependencies: formats_dep,
     link_args: '-fsanitize=fuzzer',
     build_by_default: false,
   )

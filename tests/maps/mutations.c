@@ -1,5 +1,6 @@
 /* Seeded damage to good files of every kind, checked as fuzz.c does. With HF_TEST_CORPUS set, the
  * good files are also saved in that folder, to start a fuzzer from. */
+#include "tests/maps/forms.h"
 #include "tests/maps/fuzz.h"
 #include "tests/maps/samples.h"
 
@@ -81,10 +82,18 @@ test_sample (gconstpointer user_data)
   }
 }
 
+static void
+test_form (gconstpointer data)
+{
+  const Form *form = data;
+  test_sample (&(Sample) { form->name, form->text, false });
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   ADD_CASES ("/survives-damage", samples, test_sample);
+  ADD_CASES ("/survives-damage", forms, test_form);
   return g_test_run ();
 }

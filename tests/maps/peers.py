@@ -6,6 +6,7 @@ Usage: peers.py numpy|opencv PRINT-MAP
 
 import importlib
 import itertools
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,13 +29,18 @@ def need(module: str) -> Any:
 np = need("numpy")
 
 
-def compare(case: object, arguments: list[object], expected: Any, tolerance: float) -> None:
+def print_map(arguments: list[object]) -> subprocess.CompletedProcess[bytes]:
     command = [sys.argv[2], f"--width={WIDTH}", f"--height={HEIGHT}", *map(str, arguments)]
-    result = subprocess.run(command, capture_output=True)
+    return subprocess.run(command, capture_output=True)
+
+
+def compare(case: object, arguments: list[object], expected: Any, tolerance: float) -> None:
+    """Leaves out where `expected` is NaN."""
+    result = print_map(arguments)
     if result.returncode:
         sys.exit(f"{case}: {result.stderr.decode()}")
     positions = np.frombuffer(result.stdout, np.int32).reshape(expected.shape) / POSITION_ONE
-    error = np.abs(positions - expected).max()
+    error = np.nanmax(np.abs(positions - expected))
     print(f"{case}: {error:.4f} pixels")
     if not error <= tolerance:
         sys.exit(f"{case} is off by more than {tolerance}")
@@ -94,6 +100,89 @@ def check_opencv(folder: Path) -> None:
         compare((model, count, suffix, rectify), [f"--zoom={zoom}", path], np.dstack(maps), 0.01)
 
 
+def check_npz(folder: Path) -> None:
+    path = folder / "camera.npz"
+    camera, terms = np.array([[100, 0, 80], [0, 100, 60], [0, 0, 1.0]]), np.zeros((1, 4))
+    grid = np.dstack(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT)))
+    others = {"points": np.zeros((900, 54, 3)), "pickled": np.array([{}]), "empty": np.zeros(0)}
+
+    def expect_refusal(cause: str) -> None:
+        if cause not in (message := print_map([path]).stderr.decode()):
+            sys.exit(f'"{message}" lacks "{cause}"')
+
+    for matrix in camera, np.asfortranarray(camera), camera.astype(">f4")[None]:
+        np.savez_compressed(path, mtx=matrix, dist=terms, distortion_model="plumb_bob", **others)
+        compare("npz", [path], grid, 0.001)
+    np.savez(path, K=camera, D=terms.T, fisheye=False)
+    compare("npz with a flag", [path], grid, 0.001)
+
+    good, random = path.read_bytes(), np.random.default_rng(3)
+    for place in random.integers(len(good), size=150):
+        path.write_bytes(good[:place] + bytes([good[place] ^ 16]) + good[place + 1:])
+        if print_map([path]).returncode != 1:
+            compare("damaged npz", [path], grid, 0.001)
+    path.write_bytes(good[:-30])
+    expect_refusal("cut short")
+    np.savez_compressed(path, mtx=np.zeros(50 << 20, np.uint8), D=terms)
+    expect_refusal("a large array")
+    np.savez_compressed(path, **{f"a{number}": np.zeros(480) for number in range(1100)})
+    expect_refusal("inflates past")
+
+
+def draw_look(random: Any, reach: float) -> tuple[list[object], Any, Any]:
+    """Gives options for a view, the rotation from the camera to it, and its camera matrix."""
+    yaw, pitch, roll = angles = random.uniform(-reach, reach, 3)
+    fov = random.uniform(30, 70)
+    (cy, cp, cr), (sy, sp, sr) = np.cos(np.radians(angles)), np.sin(np.radians(angles))
+    turn = np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])
+    turn = turn @ [[1, 0, 0], [0, cp, -sp], [0, sp, cp]] @ [[cr, -sr, 0], [sr, cr, 0], [0, 0, 1]]
+    focal = WIDTH / 2 / np.tan(np.radians(fov / 2))
+    output = np.array([[focal, 0, (WIDTH - 1) / 2], [0, focal, (HEIGHT - 1) / 2], [0, 0, 1]])
+    return [f"--yaw={yaw}", f"--pitch={pitch}", f"--roll={roll}", f"--fov={fov}"], turn.T, output
+
+
+def check_views(folder: Path) -> None:
+    cv2 = need("cv2")
+    random = np.random.default_rng(4)
+    camera, path = np.array([[130, 0.3, 82], [0, 125, 57], [0, 0, 1]]), folder / "camera.npz"
+
+    for model, reach in [("pinhole", 15), ("fisheye", 30), ("omni", 50)] * 5:
+        terms, xi = random.uniform(0, 0.05, (1, 4)), random.uniform(0.7, 1.2) * (model == "omni")
+        np.savez(path, K=camera, D=terms, xi=xi, distortion_model=model)
+        options, rotation, output = draw_look(random, reach)
+        rest = rotation, output, (WIDTH, HEIGHT), cv2.CV_32FC1
+        if model == "omni":
+            flat = cv2.omnidir.RECTIFY_PERSPECTIVE
+            maps = cv2.omnidir.initUndistortRectifyMap(camera, terms, np.array([xi]), *rest, flat)
+        else:
+            module = cv2.fisheye if model == "fisheye" else cv2
+            maps = module.initUndistortRectifyMap(camera, terms, *rest)
+        compare(model, [*options, path], np.dstack(maps), 0.001)
+
+
+def check_v360(folder: Path) -> None:
+    """Sends ramps through the filter, so that it shows its positions."""
+    if not shutil.which("ffmpeg"):
+        print("skipped: ffmpeg is not installed")
+        sys.exit(SKIP)
+    random, size = np.random.default_rng(5), np.array([WIDTH, HEIGHT])
+    ramps = np.array(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT)), "<u2") * 256
+    circle = f"fisheye:iv_fov=200:ih_fov={200 * WIDTH / HEIGHT}"
+
+    for lens, reach, ours in [("equirect", 170, []), (circle, 30, ["--input-fov=200"])] * 5:
+        options, _, output = draw_look(random, reach)
+        look = ":".join(str(option)[2:] for option in options).replace("fov", "h_fov")
+        down = np.degrees(2 * np.arctan(HEIGHT / 2 / output[1, 1]))
+        command = f"ffmpeg -v error -f rawvideo -pix_fmt gray16le -s {WIDTH}x{HEIGHT} -i - -vf"
+        command += f" v360={lens}:output=flat:w={WIDTH}:h={HEIGHT}:{look}:v_fov={down} -f rawvideo -"
+        shown = np.frombuffer(subprocess.check_output(command.split(), input=ramps.tobytes()), "<u2")
+        positions = np.dstack(shown.reshape(ramps.shape) / 256)
+        # At the seam and the poles a ramp jumps.
+        jumps = np.abs(np.gradient(positions[..., 0], axis=(0, 1))).max(axis=0) > 3
+        positions[jumps | ((positions < 2) | (positions > size - 3)).any(axis=2)] = np.nan
+        compare(lens, options + ours, positions, 0.6)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        {"numpy": check_numpy, "opencv": check_opencv}[sys.argv[1]](Path(scratch))
+        globals()["check_" + sys.argv[1]](Path(scratch))

@@ -48,7 +48,8 @@ plan (MapFunc func, const double *k, HfResampleParams resample, HfFormat in, HfF
 
   g_autoptr (GBytes) file = npy_from_points (&points->x, out.width, out.height);
   g_autoptr (HfMap) map = hf_map_load (&(HfMapSource) { .data = file }, NULL);
-  HfRemap *remap = hf_remap_new (&(HfRemapParams) { resample, map, 1, 0 }, &in, &out, NULL);
+  HfRemap *remap =
+      hf_remap_new (&(HfRemapParams) { resample, map, .look.zoom = 1 }, &in, &out, NULL);
   g_assert_nonnull (remap);
   return remap;
 }
@@ -247,7 +248,8 @@ test_wrong_size (void)
   g_autoptr (GError) error = NULL;
   HfFormat format = hf_format_make ("RGB", 5, 3);
 
-  g_assert_null (hf_remap_new (&(HfRemapParams) { bilinear, map, 1, 0 }, &format, &format, &error));
+  g_assert_null (
+      hf_remap_new (&(HfRemapParams) { bilinear, map, .look.zoom = 1 }, &format, &format, &error));
   g_assert_true (g_pattern_match_simple ("*1x1*5x3*", error->message));
 }
 

@@ -42,7 +42,7 @@ assert_positions (const HfMapSource *source, const HfPosition *expected, int wid
   g_assert_cmpint (map_width, ==, width);
   g_assert_cmpint (map_height, ==, 1);
 
-  g_autoptr (GBytes) bytes = hf_map_get_positions (map, 640, 480, 1, 0, NULL);
+  g_autoptr (GBytes) bytes = hf_map_get_positions (map);
   const HfPosition *positions = g_bytes_get_data (bytes, NULL);
   for (int i = 0; i < width; i++) {
     g_assert_cmpint (positions[i].x, ==, expected[i].x);

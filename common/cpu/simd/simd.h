@@ -24,3 +24,4 @@ void LEVEL (tensor) (const HfTensorJob *job, int index, HfRows rows);
 void LEVEL (untensor) (const HfUntensorJob *shared_job, HfRows rows);
 void LEVEL (cover) (const HfCoverJob *job, HfRows rows);
 void LEVEL (mask) (const HfMaskJob *shared_job, HfRows rows);
+void LEVEL (view) (const HfViewJob *job, HfRows rows);

@@ -15,4 +15,5 @@ const HfCpuRoutines LEVEL (routines) = {
   .untensor = LEVEL (untensor),
   .cover = LEVEL (cover),
   .mask = LEVEL (mask),
+  .view = LEVEL (view),
 };

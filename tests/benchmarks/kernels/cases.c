@@ -65,7 +65,7 @@ const Work rare_works[] = {
   { "4K perspective to 1080p, antialiased", WORK_WARP, UHD, FHD,
     .resample_method = HF_RESAMPLE_BILINEAR, .perspective = true, .degrees = 10, .zoom = 0.6,
     .antialias = true },
-  { "4K perspective, enlarging, antialiased", WORK_WARP, UHD, UHD,
+  { "4K perspective, shrinking one corner, antialiased", WORK_WARP, UHD, UHD,
     .resample_method = HF_RESAMPLE_BILINEAR, .perspective = true, .antialias = true },
   { 0 },
 };

@@ -162,6 +162,20 @@ time_background (const char *format)
 }
 
 static void
+time_view (const char *name, HfLensModel model, const char *format)
+{
+  if (!is_wanted (format, name))
+    return;
+
+  g_autofree uint8_t *expected =
+      run_on_cpu (view_contender (model, format, true, cpu_backend_new ()));
+  double time = check_and_measure (
+      name, view_contender (model, format, true, hf_gpu_backend_new (stream)), expected);
+  g_print ("models and views\t%s, %s\t%.1f\tthe still view\t%.1f\n", name, format, time,
+           measure (view_contender (model, format, false, hf_gpu_backend_new (stream))));
+}
+
+static void
 run_format (const char *format)
 {
   time_layers (LAYERS_NONE, format);
@@ -178,8 +192,12 @@ run_format (const char *format)
     time_tensor ("1080p NV12 to a 640x360 float32 tensor", 1);
     time_tensor ("sixteen 1080p NV12 frames to such a tensor", 16);
   }
-  if (g_str_equal (format, "NV12") || g_str_equal (format, "RGBA"))
+  if (g_str_equal (format, "NV12") || g_str_equal (format, "RGBA")) {
     time_background (format);
+    time_view ("a turning 1080p view of a 4K panorama", HF_LENS_EQUIRECTANGULAR, format);
+    time_view ("a turning 4K view through a fisheye", HF_LENS_FISHEYE, format);
+    time_view ("a turning 4K view through a pinhole", HF_LENS_PINHOLE, format);
+  }
 }
 
 int

@@ -1,7 +1,7 @@
 if vendors.length() > 0
   executable(
     'bench-kernels',
-    files('cases.c', 'kernels.c', 'layers.c', 'models.c', 'npp.c', 'sweep.c', 'timing.c'),
+    files('cases.c', 'kernels.c', 'layers.c', 'models.c', 'npp.c', 'sweep.c', 'timing.c', 'views.c'),
     work_sources,
     dependencies: [hip_dep, formats_dep],
   )

@@ -1,6 +1,7 @@
 /* The contenders that only the GPU's benchmark has. */
 #pragma once
 
+#include "common/pixel/view-job.h"
 #include "hip/launch.h"
 #include "tests/benchmarks/kernels/timing.h"
 
@@ -23,3 +24,6 @@ Worker *layers_worker_new (LayersKind kind, HfBackend *backend);
 Contender tensor_contender (int n_slots, HfBackend *backend);
 /* A blur of all but a 256x256 mask, made of the source's bytes: so no part can be skipped. */
 Contender background_contender (const Work *blur, const char *format, HfBackend *backend);
+/* A 1080p view of a 4K panorama, or a 4K one through another lens, whose yaw may change each frame.
+ */
+Contender view_contender (HfLensModel model, const char *format, bool moves, HfBackend *backend);

@@ -19,6 +19,7 @@ foreach name, suites : {
   'regions': [],
   'remap': [],
   'scale': [],
+  'views': [],
   'warp': [],
 }
   program = executable(name, name + '.c', link_with: filter_cases, dependencies: filter_deps)

@@ -338,7 +338,7 @@ static const struct {
   { "no size, and a centre of larger frames",
     "K: [20, 0, 31.5, 0, 20, 23.5, 0, 0, 1]\n" PINHOLE_LENS,
     "far from the middle of frames of 32x24" },
-  { "an omnidirectional lens", PINHOLE "xi: 1.2\n", "has xi" },
+  { "a model that is lacking", PINHOLE "camera_model: eucm\n", "eucm" },
   { "a part of the sensor", PINHOLE "roi: {width: 320, height: 240}\n", "roi of 320x240" },
   { "uneven binning", PINHOLE "binning_x: 2\nbinning_y: 1\n", "binning of 2x1" },
   { "another aspect", IDEAL "resolution: [4, 1]\n", "at 4x1, and the frames are 32x24" },

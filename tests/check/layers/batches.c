@@ -317,6 +317,9 @@ GST_END_TEST
 
 GST_START_TEST (test_a_frame_with_no_handler_has_a_tensor_meta_where_there_is_one)
 {
+  guint major, minor, micro, nano;
+  gst_version (&major, &minor, &micro, &nano);
+
   g_autoptr (GstSample) frame = faces_new ("NV12", 0),
                         out = hf_test_process (HF_TEST_TWIN, frame, TENSOR);
   g_autoptr (GstHfBatch) batch = gst_hf_buffer_get_batch (gst_sample_get_buffer (out));
@@ -325,7 +328,7 @@ GST_START_TEST (test_a_frame_with_no_handler_has_a_tensor_meta_where_there_is_on
   hf_test_assert_frames_equal (out, frame, "the frame");
   fail_unless_equals_int (gst_hf_batch_get_n_slots (batch), 1);
   fail_unless_equals_int (api && gst_buffer_get_meta (gst_sample_get_buffer (out), api),
-                          GST_CHECK_VERSION (1, 26, 0));
+                          minor >= 26);
 }
 GST_END_TEST
 

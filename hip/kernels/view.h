@@ -1,0 +1,21 @@
+#pragma once
+
+#include "common/pixel/view-job.h"
+#include "hip/kernels/resample.h"
+
+enum {
+  /* Every tile has room for the widest residuals, and fills only as much as it needs. */
+  HF_VIEW_TILE_BYTES = HF_GATHER_TILE * HF_GATHER_TILE * sizeof (HfPosition),
+};
+
+typedef struct {
+  HfPosition left, right, top, bottom, middle;
+  /* A byte from each thread: whether its residuals exceed one byte, and whether two. */
+  uint32_t needs[HF_GATHER_THREADS / 4] __attribute__ ((aligned (16)));
+} HfViewShared;
+
+typedef struct {
+  HfView view;
+  HfMapTile *tiles;
+  int32_t tiles_across, n_tiles;
+} HfViewArgs;
