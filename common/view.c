@@ -1,7 +1,5 @@
 #include "common/view.h"
 
-#include "common/maps/keys.h"
-
 #include <float.h>
 #include <math.h>
 
@@ -177,7 +175,7 @@ hf_viewer_look (const HfViewer *self, const HfLook *look, HfSiting siting)
     .xi = narrow (lens->xi),
     .limit = narrow (find_limit (self, look)),
     .least_cosine = narrow (lens->xi > 1 ? -1 / lens->xi : -lens->xi),
-    .is_plain = hf_are_zero (lens->coefficients + 5, HF_LENS_MAX_COEFFICIENTS - 5),
+    .is_tilted = lens->coefficients[12] != 0 || lens->coefficients[13] != 0,
     .origin = { self->in_width / 2 / siting.step_x * HF_POSITION_ONE,
                 self->in_height / 2 / siting.step_y * HF_POSITION_ONE },
   };
@@ -186,15 +184,16 @@ hf_viewer_look (const HfViewer *self, const HfLook *look, HfSiting siting)
   HfMatrix to_frame = hf_matrix_chain (find_sensor (self), hf_matrix_to_plane (siting));
 
   to_ray = hf_matrix_chain (to_ray, find_rays (self, look));
-  to_frame =
-      hf_matrix_chain (to_frame, hf_matrix_scale_shift (HF_POSITION_ONE, HF_POSITION_ONE,
-                                                        0.5 - view.origin.x, 0.5 - view.origin.y));
+  to_frame = hf_matrix_chain (to_frame, hf_matrix_scale_shift (HF_POSITION_ONE, HF_POSITION_ONE,
+                                                               -view.origin.x, -view.origin.y));
   for (int i = 0; i < 9; i++) {
     view.to_ray[i] = narrow (to_ray.m[i]);
     view.to_frame[i] = narrow (to_frame.m[i]);
   }
-  for (int i = 0; i < HF_VIEW_COEFFICIENTS; i++)
+  for (int i = 0; i < HF_VIEW_COEFFICIENTS; i++) {
     view.k[i] = narrow (lens->coefficients[i]);
+    view.is_rational |= i > 4 && view.k[i] != 0;
+  }
   return view;
 }
 
@@ -202,9 +201,10 @@ bool
 hf_viewer_is_identity (const HfViewer *self, const HfLook *look)
 {
   HfMatrix matrix = hf_matrix_chain (find_rays (self, look), find_sensor (self));
-  bool is_identity = self->lens.model == HF_LENS_PINHOLE &&
-                     hf_are_zero (self->lens.coefficients, HF_LENS_MAX_COEFFICIENTS);
+  bool is_identity = self->lens.model == HF_LENS_PINHOLE;
 
+  for (int i = 0; i < HF_LENS_MAX_COEFFICIENTS; i++)
+    is_identity &= self->lens.coefficients[i] == 0;
   for (int i = 0; i < 9; i++)
     is_identity &= fabs (matrix.m[i] - HF_MATRIX_IDENTITY.m[i]) < 1e-10;
   return is_identity;

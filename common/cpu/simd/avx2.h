@@ -26,6 +26,12 @@ choose_equal (Ints a, Ints b, Ints yes, Ints no)
 }
 
 /* What does not fit gives INT32_MIN. */
+HF_INLINE Floats
+sqrt_floats (Floats v)
+{
+  return _mm256_sqrt_ps (v);
+}
+
 HF_INLINE Ints
 floor_to_ints (Floats v)
 {

@@ -23,6 +23,12 @@ choose_equal (Ints a, Ints b, Ints yes, Ints no)
       (Native) no, _mm512_cmpeq_epi32_mask ((Native) a, (Native) b), (Native) yes);
 }
 
+HF_INLINE Floats
+sqrt_floats (Floats v)
+{
+  return _mm512_sqrt_ps (v);
+}
+
 HF_INLINE Ints
 floor_to_ints (Floats v)
 {
