@@ -30,8 +30,8 @@ HfImage hf_converter_read (HfConverter *self, HfPasses *passes, const HfImage *i
 void hf_converter_write (HfConverter *self, HfPasses *passes, const HfImage *stand_in,
                          const HfImage *image);
 
-/* Scales a window of an image over another, as hipscale does by default but with colour weighted by
- * alpha. `source` is as in HfScaleParams. */
+/* Scales a window of an image over another, as hipresize does by default but with colour weighted
+ * by alpha. `source` is as in HfScaleParams. */
 void hf_converter_scale (HfConverter *self, HfPasses *passes, const HfImage *src, HfWindow window,
                          HfRect source, const HfImage *dst);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/maps/cameras.h"
-#include "common/maps/map.h"
+#include "common/maps/source.h"
 
 /* The source's `lens_model` and `calibration_size` override the file's. */
 gboolean hf_calibration_read (HfLens *lens, const char *data, gsize size, const HfMapSource *source,
