@@ -86,11 +86,11 @@ GST_START_TEST (test_each_frame_has_one_whole_setting)
   g_autoptr (GstSample) in = hf_test_frame_new_random (rand, "NV12", WIDTH, HEIGHT);
   add_region (in, "face", (GstVideoRectangle) { 5, 5, 20, 20 });
 
-  TempFile *maps[N_VALUES];
+  HfTestFile *maps[N_VALUES];
   const char *values[N_VALUES];
   GstSample *results[N_VALUES];
   for (int i = 0; i < N_VALUES; i++) {
-    maps[i] = temp_file_new_take (map_new (i == 2 ? 17 : WIDTH, HEIGHT, 1, i * 1.3, 0));
+    maps[i] = hf_test_file_new_take (map_new (i == 2 ? 17 : WIDTH, HEIGHT, 1, i * 1.3, 0));
     values[i] = switches[HF_TEST_CASE].values[0] ? switches[HF_TEST_CASE].values[i] : maps[i];
     g_autoptr (HfTestPipe) reference = switch_pipe_new (HF_TEST_CPU, HF_TEST_CASE, values[i]);
     results[i] = hf_test_pipe_process (reference, in);
@@ -113,7 +113,7 @@ GST_START_TEST (test_each_frame_has_one_whole_setting)
     g_autoptr (GstSample) out = hf_test_pipe_process (pipe, in);
     hf_test_assert_frames_equal (out, results[i], "the last setting");
     gst_sample_unref (results[i]);
-    temp_file_free (maps[i]);
+    hf_test_file_free (maps[i]);
   }
 }
 GST_END_TEST;
@@ -150,7 +150,7 @@ filter_pipe_new (HfTestTwin twin, const char *filter, const char *rest)
 {
   if (!g_str_equal (filter, "remap"))
     return hf_test_pipe_new (twin, "@%s name=it %s", filter, rest);
-  g_autoptr (TempFile) map = temp_file_new_take (map_new (WIDTH, HEIGHT, 0.9, 1, 2));
+  g_autoptr (HfTestFile) map = hf_test_file_new_take (map_new (WIDTH, HEIGHT, 0.9, 1, 2));
   return hf_test_pipe_new (twin, "@remap name=it location=\"%s\" %s", map, rest);
 }
 

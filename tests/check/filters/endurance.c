@@ -24,7 +24,7 @@ enum {
   "@scale ! video/x-raw,format=RGB,width=30,height=20 ! @blur"
 
 /* These are made before each test, and only read during it. */
-static TempFile *map;
+static HfTestFile *map;
 static GstSample *pictures[N_PICTURES], *chain_results[N_PICTURES];
 
 static const GstVideoRectangle face = { 8, 6, 24, 20 };
@@ -33,7 +33,7 @@ static void
 set_up (void)
 {
   g_autoptr (GRand) rand = hf_test_rand_new (0);
-  map = temp_file_new_take (map_new (44, 32, 1.05, 0.5, 1));
+  map = hf_test_file_new_take (map_new (44, 32, 1.05, 0.5, 1));
   for (int i = 0; i < N_PICTURES; i++) {
     pictures[i] = hf_test_frame_new_random (rand, "NV12", WIDTH, HEIGHT);
     add_region (pictures[i], "face", face);
@@ -45,7 +45,7 @@ set_up (void)
 static void
 tear_down (void)
 {
-  temp_file_free (map);
+  hf_test_file_free (map);
   for (int i = 0; i < N_PICTURES; i++) {
     gst_sample_unref (pictures[i]);
     gst_sample_unref (chain_results[i]);

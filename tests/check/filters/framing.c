@@ -1,4 +1,4 @@
-/* hipscale's turns, crops and sizing policies, and what follows them. */
+/* hipresize's turns, crops and sizing policies, and what follows them. */
 #include "tests/check/filters/cases.h"
 #include "tests/check/filters/inputs.h"
 

@@ -12,7 +12,7 @@ pipe_new (HfTestTwin twin, const char *line)
 {
   if (!g_str_equal (line, "remap"))
     return hf_test_pipe_new (twin, "@%s", line);
-  g_autoptr (TempFile) map = temp_file_new_take (map_new (60, 40, 2, 40.5, 20.5));
+  g_autoptr (HfTestFile) map = hf_test_file_new_take (map_new (60, 40, 2, 40.5, 20.5));
   return hf_test_pipe_new (twin, "@remap location=\"%s\"", map);
 }
 

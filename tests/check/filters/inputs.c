@@ -1,31 +1,6 @@
 #include "tests/check/filters/inputs.h"
 
-#include <glib/gstdio.h>
 #include <math.h>
-
-TempFile *
-temp_file_new (const void *contents, gsize size)
-{
-  char *path = NULL;
-  fail_unless (g_close (g_file_open_tmp ("hipfilters-XXXXXX", &path, NULL), NULL));
-  fail_unless (g_file_set_contents_full (path, contents, size, 0, 0600, NULL));
-  return path;
-}
-
-TempFile *
-temp_file_new_take (GBytes *contents)
-{
-  TempFile *self = temp_file_new (g_bytes_get_data (contents, NULL), g_bytes_get_size (contents));
-  g_bytes_unref (contents);
-  return self;
-}
-
-void
-temp_file_free (TempFile *self)
-{
-  g_unlink (self);
-  g_free (self);
-}
 
 GBytes *
 npy_new (const char *type, const char *shape, const void *numbers, gsize size)

@@ -1,15 +1,7 @@
-/* What the filters' tests feed to the elements besides frames: files, maps, regions, settings. */
+/* What the filters' tests feed to the elements besides frames: maps, regions, settings. */
 #pragma once
 
 #include "tests/check/support/support.h"
-
-/* The path of a file that is deleted with it. */
-typedef char TempFile;
-TempFile *temp_file_new (const void *contents, gsize size);
-/* Takes `contents`. */
-TempFile *temp_file_new_take (GBytes *contents);
-void temp_file_free (TempFile *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TempFile, temp_file_free)
 
 /* A .npy file. `type` is NumPy's name without the byte order, as "f4"; `shape` is as "(2, 3)". */
 GBytes *npy_new (const char *type, const char *shape, const void *numbers, gsize size);

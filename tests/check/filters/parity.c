@@ -14,7 +14,7 @@ random_side (GRand *rand)
 
 /* `map` is set to the file that the line needs, if any. */
 static char *
-line_new_random (GRand *rand, const char *filter, int width, int height, TempFile **map)
+line_new_random (GRand *rand, const char *filter, int width, int height, HfTestFile **map)
 {
   g_autofree char *settings = settings_new_random (rand, filter, width, height);
   GString *line = g_string_new (NULL);
@@ -24,7 +24,7 @@ line_new_random (GRand *rand, const char *filter, int width, int height, TempFil
   int out_width = resizes ? random_side (rand) : width;
   int out_height = resizes ? random_side (rand) : height;
   if (g_str_equal (filter, "remap")) {
-    *map = temp_file_new_take (map_new_random (rand, out_width, out_height, width, height));
+    *map = hf_test_file_new_take (map_new_random (rand, out_width, out_height, width, height));
     g_string_append_printf (line, " location=\"%s\"", *map);
   }
 
@@ -42,7 +42,7 @@ check_random_case (HfTestTwin twin, GRand *rand, const char *filter, const char 
 {
   int width = random_side (rand), height = random_side (rand);
   g_autofree char *format = format_new_random (rand, format_name);
-  g_autoptr (TempFile) map = NULL;
+  g_autoptr (HfTestFile) map = NULL;
   g_autofree char *line = line_new_random (rand, filter, width, height, &map);
   g_autofree char *what = g_strdup_printf ("%s %dx%d into %s", format, width, height, line);
 

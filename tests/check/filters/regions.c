@@ -40,7 +40,7 @@ count_pixels (GstSample *frame, int least, int most)
 }
 
 static char *
-mover_new_random (GRand *rand, const TempFile *map)
+mover_new_random (GRand *rand, const HfTestFile *map)
 {
   static const char *const borders[] = { "replicate", "constant", "reflect", "wrap", "wrap-x" };
   static const char *const coordinates[] = { "half-pixel", "align-corners", "asymmetric" };
@@ -54,7 +54,7 @@ mover_new_random (GRand *rand, const TempFile *map)
                               border, HF_TEST_PICK (rand, coordinates),
                               x % 2 ? "nearest" : "bilinear", 3 * (x + 61), 4 * (y + 41));
     case 1:
-      return g_strdup_printf ("@remap border=%s location=\"%s\"", border, map);
+      return g_strdup_printf ("@remap border=%s location=\"%%s\"", border);
     case 2:
       return g_strdup_printf ("@warp border=%s source-rect=<5,3,30,20> rotation=%d", border, 3 * x);
     case 3:
@@ -79,7 +79,7 @@ GST_START_TEST (test_a_face_is_hidden_wherever_it_shows)
     int y = g_rand_boolean (rand) * g_rand_int_range (rand, 0, HEIGHT);
     GstVideoRectangle face = { x, y, MIN (12, WIDTH - x), MIN (9, HEIGHT - y) };
     double shift = g_rand_double_range (rand, -70, 40);
-    g_autoptr (TempFile) map = temp_file_new_take (map_new (60, 40, 1.3, shift, shift / 2));
+    g_autoptr (HfTestFile) map = hf_test_file_new_take (map_new (60, 40, 1.3, shift, shift / 2));
     g_autofree char *mover = mover_new_random (rand, map);
     g_autofree char *line = g_strconcat (mover, " ! " HIDE, NULL);
     g_autoptr (GstSample) in = frame_with_face (face);

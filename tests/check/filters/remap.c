@@ -19,10 +19,10 @@
   "resolution: [960, 640]\n"
 #define IDEAL "K: [100, 0, 1.5, 0, 100, 0, 0, 0, 1]\nD: [0, 0, 0, 0, 0]\n"
 
-static TempFile *
+static HfTestFile *
 text_file_new (const char *text)
 {
-  return temp_file_new (text, strlen (text));
+  return hf_test_file_new (text, strlen (text));
 }
 
 static GstSample *
@@ -57,7 +57,7 @@ static const struct {
 
 GST_START_TEST (test_tables)
 {
-  g_autoptr (TempFile) map = temp_file_new_take (
+  g_autoptr (HfTestFile) map = hf_test_file_new_take (
       npy_new ("f4", "(1, 3, 2)", tables[HF_TEST_CASE].points, sizeof (tables[0].points)));
   g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, "@remap location=\"%s\" %s", map,
                                                   tables[HF_TEST_CASE].settings);
@@ -67,14 +67,14 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_pair_changes_as_one)
 {
-  g_autoptr (TempFile) x = text_file_new ("P2 2 1 65535 4 24\n");
-  g_autoptr (TempFile) y = text_file_new ("P2 2 1 65535 0 4\n");
+  g_autoptr (HfTestFile) x = text_file_new ("P2 2 1 65535 4 24\n");
+  g_autoptr (HfTestFile) y = text_file_new ("P2 2 1 65535 0 4\n");
   g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (
       HF_TEST_TWIN, "@remap name=it location=\"%s\" location-y=\"%s\" fraction-bits=3", x, y);
   assert_row_becomes (pipe, (Bytes) BYTES (15, 20), "fixed point");
 
-  g_autoptr (TempFile) next_x = text_file_new ("P2 3 1 65535 3 2 1\n");
-  g_autoptr (TempFile) next_y = text_file_new ("P2 3 1 65535 0 0 0\n");
+  g_autoptr (HfTestFile) next_x = text_file_new ("P2 3 1 65535 3 2 1\n");
+  g_autoptr (HfTestFile) next_y = text_file_new ("P2 3 1 65535 0 0 0\n");
   g_object_set (hf_test_pipe_get (pipe, "it"), "location", next_x, "location-y", next_y,
                 "fraction-bits", 0, NULL);
   assert_row_becomes (pipe, (Bytes) BYTES (40, 30, 20), "the next pair");
@@ -83,8 +83,8 @@ GST_END_TEST;
 
 GST_START_TEST (test_maps_change_between_frames)
 {
-  g_autoptr (TempFile) table = temp_file_new_take (map_new (4, 1, -1, 3, 0));
-  g_autoptr (TempFile) calibration = text_file_new (IDEAL);
+  g_autoptr (HfTestFile) table = hf_test_file_new_take (map_new (4, 1, -1, 3, 0));
+  g_autoptr (HfTestFile) calibration = text_file_new (IDEAL);
   g_autoptr (GBytes) data = map_new (2, 1, 1, 1, 0);
   g_autoptr (HfTestPipe) pipe =
       hf_test_pipe_new (HF_TEST_TWIN, "@remap name=it location=\"%s\"", table);
@@ -121,8 +121,8 @@ static const struct {
 
 GST_START_TEST (test_a_bad_map_leaves_the_old_one)
 {
-  g_autoptr (TempFile) good = temp_file_new_take (map_new (2, 1, 1, 1, 0));
-  g_autoptr (TempFile) bad = text_file_new (bad_changes[HF_TEST_CASE].contents);
+  g_autoptr (HfTestFile) good = hf_test_file_new_take (map_new (2, 1, 1, 1, 0));
+  g_autoptr (HfTestFile) bad = text_file_new (bad_changes[HF_TEST_CASE].contents);
   g_autoptr (HfTestPipe) pipe =
       hf_test_pipe_new (HF_TEST_TWIN, "@remap name=it location=\"%s\" ! video/x-raw,width=%s", good,
                         bad_changes[HF_TEST_CASE].widths);
@@ -164,7 +164,7 @@ GST_START_TEST (test_a_map_that_is_being_rewritten_is_whole_or_not_taken)
   };
   g_autoptr (GBytes) first = map_new (SIDE, SIDE, 0, 0, 0);
   g_autoptr (GBytes) last = map_new (SIDE, SIDE, 0, 3, 0);
-  g_autoptr (TempFile) path = temp_file_new_take (g_bytes_ref (first));
+  g_autoptr (HfTestFile) path = hf_test_file_new_take (g_bytes_ref (first));
   g_autoptr (HfTestPipe) pipe =
       hf_test_pipe_new (HF_TEST_TWIN, "@remap name=it location=\"%s\" method=nearest", path);
   g_autoptr (GstSample) in = row_new ();
@@ -189,9 +189,9 @@ GST_END_TEST;
 GST_START_TEST (test_only_regular_files_are_read)
 {
   const char *property = HF_TEST_CASE ? "location-y" : "location";
-  g_autoptr (TempFile) x = text_file_new ("P2 1 1 9 2\n");
-  g_autoptr (TempFile) y = text_file_new ("P2 1 1 9 0\n");
-  g_autoptr (TempFile) fifo = text_file_new ("");
+  g_autoptr (HfTestFile) x = text_file_new ("P2 1 1 9 2\n");
+  g_autoptr (HfTestFile) y = text_file_new ("P2 1 1 9 0\n");
+  g_autoptr (HfTestFile) fifo = text_file_new ("");
   fail_unless (g_unlink (fifo) == 0 && mkfifo (fifo, 0600) == 0);
   const char *paths[] = { fifo, "/dev/zero", "/" };
 
@@ -246,7 +246,7 @@ static const struct {
 GST_START_TEST (test_lenses)
 {
   int width = lenses[HF_TEST_CASE].width, height = lenses[HF_TEST_CASE].height;
-  g_autoptr (TempFile) file = text_file_new (lenses[HF_TEST_CASE].calibration);
+  g_autoptr (HfTestFile) file = text_file_new (lenses[HF_TEST_CASE].calibration);
   g_autoptr (GstSample) in = ruler_new (width, height);
   g_autoptr (GstSample) out = hf_test_process (HF_TEST_TWIN, in, "@remap location=\"%s\" %s", file,
                                                lenses[HF_TEST_CASE].settings);
@@ -257,9 +257,9 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_calibration_follows_the_frame_size)
 {
-  g_autoptr (TempFile) whole = text_file_new (
+  g_autoptr (HfTestFile) whole = text_file_new (
       HF_TEST_CASE ? PINHOLE_CAMERA PINHOLE_LENS "calib_dimension: {w: 640, h: 480}" : PINHOLE);
-  g_autoptr (TempFile) halved = text_file_new (
+  g_autoptr (HfTestFile) halved = text_file_new (
       "K: [267.95786698, 0, 170.891577365, 0, 267.95786698, 117.53541455, 0, 0, 1]\n" PINHOLE_LENS);
   g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, "@remap location=\"%s\"", whole);
 
@@ -290,7 +290,7 @@ count_pool_threads (void)
 /* The pool's threads start on first need, and each test has a process of its own. */
 GST_START_TEST (test_n_threads_limits_the_work_on_a_map)
 {
-  g_autoptr (TempFile) file = text_file_new (PINHOLE);
+  g_autoptr (HfTestFile) file = text_file_new (PINHOLE);
   g_autoptr (GstSample) in = hf_test_frame_new ("NV12", 320, 240, (guint8[]) { 0 }, 1);
   int before = count_pool_threads ();
   gst_sample_unref (hf_test_process (HF_TEST_TWIN, in, "@remap n-threads=1 location=\"%s\"", file));
@@ -308,8 +308,8 @@ GST_START_TEST (test_passthrough)
   } maps[] = { { "identity", 32, 0, TRUE }, { "shift", 32, 0.1, FALSE }, { "cut", 31, 0, FALSE } };
 
   for (gsize i = 0; i < G_N_ELEMENTS (maps); i++) {
-    g_autoptr (TempFile) map =
-        temp_file_new_take (map_new (maps[i].width, 24, 1, maps[i].shift, 0));
+    g_autoptr (HfTestFile) map =
+        hf_test_file_new_take (map_new (maps[i].width, 24, 1, maps[i].shift, 0));
     g_autofree char *line = g_strdup_printf ("remap location=\"%s\"", map);
     check_pass (HF_TEST_TWIN, &(PassCase) { maps[i].name, line, maps[i].passes });
   }
@@ -346,7 +346,7 @@ static const struct {
 
 GST_START_TEST (test_bad_files)
 {
-  g_autoptr (TempFile) file = text_file_new (bad_files[HF_TEST_CASE].contents);
+  g_autoptr (HfTestFile) file = text_file_new (bad_files[HF_TEST_CASE].contents);
   g_autofree char *line = g_strdup_printf ("remap location=\"%s\"", file);
   check_error (HF_TEST_TWIN, &(ErrorCase) { bad_files[HF_TEST_CASE].name, line, file,
                                             bad_files[HF_TEST_CASE].cause });
@@ -355,7 +355,7 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_size_that_downstream_refuses_is_named)
 {
-  g_autoptr (TempFile) map = temp_file_new_take (map_new (3, 2, 1, 0, 0));
+  g_autoptr (HfTestFile) map = hf_test_file_new_take (map_new (3, 2, 1, 0, 0));
   g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
       HF_TEST_TWIN, "videotestsrc ! @remap location=\"%s\" ! video/x-raw,width=8 ! fakesink", map);
   fail_if (hf_test_pipeline_run (pipe));
@@ -383,7 +383,7 @@ limit_memory (rlim_t bytes)
 }
 
 /* Half of a pair. A binary one's values jump about, so that the GPU's packed map is large. */
-static TempFile *
+static HfTestFile *
 large_pgm_new (const char *magic)
 {
   GString *file = g_string_new (NULL);
@@ -393,7 +393,7 @@ large_pgm_new (const char *magic)
     if (magic[1] == '2')
       g_string_append_c (file, ' ');
   }
-  return temp_file_new_take (g_string_free_to_bytes (file));
+  return hf_test_file_new_take (g_string_free_to_bytes (file));
 }
 
 /* A binary file takes 16 MiB and a plain one 32; decoded, it takes 32 more. The positions take
@@ -409,8 +409,8 @@ static const struct {
 
 GST_START_TEST (test_no_memory_for_a_new_map_leaves_the_old_one)
 {
-  g_autoptr (TempFile) small = text_file_new ("P2 1 1 9 0\n");
-  g_autoptr (TempFile) large = large_pgm_new (short_loads[HF_TEST_CASE].magic);
+  g_autoptr (HfTestFile) small = text_file_new ("P2 1 1 9 0\n");
+  g_autoptr (HfTestFile) large = large_pgm_new (short_loads[HF_TEST_CASE].magic);
   g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (
       HF_TEST_TWIN, "@remap name=it location=\"%s\" location-y=\"%s\"", small, small);
 
@@ -425,7 +425,7 @@ GST_END_TEST;
 static void
 assert_first_frame_lacks_memory (HfTestTwin twin, const char *format, int spare_mib)
 {
-  g_autoptr (TempFile) large = large_pgm_new ("P5");
+  g_autoptr (HfTestFile) large = large_pgm_new ("P5");
   g_autoptr (HfTestPipe) pipe =
       hf_test_pipe_new (twin, "@remap location=\"%s\" location-y=\"%s\"", large, large);
   g_autoptr (GstSample) in = hf_test_frame_new (format, 4, 4, (guint8[]) { 0 }, 1);

@@ -129,7 +129,7 @@ GST_END_TEST;
 
 GST_START_TEST (test_a_table_cannot_be_turned)
 {
-  g_autoptr (TempFile) half = temp_file_new ("P2 1 1 9 0\n", 11);
+  g_autoptr (HfTestFile) half = hf_test_file_new ("P2 1 1 9 0\n", 11);
   g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (
       HF_TEST_TWIN, "@remap name=it location=\"%s\" location-y=\"%s\"", half, half);
   g_autoptr (GstSample) in = panorama_new ("GRAY8"), first = hf_test_pipe_process (pipe, in);

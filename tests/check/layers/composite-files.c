@@ -5,40 +5,6 @@
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <glib/gstdio.h>
 
-/* A path whose file is removed with it. */
-typedef char Path;
-
-static void
-path_free (Path *path)
-{
-  g_unlink (path);
-  g_free (path);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Path, path_free)
-
-/* The name has what would break a pipeline description or a format. */
-static Path *
-file_new (gconstpointer data, gsize size)
-{
-  char *path;
-  g_close (g_file_open_tmp ("a ! 'b' %s=XXXXXX", &path, NULL), NULL);
-  fail_unless (g_file_set_contents (path, data, size, NULL));
-  return path;
-}
-
-/* Takes the picture, and keeps that share of the file. */
-static Path *
-png_new (GstSample *picture, double share)
-{
-  g_autoptr (GstSample) png = hf_test_process (HF_TEST_CPU, picture, "pngenc");
-  gst_sample_unref (picture);
-  g_autofree gpointer data = NULL;
-  gsize size;
-  gst_buffer_extract_dup (gst_sample_get_buffer (png), 0, -1, &data, &size);
-  return file_new (data, size * share);
-}
-
 static HfTestPipe *
 pipe_new (HfTestTwin twin, const char *properties, const char *location, const char *mask_location)
 {
@@ -72,8 +38,8 @@ static const struct {
 
 GST_START_TEST (test_properties_place_the_picture)
 {
-  g_autoptr (Path) path =
-      png_new (hf_test_frame_new ("GRAY8", 2, 1, (guint8[]) { 100, 200 }, 2), 1);
+  g_autoptr (HfTestFile) path =
+      hf_test_png_new (hf_test_frame_new ("GRAY8", 2, 1, (guint8[]) { 100, 200 }, 2), 1);
   g_autoptr (HfTestPipe) pipe =
       pipe_new (HF_TEST_TWIN, placements[HF_TEST_CASE].properties, path, NULL);
   expect_row (pipe, placements[HF_TEST_CASE].row);
@@ -84,8 +50,10 @@ GST_START_TEST (test_the_pictures_alpha_and_a_colour_mask_both_count)
 {
   static const guint8 pixels[] = { 200, 200, 200, 255, 200, 200, 200, 51, 200, 200, 200, 255 };
   static const guint8 shades[] = { 255, 255, 255, 255, 255, 255, 0, 0, 0 };
-  g_autoptr (Path) picture = png_new (hf_test_frame_new ("RGBA", 3, 1, pixels, sizeof pixels), 1);
-  g_autoptr (Path) mask = png_new (hf_test_frame_new ("RGB", 3, 1, shades, sizeof shades), 1);
+  g_autoptr (HfTestFile) picture =
+      hf_test_png_new (hf_test_frame_new ("RGBA", 3, 1, pixels, sizeof pixels), 1);
+  g_autoptr (HfTestFile) mask =
+      hf_test_png_new (hf_test_frame_new ("RGB", 3, 1, shades, sizeof shades), 1);
   g_autoptr (HfTestPipe) pipe = pipe_new (HF_TEST_TWIN, "", picture, mask);
   expect_row (pipe, (guint8[6]) { 200, 40, 0 });
 }
@@ -93,7 +61,7 @@ GST_END_TEST
 
 GST_START_TEST (test_the_picture_lies_below_attached_layers)
 {
-  g_autoptr (Path) path = png_new (hf_test_uniform_new ("GRAY8", 2, 1, 1), 1);
+  g_autoptr (HfTestFile) path = hf_test_png_new (hf_test_uniform_new ("GRAY8", 2, 1, 1), 1);
   g_autoptr (HfTestPipe) pipe = pipe_new (HF_TEST_TWIN, "", path, NULL);
   g_autoptr (GstHfLayer) layer = hf_test_layer_new (hf_test_uniform_new ("GRAY8", 2, 1, 2), 1, 0);
   g_autoptr (GstSample) frame = hf_test_uniform_new ("GRAY8", 4, 1, 0);
@@ -105,8 +73,8 @@ GST_END_TEST
 
 GST_START_TEST (test_files_change_while_playing)
 {
-  g_autoptr (Path) first = png_new (hf_test_uniform_new ("GRAY8", 1, 1, 1), 1);
-  g_autoptr (Path) second = png_new (hf_test_uniform_new ("GRAY8", 2, 1, 2), 1);
+  g_autoptr (HfTestFile) first = hf_test_png_new (hf_test_uniform_new ("GRAY8", 1, 1, 1), 1);
+  g_autoptr (HfTestFile) second = hf_test_png_new (hf_test_uniform_new ("GRAY8", 2, 1, 2), 1);
   g_autoptr (HfTestPipe) pipe = pipe_new (HF_TEST_TWIN, "", first, NULL);
   GstElement *element = hf_test_pipe_get (pipe, "it");
   for (int i = 0; i < 12; i++)
@@ -127,9 +95,9 @@ GST_START_TEST (test_the_call_that_names_a_file_reads_it)
   g_autoptr (HfTestPipe) pipe = pipe_new (HF_TEST_TWIN, "", NULL, NULL);
   expect_row (pipe, (guint8[6]) { 0 });
 
-  Path *path = png_new (hf_test_uniform_new ("GRAY8", 2, 1, 2), 1);
+  HfTestFile *path = hf_test_png_new (hf_test_uniform_new ("GRAY8", 2, 1, 2), 1);
   g_object_set (hf_test_pipe_get (pipe, "it"), "location", path, NULL);
-  path_free (path);
+  hf_test_file_free (path);
   expect_row (pipe, (guint8[6]) { 2, 2 });
 }
 GST_END_TEST
@@ -157,12 +125,12 @@ GST_END_TEST
   "IHdpZHRoPSIxIiBoZWlnaHQ9IjEiIGZpbGw9IiNkYzNjMWUiLz48L3N2Zz4="
 #define PPM "UDYgMSAxIDI1NQrcPB4="
 
-static Path *
+static HfTestFile *
 base64_file_new (const char *text, gsize bytes_left_off)
 {
   gsize size;
   g_autofree guchar *data = g_base64_decode (text, &size);
-  return file_new (data, size - bytes_left_off);
+  return hf_test_file_new (data, size - bytes_left_off);
 }
 
 static const struct {
@@ -197,7 +165,7 @@ GST_START_TEST (test_each_format_has_its_colours)
 {
   if (formats[HF_TEST_CASE].loader && !has_loader (formats[HF_TEST_CASE].loader))
     return;
-  g_autoptr (Path) path = base64_file_new (formats[HF_TEST_CASE].contents, 0);
+  g_autoptr (HfTestFile) path = base64_file_new (formats[HF_TEST_CASE].contents, 0);
   g_autoptr (HfTestPipe) pipe = pipe_new (HF_TEST_TWIN, "", path, NULL);
   g_autoptr (GstSample) frame = hf_test_uniform_new ("RGB", 1, 1, 0);
   g_autoptr (GstSample) result = hf_test_pipe_process (pipe, frame);
@@ -206,7 +174,7 @@ GST_START_TEST (test_each_format_has_its_colours)
 GST_END_TEST
 
 /* Stored 16x8 with a white left half, which orientation 6 turns to the top of 8x16. */
-static Path *
+static HfTestFile *
 sideways_jpeg_new (void)
 {
   static const char exif[] = "\xff\xe1\0\x22"
@@ -222,12 +190,12 @@ sideways_jpeg_new (void)
 
   g_autoptr (GString) file = g_string_new_len (data, (gssize) size);
   g_string_insert_len (file, 2, exif, sizeof exif - 1);
-  return file_new (file->str, file->len);
+  return hf_test_file_new (file->str, file->len);
 }
 
 GST_START_TEST (test_a_photograph_is_turned_upright)
 {
-  g_autoptr (Path) path = sideways_jpeg_new ();
+  g_autoptr (HfTestFile) path = sideways_jpeg_new ();
   g_autoptr (HfTestPipe) pipe = pipe_new (HF_TEST_TWIN, "", path, HF_TEST_CASE ? path : NULL);
   g_autoptr (GstSample) frame = hf_test_uniform_new ("GRAY8", 16, 16, 100);
   g_autoptr (GstSample) result = hf_test_pipe_process (pipe, frame);
@@ -242,8 +210,9 @@ GST_START_TEST (test_a_mask_keeps_every_grey)
   guint8 greys[255];
   for (gsize i = 0; i < sizeof greys; i++)
     greys[i] = i + 1;
-  g_autoptr (Path) white = png_new (hf_test_uniform_new ("GRAY8", 17, 15, 255), 1);
-  g_autoptr (Path) mask = png_new (hf_test_frame_new ("GRAY8", 17, 15, greys, sizeof greys), 1);
+  g_autoptr (HfTestFile) white = hf_test_png_new (hf_test_uniform_new ("GRAY8", 17, 15, 255), 1);
+  g_autoptr (HfTestFile) mask =
+      hf_test_png_new (hf_test_frame_new ("GRAY8", 17, 15, greys, sizeof greys), 1);
   g_autoptr (HfTestPipe) pipe = pipe_new (HF_TEST_TWIN, "", white, mask);
   g_autoptr (GstSample) frame = hf_test_uniform_new ("GRAY8", 17, 15, 0);
   for (int i = 0; i < 3; i++) {
@@ -265,18 +234,18 @@ expect_error (HfTestPipe *pipe, const char *words)
 GST_START_TEST (test_a_bad_file_is_an_error_that_names_it)
 {
   g_autoptr (GRand) rand = hf_test_rand_new (0);
-  g_autoptr (Path) sound = png_new (hf_test_uniform_new ("GRAY8", 1, 1, 1), 1);
-  Path *bad[] = {
-    file_new ("", 0),
-    file_new ("no picture, but a line of text", 30),
-    png_new (hf_test_frame_new_random (rand, "RGB", 64, 64), 0.5),
-    png_new (hf_test_uniform_new ("GRAY8", 16385, 1, 1), 1),
+  g_autoptr (HfTestFile) sound = hf_test_png_new (hf_test_uniform_new ("GRAY8", 1, 1, 1), 1);
+  HfTestFile *bad[] = {
+    hf_test_file_new ("", 0),
+    hf_test_file_new ("no picture, but a line of text", 30),
+    hf_test_png_new (hf_test_frame_new_random (rand, "RGB", 64, 64), 0.5),
+    hf_test_png_new (hf_test_uniform_new ("GRAY8", 16385, 1, 1), 1),
     g_strdup ("missing.png"),
   };
   for (gsize i = 0; i < G_N_ELEMENTS (bad); i++) {
     expect_error (pipe_new (HF_TEST_TWIN, "", bad[i], NULL), bad[i]);
     expect_error (pipe_new (HF_TEST_TWIN, "", sound, bad[i]), "mask-location");
-    path_free (bad[i]);
+    hf_test_file_free (bad[i]);
   }
 }
 GST_END_TEST
@@ -285,7 +254,7 @@ GST_END_TEST
 static void
 expect_refusal (HfTestTwin twin, const char *path, const char *words)
 {
-  g_autoptr (Path) sound = png_new (hf_test_uniform_new ("GRAY8", 1, 1, 255), 1);
+  g_autoptr (HfTestFile) sound = hf_test_png_new (hf_test_uniform_new ("GRAY8", 1, 1, 255), 1);
   expect_error (pipe_new (twin, "", path, NULL), words);
   expect_error (pipe_new (twin, "", sound, path), words);
 
@@ -299,7 +268,7 @@ expect_refusal (HfTestTwin twin, const char *path, const char *words)
 
 GST_START_TEST (test_only_regular_files_are_read)
 {
-  g_autoptr (Path) fifo = file_new ("", 0);
+  g_autoptr (HfTestFile) fifo = hf_test_file_new ("", 0);
   fail_unless (g_unlink (fifo) == 0 && mkfifo (fifo, 0600) == 0);
   const char *paths[] = { fifo, "/dev/zero", "/" };
   expect_refusal (HF_TEST_TWIN, paths[HF_TEST_CASE], "not a regular file");
@@ -308,14 +277,14 @@ GST_END_TEST
 
 GST_START_TEST (test_an_oversized_picture_is_refused_by_its_header)
 {
-  g_autoptr (Path) path = base64_file_new (PNG_HUGE, 0);
+  g_autoptr (HfTestFile) path = base64_file_new (PNG_HUGE, 0);
   expect_refusal (HF_TEST_TWIN, path, "60000x50000");
 }
 GST_END_TEST
 
 GST_START_TEST (test_a_webp_that_is_cut_short_is_refused)
 {
-  g_autoptr (Path) path = base64_file_new (WEBP, 4);
+  g_autoptr (HfTestFile) path = base64_file_new (WEBP, 4);
   expect_refusal (HF_TEST_TWIN, path, "cut short");
 }
 GST_END_TEST
@@ -328,7 +297,7 @@ static const char *const bad_properties[][2] = {
 
 GST_START_TEST (test_a_bad_property_is_an_error_that_names_it)
 {
-  g_autoptr (Path) path = png_new (hf_test_uniform_new ("GRAY8", 1, 1, 1), 1);
+  g_autoptr (HfTestFile) path = hf_test_png_new (hf_test_uniform_new ("GRAY8", 1, 1, 1), 1);
   expect_error (pipe_new (HF_TEST_TWIN, bad_properties[HF_TEST_CASE][0], path, NULL),
                 bad_properties[HF_TEST_CASE][1]);
 }
@@ -340,7 +309,7 @@ GST_START_TEST (test_the_picture_stays_on_the_device)
     SIDE = 256,
     N_FRAMES = 20
   };
-  g_autoptr (Path) path = png_new (hf_test_uniform_new ("GRAY8", SIDE, SIDE, 7), 1);
+  g_autoptr (HfTestFile) path = hf_test_png_new (hf_test_uniform_new ("GRAY8", SIDE, SIDE, 7), 1);
   g_autoptr (HfTestPipe) pipe = pipe_new (HF_TEST_HIP, "", path, NULL);
   guint64 uploaded = 0;
   for (int i = 0; i < 2 * N_FRAMES; i++) {

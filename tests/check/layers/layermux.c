@@ -1,8 +1,7 @@
 /* Which buffer of each stream a frame gets. Frames are black, and each picture is one grey, so the
  * first pixel that leaves the compositor tells. */
-#include "tests/check/support/support.h"
+#include "tests/check/layers/pictures.h"
 
-#include <glib/gstdio.h>
 #include <gst/app/app.h>
 #include <gst/controller/controller.h>
 
@@ -439,30 +438,16 @@ GST_START_TEST (test_a_still_outlasts_a_seek)
 }
 GST_END_TEST
 
-static char *
-write_white_png (void)
-{
-  char *path;
-  g_close (g_file_open_tmp ("still-XXXXXX.png", &path, NULL), NULL);
-  g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
-      HF_TEST_CPU,
-      "videotestsrc pattern=white num-buffers=1 ! " FRAMES " ! pngenc ! filesink location=%s",
-      path);
-  fail_unless (hf_test_pipeline_run (pipe));
-  return path;
-}
-
 GST_START_TEST (test_a_still_is_on_every_frame_in_reverse)
 {
-  g_autofree char *path = write_white_png ();
+  g_autoptr (HfTestFile) path = hf_test_png_new (hf_test_uniform_new ("RGB", 8, 8, 255), 1);
   g_autoptr (HfTestPipe) pipe = hf_test_pipeline_new (
       HF_TEST_TWIN,
       BLACK_FRAMES " ! " FRAMES " ! hiplayermux name=m ! " OUTPUT
-                   " max-buffers=1 filesrc location=%s ! pngparse ! pngdec ! m.layer_0",
+                   " max-buffers=1 filesrc location=\"%s\" ! pngparse ! pngdec ! m.layer_0",
       path);
   gst_element_set_state (pipe->bin, GST_STATE_PLAYING);
   fail_unless_equals_int (pull_grey (pipe), 255);
-  g_unlink (path);
 
   fail_unless (gst_element_seek (pipe->bin, -1, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH,
                                  GST_SEEK_TYPE_SET, 0, GST_SEEK_TYPE_SET, nanoseconds (400)));

@@ -1,7 +1,6 @@
 /* What hipblur and background layers hide, and that they hide more when something is missing. */
 #include "tests/check/layers/pictures.h"
 
-#include <glib/gstdio.h>
 #include <gst/app/app.h>
 
 #define FILL "@blur name=it regions=inside style=fill "
@@ -103,16 +102,14 @@ GST_END_TEST
 
 GST_START_TEST (test_a_mask_file_is_stretched_smoothly)
 {
-  g_autofree char *path = NULL;
-  g_close (g_file_open_tmp ("mask-XXXXXX.pgm", &path, NULL), NULL);
-  fail_unless (g_file_set_contents (path, "P2 4 1 255 0 0 255 255\n", -1, NULL));
-  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, FILL "mask-location=%s", path);
+  g_autoptr (HfTestFile) path =
+      hf_test_png_new (hf_test_frame_new ("GRAY8", 4, 1, (guint8[]) { 0, 0, 255, 255 }, 4), 1);
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, FILL "mask-location=\"%s\"", path);
 
   expect_row (pipe, 0, 0, 1, "#.....++++######");
   expect_row (pipe, 1, 0, 0, "..##");
   hf_test_pipe_set (pipe, "it", "regions", "outside");
   expect_row (pipe, 2, 0, 0, "##..");
-  g_remove (path);
 }
 GST_END_TEST
 

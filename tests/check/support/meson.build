@@ -14,7 +14,7 @@ check_dep = declare_dependency(
   dependencies: check_deps,
   link_with: static_library(
     'hf-check',
-    files('frame.c', 'pipe.c', 'support.c'),
+    files('file.c', 'frame.c', 'pipe.c', 'support.c'),
     include_directories: root_inc,
     dependencies: check_deps,
   ),

@@ -1,5 +1,5 @@
 /* What every gst-check test includes: suites that run on both twins of an element, frames
- * (frame.h), and launch lines to send them through (pipe.h).
+ * (frame.h), files (file.h), and launch lines to send them through (pipe.h).
  *
  * The environment alone says where the plugin and the GPU runtime are, so a test program can be
  * copied to another machine:
@@ -10,6 +10,7 @@
  *   HF_TEST_ROUNDS=n           run n times as many of them */
 #pragma once
 
+#include "tests/check/support/file.h"
 #include "tests/check/support/frame.h"
 #include "tests/check/support/pipe.h"
 
