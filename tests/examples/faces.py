@@ -8,7 +8,7 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 import gi
 import numpy as np
@@ -19,7 +19,7 @@ gi.require_version("Gst", "1.0")
 gi.require_version("GstHf", "1.0")
 from gi.repository import Gst, GstHf  # noqa: E402
 
-Floats = npt.NDArray[np.float32]
+Floats: TypeAlias = npt.NDArray[np.float32]
 
 SIDE = 640
 STRIDES = 8, 16, 32

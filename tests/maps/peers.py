@@ -167,20 +167,22 @@ def check_v360(folder: Path) -> None:
         sys.exit(SKIP)
     random, size = np.random.default_rng(5), np.array([WIDTH, HEIGHT])
     ramps = np.array(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT)), "<u2") * 256
+    frames = ramps.tobytes()
     circle = f"fisheye:iv_fov=200:ih_fov={200 * WIDTH / HEIGHT}"
 
-    for lens, reach, ours in [("equirect", 170, []), (circle, 30, ["--input-fov=200"])] * 5:
+    for lens, reach, field in [("equirect", 170, 0), (circle, 30, 200)] * 5:
         options, _, output = draw_look(random, reach)
         look = ":".join(str(option)[2:] for option in options).replace("fov", "h_fov")
         down = np.degrees(2 * np.arctan(HEIGHT / 2 / output[1, 1]))
         command = f"ffmpeg -v error -f rawvideo -pix_fmt gray16le -s {WIDTH}x{HEIGHT} -i - -vf"
-        command += f" v360={lens}:output=flat:w={WIDTH}:h={HEIGHT}:{look}:v_fov={down} -f rawvideo -"
-        shown = np.frombuffer(subprocess.check_output(command.split(), input=ramps.tobytes()), "<u2")
+        command += f" v360={lens}:output=flat:w={WIDTH}:h={HEIGHT}:{look}:v_fov={down}"
+        raw = subprocess.check_output([*command.split(), "-f", "rawvideo", "-"], input=frames)
+        shown = np.frombuffer(raw, "<u2")
         positions = np.dstack(shown.reshape(ramps.shape) / 256)
         # At the seam and the poles a ramp jumps.
         jumps = np.abs(np.gradient(positions[..., 0], axis=(0, 1))).max(axis=0) > 3
         positions[jumps | ((positions < 2) | (positions > size - 3)).any(axis=2)] = np.nan
-        compare(lens, options + ours, positions, 0.6)
+        compare(lens, [*options, f"--input-fov={field}"], positions, 0.6)
 
 
 if __name__ == "__main__":
