@@ -1,3 +1,5 @@
+package_arg = '-DPACKAGE="@0@"'.format(meson.project_name())
+origin_arg = '-DORIGIN="@0@"'.format(get_option('package_origin').replace('\\', '\\\\').replace('"', '\\"'))
 version_arg = '-DVERSION="@0@"'.format(meson.project_version())
 
 subdir('library')
@@ -18,7 +20,7 @@ plugin_deps = [
 hipfilters_plugin = shared_library(
   'gsthipfilters',
   plugin_sources,
-  c_args: ['-DPACKAGE="@0@"'.format(meson.project_name()), version_arg],
+  c_args: [package_arg, origin_arg, version_arg],
   dependencies: plugin_deps,
   gnu_symbol_visibility: 'hidden',
   install: true,

@@ -44,4 +44,4 @@ plugin_init (GstPlugin *plugin)
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, hipfilters,
                    "Scale, blur, warp, remap and composite video on a GPU or the CPU", plugin_init,
-                   VERSION, "LGPL", PACKAGE, "Unknown package origin")
+                   VERSION, "LGPL", PACKAGE, ORIGIN)

@@ -34,7 +34,7 @@ hf_device_properties_install (GObjectClass *klass, gboolean is_hip)
   hf_property_install (klass, FIELD (klass, n_threads),
                        g_param_spec_uint ("n-threads", "Threads",
                                           "How many CPU threads to use; 0 is every core", 0,
-                                          G_MAXINT, 0, HF_PARAM_CONTROLLABLE));
+                                          G_MAXINT, 0, HF_PARAM_MUTABLE));
   if (!is_hip)
     return;
 
