@@ -136,7 +136,7 @@ submit (GstHfTensorFilter *self, GstBuffer *frame, HfSlotWork *works, HfShare *s
     return GST_FLOW_ERROR;
   if (outcome == HF_TURN_FLUSHING)
     return GST_FLOW_FLUSHING;
-  if (share->round->error)
+  if (share->round && share->round->error)
     g_propagate_error (error, g_error_copy (share->round->error));
   return *error ? GST_FLOW_ERROR : GST_FLOW_OK;
 }

@@ -26,7 +26,7 @@ typedef void (*Way) (HfPasses *passes, const HfImage *src, const HfImage *dst, H
 static double
 zone_plate (int x, int y)
 {
-  return 128 + 120 * cos (G_PI * (pow (x - IN / 2, 2) + pow (y - IN / 2, 2)) / IN);
+  return 128 + 120 * cos (G_PI * (pow (x - IN / 2.0, 2) + pow (y - IN / 2.0, 2)) / IN);
 }
 
 static double

@@ -161,6 +161,8 @@ gather_records (const void *base, const Ints *offsets, int n, Ints records[])
   const uint32_t *each = (const uint32_t *) offsets;
   __asm__ ("" : "+r"(each) : "m"(*offsets));
 
+  if (n != 1 && n != 2 && n != 4)
+    __builtin_unreachable ();
   int per_quad = 4 / n;
   UNROLL
   for (int k = 0; k < n; k++) {

@@ -82,15 +82,15 @@ tensor_contender (int n_slots, HfBackend *backend)
 }
 
 Contender
-background_contender (const Work *blur, const char *name, HfBackend *backend)
+background_contender (const Work *blur, const char *format, HfBackend *backend)
 {
-  HfFormat format = hf_format_make (name, blur->in.width, blur->in.height);
+  HfFormat frame = hf_format_make (format, blur->in.width, blur->in.height);
   HfBlurParams params = { .sigma = blur->sigma, .border = work_get_border (blur) };
   ModelWorker *self = g_new (ModelWorker, 1);
 
   *self = (ModelWorker) { { background_worker_run, model_worker_free },
                           backend,
                           hf_passes_new (backend),
-                          .blur = hf_blur_new (&params, &format) };
-  return (Contender) { &self->parent, format, format };
+                          .blur = hf_blur_new (&params, &frame) };
+  return (Contender) { &self->parent, frame, frame };
 }

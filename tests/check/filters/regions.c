@@ -39,8 +39,9 @@ count_pixels (GstSample *frame, int least, int most)
   return count;
 }
 
+/* A format, which may take the path of a map. */
 static char *
-mover_new_random (GRand *rand, const HfTestFile *map)
+mover_new_random (GRand *rand)
 {
   static const char *const borders[] = { "replicate", "constant", "reflect", "wrap", "wrap-x" };
   static const char *const coordinates[] = { "half-pixel", "align-corners", "asymmetric" };
@@ -80,11 +81,11 @@ GST_START_TEST (test_a_face_is_hidden_wherever_it_shows)
     GstVideoRectangle face = { x, y, MIN (12, WIDTH - x), MIN (9, HEIGHT - y) };
     double shift = g_rand_double_range (rand, -70, 40);
     g_autoptr (HfTestFile) map = hf_test_file_new_take (map_new (60, 40, 1.3, shift, shift / 2));
-    g_autofree char *mover = mover_new_random (rand, map);
+    g_autofree char *mover = mover_new_random (rand);
     g_autofree char *line = g_strconcat (mover, " ! " HIDE, NULL);
     g_autoptr (GstSample) in = frame_with_face (face);
-    g_autoptr (GstSample) shown = hf_test_process (HF_TEST_TWIN, in, mover, NULL);
-    g_autoptr (GstSample) hidden = hf_test_process (HF_TEST_TWIN, in, line, NULL);
+    g_autoptr (GstSample) shown = hf_test_process (HF_TEST_TWIN, in, mover, map);
+    g_autoptr (GstSample) hidden = hf_test_process (HF_TEST_TWIN, in, line, map);
 
     fail_unless (count_pixels (hidden, mostly_face, FACE) == 0, "%s leaves the face at (%d, %d)",
                  mover, x, y);

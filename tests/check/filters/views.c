@@ -102,11 +102,12 @@ note_pointer (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 GST_START_TEST (test_pointer_events_follow_the_view)
 {
   g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, PANORAMA, "yaw=60 pitch=30");
-  g_autoptr (GstSample) in = panorama_new ("GRAY8"), out = hf_test_pipe_process (pipe, in);
+  g_autoptr (GstSample) in = panorama_new ("GRAY8");
   g_autoptr (GstPad) sink = gst_element_get_static_pad (hf_test_pipe_get (pipe, "it"), "sink"),
                      src = gst_element_get_static_pad (hf_test_pipe_get (pipe, "it"), "src");
   double point[2] = { 0 };
 
+  gst_sample_unref (hf_test_pipe_process (pipe, in));
   gst_pad_add_probe (sink, GST_PAD_PROBE_TYPE_EVENT_UPSTREAM, note_pointer, point, NULL);
   gst_pad_send_event (src, gst_navigation_event_new_mouse_move (20.5, 15.5, 0));
   fail_unless (ABS (point[0] - 240) < 0.01 && ABS (point[1] - 60) < 0.01, "%g, %g", point[0],
