@@ -24,6 +24,8 @@ hf_device_properties_install (GObjectClass *klass, gboolean is_hip)
     { HF_VENDOR_AMD, "AMD", "amd" },
     { HF_VENDOR_NVIDIA, "NVIDIA", "nvidia" },
     { HF_VENDOR_ANY, "The same as auto", "unknown" },
+    /* GLib names a value by its first entry, but gst-inspect names the default by its last. */
+    { HF_VENDOR_ANY, "The default", "auto" },
     { 0 },
   };
 
