@@ -25,7 +25,7 @@ tile() {
   gst-launch-1.0 -q filesrc location=input.png ! pngdec ! "$@" ! pngenc ! filesink location="$1.png"
   tiles+=(-label "$1" "$1.png")
 }
-tile hipscale method=lanczos border-color=0xff404040 ! video/x-raw,width=160,height=160,pixel-aspect-ratio=1/1
+tile hipresize method=lanczos border-color=0xff404040 ! video/x-raw,width=160,height=160,pixel-aspect-ratio=1/1
 tile hipblur sigma=5
 tile hipwarp corners='<-90,-20,370,-50,290,210,-20,220>' border-color=0xff404040
 tile hipremap location=lens.yaml border-color=0xff404040

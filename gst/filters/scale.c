@@ -1,4 +1,5 @@
-/* hipscale, hipresize and cpuscale: crop, turn, scale, letterbox and convert in one step.
+/* hipresize (also named hipscale) and cpuscale: crop, turn, scale, letterbox and convert in one
+ * step.
  *
  * |[
  * gst-launch-1.0 filesrc location=in.mkv ! decodebin ! hipresize ! \

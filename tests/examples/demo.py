@@ -20,7 +20,6 @@ LOGO = """videotestsrc pattern=pinwheel num-buffers=1 foreground-color=0xffff800
 PATTERN = "videotestsrc num-buffers=90 horizontal-speed=4 ! video/x-raw,format=I420"
 VIDEO = "uridecodebin uri={} ! videoconvert ! deinterlace"
 
-# hipresize is hipscale, under the name that GStreamer 1.28's own hip plugin leaves to us.
 CHAIN = """
   ! hipresize method=lanczos ! video/x-raw,width=1280,height=720,pixel-aspect-ratio=1/1
   ! hipblur sigma=2

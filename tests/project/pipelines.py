@@ -41,7 +41,10 @@ MEDIA = {
 }
 CAMERA = "camera_matrix: [500, 0, 320, 0, 500, 240, 0, 0, 1]\n"
 PINHOLE = CAMERA + "distortion_coefficients: [-0.2, 0.1, 0, 0, 0]\n"
-CALIBRATIONS = {
+FISHEYE = "{intrinsics: [500, 500, 320, 240], D: [-0.04, 0.02, 0, 0], distortion_model: equi}"
+TEXTS = {
+    "in.srt": "1\n00:00:00,000 --> 00:00:02,000\nHello\n\n",
+    "camchain.yaml": f"cam0: {FISHEYE}\ncam1: {FISHEYE}\n",
     "camera.yaml": PINHOLE,
     "fisheye.yaml": CAMERA + "distortion_coefficients: [-0.04, 0.02, 0, 0]\n",
     "ros.yaml": PINHOLE + "distortion_model: plumb_bob\n",
@@ -76,7 +79,7 @@ def write_samples(folder: Path) -> None:
     for name, pipeline in MEDIA.items():
         command = f"gst-launch-1.0 -q {pipeline} ! filesink location={name}"
         subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
-    for name, text in CALIBRATIONS.items():
+    for name, text in TEXTS.items():
         (folder / name).write_text(text)
 
     x, y = np.meshgrid(np.arange(320.0)[::-1], np.arange(240.0))

@@ -5,7 +5,7 @@
 #define NHD { 640, 360 }
 
 #define SHARP(name, ...) { name, WORK_SCALE, __VA_ARGS__, .antialias = false }
-/* hipscale's default is to antialias. */
+/* hipresize's default is to antialias. */
 #define SMOOTH(name, ...) { name, WORK_SCALE, __VA_ARGS__, .antialias = true }
 #define BLUR(name, ...) { name, WORK_BLUR, UHD, UHD, __VA_ARGS__ }
 #define RADIUS(r) .sigma = (r) / 3., .radius = (r)

@@ -5,7 +5,7 @@
 // clang-format on
 
 const Work default_works[] = {
-  { "4K to 1080p, hipscale's defaults", WORK_SCALE, UHD, FHD, HF_SCALE_BILINEAR,
+  { "4K to 1080p, hipresize's defaults", WORK_SCALE, UHD, FHD, HF_SCALE_BILINEAR,
     .antialias = true },
   { "4K blur, hipblur's defaults", WORK_BLUR, UHD, UHD, .sigma = 1.2 },
   { 0 },
@@ -86,7 +86,7 @@ const Conversion conversions[] = {
     "NV12",
     "RGB",
     { "4K NV12 to 1080p RGB, bilinear", WORK_SCALE, UHD, FHD, .scale_method = HF_SCALE_BILINEAR } },
-  { "NV12", "NV12", "NV12", SMOOTH ("1080p to 720p, hipscale's defaults", FHD, { 1280, 720 }) },
+  { "NV12", "NV12", "NV12", SMOOTH ("1080p to 720p, hipresize's defaults", FHD, { 1280, 720 }) },
   { "NV12", "YUY2", "NV12", SMOOTH ("1080p YUY2 to NV12 720p", FHD, { 1280, 720 }) },
   { "P010_10LE", "P010_10LE", "NV12", SMOOTH ("4K to NV12", UHD, UHD) },
   { "P010_10LE", "P010_10LE", "NV12", SMOOTH ("4K to 1080p NV12", UHD, FHD) },

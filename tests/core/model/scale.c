@@ -1,4 +1,4 @@
-/* The model of hipscale: the source is scaled in its own format, and then converted. */
+/* The model of hipresize: the source is scaled in its own format, and then converted. */
 #include "tests/core/model/model.h"
 
 static double
