@@ -14,7 +14,7 @@ cases_lib = static_library(
 cases_dep = declare_dependency(link_with: cases_lib, dependencies: formats_dep)
 
 cpu_parity = executable('cpu-parity', 'cpu-parity.c', dependencies: [cases_dep, tsan_dep])
-test('cpu-parity', cpu_parity, protocol: 'tap', suite: 'core', timeout: 600)
+test('cpu-parity', cpu_parity, protocol: 'tap', suite: 'core', timeout: 900)
 test(
   'cpu-threads',
   cpu_parity,

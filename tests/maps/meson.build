@@ -1,8 +1,15 @@
 maps_test_lib = static_library('hf-test-maps', 'samples.c', 'fuzz.c', dependencies: formats_dep)
 
-foreach name : ['tables', 'calibrations', 'forms', 'remap', 'mutations']
+# The mutations allocate so often that AddressSanitizer's slow unwinder would make them take minutes.
+foreach name, env : {
+  'tables': {},
+  'calibrations': {},
+  'forms': {},
+  'remap': {},
+  'mutations': {'ASAN_OPTIONS': 'fast_unwind_on_malloc=1:intercept_tls_get_addr=0'},
+}
   program = executable(name, name + '.c', link_with: maps_test_lib, dependencies: formats_dep)
-  test('maps-' + name, program, protocol: 'tap', suite: 'maps', timeout: 300)
+  test('maps-' + name, program, env: env, protocol: 'tap', suite: 'maps', timeout: 300)
 endforeach
 
 print_map = executable('print-map', 'print-map.c', dependencies: formats_dep)
