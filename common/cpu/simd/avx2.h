@@ -25,13 +25,13 @@ choose_equal (Ints a, Ints b, Ints yes, Ints no)
   return (Ints) _mm256_blendv_ps ((Floats) no, (Floats) yes, (Floats) (a == b));
 }
 
-/* What does not fit gives INT32_MIN. */
 HF_INLINE Floats
 sqrt_floats (Floats v)
 {
   return _mm256_sqrt_ps (v);
 }
 
+/* What does not fit gives INT32_MIN. */
 HF_INLINE Ints
 floor_to_ints (Floats v)
 {
