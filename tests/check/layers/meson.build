@@ -29,6 +29,6 @@ foreach name, suites : {
   'placement': [],
   'privacy': [],
 }
-  program = executable(name, name + '.c', dependencies: [layer_check_dep, hip_dep, stand_in_dep])
+  program = executable(name, name + '.c', dependencies: [layer_check_dep, hip_dep])
   test(name, program, suite: suites, kwargs: check_kwargs)
 endforeach
