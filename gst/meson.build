@@ -1,8 +1,11 @@
-package_arg = '-DPACKAGE="@0@"'.format(meson.project_name())
-origin_arg = '-DORIGIN="@0@"'.format(get_option('package_origin').replace('\\', '\\\\').replace('"', '\\"'))
 version_arg = '-DVERSION="@0@"'.format(meson.project_version())
 
 subdir('library')
+
+package = configuration_data()
+package.set_quoted('PACKAGE', meson.project_name())
+package.set_quoted('ORIGIN', get_option('package_origin').replace('\\', '\\\\'))
+configure_file(output: 'package.h', configuration: package)
 
 plugin_sources = files('plugin.c')
 folders = ['composite', 'device', 'element', 'faces', 'filters', 'interop', 'memory', 'mixer', 'mux', 'tensor']
@@ -20,7 +23,7 @@ plugin_deps = [
 hipfilters_plugin = shared_library(
   'gsthipfilters',
   plugin_sources,
-  c_args: [package_arg, origin_arg, version_arg],
+  c_args: version_arg,
   dependencies: plugin_deps,
   gnu_symbol_visibility: 'hidden',
   install: true,

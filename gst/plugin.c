@@ -3,6 +3,7 @@
 #include "gst/elements.h"
 #include "gst/filters/scale-name.h"
 #include "gst/library/metas.h"
+#include "gst/package.h"
 
 static const struct {
   const char *hip, *cpu;
