@@ -5,6 +5,7 @@
  *     -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
  *   ninja -C build-fuzz tests/maps/fuzz tests/maps/mutations
  *   HF_TEST_CORPUS=corpus build-fuzz/tests/maps/mutations
+ *   python3 -c "import numpy as n; n.savez('corpus/a', K=n.eye(3), D=n.zeros(5), model='radtan')"
  *   G_SLICE=always-malloc build-fuzz/tests/maps/fuzz corpus -max_total_time=600
  */
 #include "tests/maps/fuzz.h"
