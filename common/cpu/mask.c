@@ -20,9 +20,8 @@ void
 NAME (mask) (const HfMaskJob *shared_job, HfRows rows)
 {
   const HfMaskJob job = *shared_job;
-  bool can_read = can_gather (&job.src);
 
-  if (!can_read || !can_gather (&job.coverage)) {
+  if (!can_gather (&job.src) || !can_gather (&job.coverage)) {
     hf_plain_mask (shared_job, rows);
     return;
   }

@@ -21,7 +21,7 @@ enum {
 #define OUT_OF_LINE HF_INLINE
 
 #define any(condition) (condition)
-#define can_gather(plane) true
+#define can_gather(plane) ((void) (plane), true)
 #define splat(value) (value)
 #define splat_float(value) (value)
 #define shift_left(v, bits) ((int32_t) ((uint32_t) (v) << (bits)))
