@@ -1,14 +1,10 @@
 maps_test_lib = static_library('hf-test-maps', 'samples.c', 'fuzz.c', dependencies: formats_dep)
 
 # The mutations allocate so often that AddressSanitizer's slow unwinder would make them take minutes.
-foreach name, env : {
-  'tables': {},
-  'calibrations': {},
-  'forms': {},
-  'remap': {},
-  'mutations': {'ASAN_OPTIONS': 'fast_unwind_on_malloc=1:intercept_tls_get_addr=0'},
-}
+fast_unwinder = {'ASAN_OPTIONS': check_env['ASAN_OPTIONS']}
+foreach name : ['tables', 'calibrations', 'forms', 'remap', 'mutations']
   program = executable(name, name + '.c', link_with: maps_test_lib, dependencies: formats_dep)
+  env = name == 'mutations' ? fast_unwinder : {}
   test('maps-' + name, program, env: env, protocol: 'tap', suite: 'maps', timeout: 300)
 endforeach
 
