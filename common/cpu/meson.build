@@ -11,7 +11,6 @@ cpu_sources = lane_sources + files(
   'plain/layer.c',
   'plain/resample.c',
   'rows.c',
-  'strips.c',
   'uncached.c',
 )
 

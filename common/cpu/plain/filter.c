@@ -1,10 +1,23 @@
-/* Separable filters in plain C. */
-#include "common/cpu/strips.h"
+/* Separable filters in plain C. The output is made in strips of columns, each narrow enough that a
+ * ring of its rows, filtered across, stays in the cache. */
+#include "common/cpu/routines.h"
 
 #include <string.h>
 
+enum {
+  RING_BYTES = 256 * 1024
+};
+
+typedef struct {
+  const HfFilter *filter;
+  int left, width;  /* output pixels */
+  int source_width; /* pixels in `line` */
+  uint8_t *line;    /* the source row that is to be filtered across, with its border */
+  int64_t *sums;    /* one for each sample of an output row */
+} Strip;
+
 HF_INLINE void
-across_channels (const HfStrip *strip, int channels, bool wide, int32_t *between)
+across_channels (const Strip *strip, int channels, bool wide, int32_t *between)
 {
   const HfFilter *filter = strip->filter;
   const HfAxis *axis = &filter->x;
@@ -24,7 +37,7 @@ across_channels (const HfStrip *strip, int channels, bool wide, int32_t *between
 }
 
 static void
-across_premultiplied (const HfStrip *strip, int32_t *between)
+across_premultiplied (const Strip *strip, int32_t *between)
 {
   const HfAxis *axis = &strip->filter->x;
   for (int x = strip->left; x < strip->left + strip->width; x++) {
@@ -41,7 +54,7 @@ across_premultiplied (const HfStrip *strip, int32_t *between)
 }
 
 static void
-across_words (const HfStrip *strip, int32_t *between)
+across_words (const Strip *strip, int32_t *between)
 {
   const HfFilter *filter = strip->filter;
   const HfAxis *axis = &filter->x;
@@ -62,7 +75,7 @@ across_words (const HfStrip *strip, int32_t *between)
 }
 
 static void
-across (const HfStrip *strip, int32_t *between)
+across (const Strip *strip, int32_t *between)
 {
   const HfFilter *filter = strip->filter;
   if (filter->src.type == HF_SAMPLE_UINT16)
@@ -81,13 +94,14 @@ across (const HfStrip *strip, int32_t *between)
     across_channels (strip, 4, false, between);
 }
 
+/* There is one of `rows` for each tap of output row y. */
 static void
-down (const HfStrip *strip, const int32_t *const *rows, int y, uint8_t *restrict out)
+down (const Strip *strip, const int32_t *const *rows, int y, uint8_t *restrict out)
 {
   const HfFilter *filter = strip->filter;
   const HfAxis *axis = &filter->y;
   int channels = filter->src.channels, count = strip->width * channels;
-  int64_t *restrict sums = strip->spare;
+  int64_t *restrict sums = strip->sums;
 
   memset (sums, 0, count * sizeof *sums);
   for (int t = 0; t < axis->taps; t++) {
@@ -116,8 +130,43 @@ down (const HfStrip *strip, const int32_t *const *rows, int y, uint8_t *restrict
   }
 }
 
+static void
+filter_strip (const HfFilterJob *job, HfRows rows, int left, int width)
+{
+  const HfFilter *filter = job->filter;
+  int taps = filter->y.taps, source_x = filter->x.first[left];
+  Strip strip = { filter, left, width,
+                  .source_width = filter->x.first[left + width - 1] + filter->x.taps - source_x };
+  g_assert (taps > 0);
+  gsize line_size = (gsize) strip.source_width * HF_MAX_CHANNELS * sizeof (uint16_t);
+  gsize row_size = (gsize) width * filter->src.channels;
+
+  strip.sums =
+      hf_cpu_workspace (row_size * sizeof (int64_t) +
+                        taps * (2 * sizeof (int32_t *) + row_size * sizeof (int32_t)) + line_size);
+  /* The ring's rows are listed twice, so that any `taps` of them in turn are in one run. */
+  int32_t **ring = (int32_t **) (strip.sums + row_size), *storage = (int32_t *) (ring + 2 * taps);
+  for (int t = 0; t < taps; t++)
+    ring[t] = ring[taps + t] = storage + t * row_size;
+  strip.line = (uint8_t *) (storage + taps * row_size);
+
+  int source_y = filter->y.first[rows.top];
+  for (int y = rows.top; y < rows.bottom; y++) {
+    int first = filter->y.first[y];
+    for (source_y = MAX (source_y, first); source_y < first + taps; source_y++) {
+      hf_cpu_extend_row (job, source_x, source_y, strip.source_width, strip.line);
+      across (&strip, ring[hf_modulo (source_y, taps)]);
+    }
+    down (&strip, (const int32_t **) ring + hf_modulo (first, taps), y,
+          hf_plane_at (&job->dst, left, y));
+  }
+}
+
 void
 hf_plain_filter (const HfFilterJob *job, HfRows rows)
 {
-  hf_cpu_filter_strips (job, rows, &(HfStripRoutines) { across, down });
+  const HfFilter *filter = job->filter;
+  int step = hf_max (RING_BYTES / (filter->y.taps * filter->src.channels * sizeof (int32_t)), 1);
+  for (int left = 0; left < filter->x.size; left += step)
+    filter_strip (job, rows, left, MIN (step, filter->x.size - left));
 }
