@@ -167,16 +167,6 @@ bound (HfMatrix to_input, HfRect rect, HfRect picture, HfRect seen)
   return (HfRect) { lines.x, lines.y, lines.width - 1, lines.height - 1 };
 }
 
-static HfRect
-unite (HfRect a, HfRect b)
-{
-  if (hf_rect_is_empty (a) || hf_rect_is_empty (b))
-    return hf_rect_is_empty (a) ? b : a;
-  int x = MIN (a.x, b.x), y = MIN (a.y, b.y);
-  return (HfRect) { x, y, MAX (a.x + a.width, b.x + b.width) - x,
-                    MAX (a.y + a.height, b.y + b.height) - y };
-}
-
 static Interval
 columns_of (HfRect rect)
 {
@@ -219,8 +209,8 @@ hf_geometry_find_images (const HfGeometry *self, HfRect region,
       Interval x = across.at[i].interval, y = down.at[j].interval;
       HfRect rect = { x.low, y.low, x.high - x.low, y.high - y.low };
       rect = self->map ? hf_remap_rect_to_output (self->map, rect)
-                       : unite (bound (self->to_input, rect, self->picture, seen),
-                                bound (self->to_samples, rect, self->picture, seen));
+                       : hf_rect_union (bound (self->to_input, rect, self->picture, seen),
+                                        bound (self->to_samples, rect, self->picture, seen));
       if (!hf_rect_is_empty (rect))
         images[n_images++] =
             (HfRegionImage) { rect, hf_matrix_scale_shift (across.at[i].sign, down.at[j].sign,

@@ -267,6 +267,8 @@ hf_rect_intersect (HfRect a, HfRect b)
 HfRect
 hf_rect_union (HfRect a, HfRect b)
 {
+  if (hf_rect_is_empty (a) || hf_rect_is_empty (b))
+    return hf_rect_is_empty (a) ? b : a;
   int x = MIN (a.x, b.x), y = MIN (a.y, b.y);
   return (HfRect) { x, y, MAX (a.x + a.width, b.x + b.width) - x,
                     MAX (a.y + a.height, b.y + b.height) - y };

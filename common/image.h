@@ -162,7 +162,7 @@ gsize hf_plane_lay_out (HfPlane *plane, int alignment, uint8_t *data, gsize offs
 HfPlane hf_plane_crop (const HfPlane *plane, HfRect rect);
 /* All zero where they do not meet. */
 HfRect hf_rect_intersect (HfRect a, HfRect b);
-/* Around two that have an area. */
+/* Around both; an empty one counts for nothing. */
 HfRect hf_rect_union (HfRect a, HfRect b);
 /* What is left above, below, left and right of a hole that lies inside; any may be empty. */
 void hf_rect_cut_hole (HfRect rect, HfRect hole, HfRect rest[4]);

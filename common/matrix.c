@@ -76,6 +76,15 @@ hf_matrix_is_affine (HfMatrix matrix)
   return matrix.m[6] == 0 && matrix.m[7] == 0 && matrix.m[8] != 0;
 }
 
+bool
+hf_matrix_is_identity (HfMatrix matrix, double tolerance)
+{
+  bool is_identity = true;
+  for (int i = 0; i < 9; i++)
+    is_identity &= fabs (matrix.m[i] - HF_MATRIX_IDENTITY.m[i]) <= tolerance;
+  return is_identity;
+}
+
 HfMatrix
 hf_matrix_normalize (HfMatrix matrix)
 {

@@ -27,6 +27,8 @@ HfMatrix hf_matrix_chain (HfMatrix first, HfMatrix second);
 bool hf_matrix_invert (HfMatrix matrix, HfMatrix *inverse);
 bool hf_matrix_is_finite (HfMatrix matrix);
 bool hf_matrix_is_affine (HfMatrix matrix);
+/* Whether no element is further than `tolerance` from the identity's. */
+bool hf_matrix_is_identity (HfMatrix matrix, double tolerance);
 /* The same map, with a last element of 1 where it can be. */
 HfMatrix hf_matrix_normalize (HfMatrix matrix);
 HfPoint hf_matrix_apply (HfMatrix matrix, HfPoint point);

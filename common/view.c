@@ -205,7 +205,5 @@ hf_viewer_is_identity (const HfViewer *self, const HfLook *look)
 
   for (int i = 0; i < HF_LENS_MAX_COEFFICIENTS; i++)
     is_identity &= self->lens.coefficients[i] == 0;
-  for (int i = 0; i < 9; i++)
-    is_identity &= fabs (matrix.m[i] - HF_MATRIX_IDENTITY.m[i]) < 1e-10;
-  return is_identity;
+  return is_identity && hf_matrix_is_identity (matrix, 1e-10);
 }

@@ -144,15 +144,6 @@ plan_planes (HfWarp *self, const HfFormat *in, const HfFormat *out, HfRect sourc
   return shrinks;
 }
 
-static bool
-matrix_is_identity (HfMatrix matrix)
-{
-  for (int i = 0; i < 9; i++)
-    if (fabs (matrix.m[i] - HF_MATRIX_IDENTITY.m[i]) > 1e-13)
-      return false;
-  return true;
-}
-
 HfWarp *
 hf_warp_new (const HfWarpParams *params, const HfFormat *in, const HfFormat *out, GError **error)
 {
@@ -179,7 +170,7 @@ hf_warp_new (const HfWarpParams *params, const HfFormat *in, const HfFormat *out
   HfWarp *self = g_new0 (HfWarp, 1);
   self->resample = params->resample;
   self->matrix = hf_matrix_normalize (hf_matrix_chain (undo_motion (params, out), matrix));
-  self->is_identity = matrix_is_identity (self->matrix) && hf_format_equal (in, out) &&
+  self->is_identity = hf_matrix_is_identity (self->matrix, 1e-13) && hf_format_equal (in, out) &&
                       source.width == in->width && source.height == in->height;
   if (!plan_planes (self, in, out, source) && self->resample.antialias) {
     self->resample.antialias = false;

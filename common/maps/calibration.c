@@ -35,16 +35,6 @@ is_given (const HfNode *node)
                     !hf_are_zero (values->numbers, values->n_numbers));
 }
 
-static bool
-is_identity (const HfMatrix *matrix)
-{
-  for (int i = 0; i < 9; i++) {
-    if (matrix->m[i] != (i % 4 == 0))
-      return false;
-  }
-  return true;
-}
-
 static int
 count_columns (const HfNode *projection)
 {
@@ -93,7 +83,7 @@ read_rectification (HfLens *lens, const HfNode *camera, bool has_label, GError *
     return TRUE;
   if (!read_matrix (rotation, 3, &matrix, error))
     return FALSE;
-  if (!has_projection && !is_identity (&matrix))
+  if (!has_projection && !hf_matrix_is_identity (matrix, 0))
     return HF_REFUSE (error,
                       "has %s but no P; add P if it rectifies the picture, or remove it if it is "
                       "the camera's pose",

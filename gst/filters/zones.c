@@ -121,9 +121,7 @@ read_mask (HfZones *self, const char *path, GError **error)
       left++;
     while (right > left && row[right - 1] == 0)
       right--;
-    HfRect run = { left, y, right - left, 1 };
-    if (left < right)
-      self->marked = hf_rect_is_empty (self->marked) ? run : hf_rect_union (self->marked, run);
+    self->marked = hf_rect_union (self->marked, (HfRect) { left, y, right - left, 1 });
   }
   if (hf_rect_is_empty (self->marked)) {
     g_autofree char *name = g_filename_display_name (path);

@@ -19,10 +19,6 @@
 
 #define DEFAULT_CROP_TIMEOUT (10 * GST_SECOND)
 
-enum {
-  PROP_CROP_TIMEOUT = 1
-};
-
 struct _GstHfLayerMux {
   GstAggregator parent;
   GstAggregatorPad *frames;
@@ -377,22 +373,6 @@ gst_hf_layer_mux_release_pad (GstElement *element, GstPad *pad)
 }
 
 static void
-gst_hf_layer_mux_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
-{
-  GST_OBJECT_LOCK (object);
-  GST_HF_LAYER_MUX (object)->crop_timeout = g_value_get_uint64 (value);
-  GST_OBJECT_UNLOCK (object);
-}
-
-static void
-gst_hf_layer_mux_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  GST_OBJECT_LOCK (object);
-  g_value_set_uint64 (value, GST_HF_LAYER_MUX (object)->crop_timeout);
-  GST_OBJECT_UNLOCK (object);
-}
-
-static void
 gst_hf_layer_mux_finalize (GObject *object)
 {
   GstHfLayerMux *self = GST_HF_LAYER_MUX (object);
@@ -435,11 +415,9 @@ gst_hf_layer_mux_class_init (GstHfLayerMuxClass *klass)
   GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
   GstAggregatorClass *aggregator_class = GST_AGGREGATOR_CLASS (klass);
 
-  object_class->set_property = gst_hf_layer_mux_set_property;
-  object_class->get_property = gst_hf_layer_mux_get_property;
   object_class->finalize = gst_hf_layer_mux_finalize;
-  g_object_class_install_property (
-      object_class, PROP_CROP_TIMEOUT,
+  hf_property_install (
+      object_class, HF_FIELD (GstHfLayerMux, crop_timeout),
       g_param_spec_uint64 ("crop-timeout", "Crop timeout",
                            "How long a frame waits for its next crop when not live, in nanoseconds",
                            0, G_MAXUINT64, DEFAULT_CROP_TIMEOUT, HF_PARAM_CONTROLLABLE));
@@ -469,7 +447,6 @@ static void
 gst_hf_layer_mux_init (GstHfLayerMux *self)
 {
   GstElement *element = GST_ELEMENT (self);
-  self->crop_timeout = DEFAULT_CROP_TIMEOUT;
   self->lock = hf_mux_lock_new ();
   self->collector = hf_collector_new (element, self->lock);
   self->frames = g_object_new (GST_TYPE_AGGREGATOR_PAD, "name", "sink", "direction", GST_PAD_SINK,

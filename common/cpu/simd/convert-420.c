@@ -31,14 +31,8 @@ is_in_eighths (const HfAxis *axis, int max_taps)
 static bool
 repeats (const HfAxis *axis, int period, int travel)
 {
-  for (int i = period; i < axis->size; i++) {
-    if (axis->first[i] != axis->first[i - period] + travel)
-      return false;
-    for (int t = 0; t < axis->taps; t++)
-      if (weight_at (axis, i, t) != weight_at (axis, i - period, t))
-        return false;
-  }
-  return axis->size > period;
+  return axis->size > period && axis->first[period] == axis->first[0] + travel &&
+         hf_axis_repeats (axis, period, 1);
 }
 
 ChromaFilter
