@@ -23,6 +23,9 @@ struct _GstHfScale {
   GstCaps *from, *allowed;
   HfFraming negotiated;
 
+  GstEvent *orientation;  /* the stream's last tag event that gave one */
+  bool reset_orientation; /* in what downstream last saw of it */
+
   HfScale *plan; /* outlasts a change of settings */
   HfFormat in, out;
   HfScaleParams params;
@@ -86,10 +89,32 @@ gst_hf_scale_needs_new_caps (GstHfBaseTransform *base)
                                                    gst_caps_get_structure (current, 0));
 }
 
-/* Takes the event, and returns it as downstream should see it. */
-static GstEvent *
-follow_orientation (GstHfScale *self, GstEvent *event)
+static bool
+obeys_orientation (GstHfScale *self)
 {
+  return get_framing (self).direction == GST_VIDEO_ORIENTATION_AUTO;
+}
+
+/* Downstream must turn the picture exactly when we do not. */
+static gboolean
+send_orientation (GstHfScale *self)
+{
+  GstBaseTransform *transform = GST_BASE_TRANSFORM (self);
+  GstTagList *tags;
+
+  self->reset_orientation = obeys_orientation (self);
+  if (!self->reset_orientation)
+    return PARENT_CLASS->sink_event (transform, gst_event_ref (self->orientation));
+  gst_event_parse_tag (self->orientation, &tags);
+  tags = gst_tag_list_copy (tags);
+  gst_tag_list_add (tags, GST_TAG_MERGE_REPLACE, GST_TAG_IMAGE_ORIENTATION, "rotate-0", NULL);
+  return PARENT_CLASS->sink_event (transform, gst_event_new_tag (tags));
+}
+
+static gboolean
+gst_hf_scale_sink_event (GstBaseTransform *transform, GstEvent *event)
+{
+  GstHfScale *self = GST_HF_SCALE (transform);
   GstVideoOrientationMethod direction = GST_VIDEO_ORIENTATION_IDENTITY;
   GstTagList *tags = NULL;
 
@@ -97,25 +122,26 @@ follow_orientation (GstHfScale *self, GstEvent *event)
     gst_event_parse_tag (event, &tags);
   if (tags ? !gst_video_orientation_from_tag (tags, &direction)
            : GST_EVENT_TYPE (event) != GST_EVENT_STREAM_START)
-    return event;
+    return PARENT_CLASS->sink_event (transform, event);
 
   GST_OBJECT_LOCK (self);
   self->settings.framing.tagged_direction = direction;
-  bool obeys = self->settings.framing.direction == GST_VIDEO_ORIENTATION_AUTO;
   GST_OBJECT_UNLOCK (self);
-  if (!tags || !obeys)
-    return event;
-
-  tags = gst_tag_list_copy (tags);
-  gst_tag_list_add (tags, GST_TAG_MERGE_REPLACE, GST_TAG_IMAGE_ORIENTATION, "rotate-0", NULL);
-  gst_event_unref (event);
-  return gst_event_new_tag (tags);
+  gst_event_take (&self->orientation, tags ? event : NULL);
+  return tags ? send_orientation (self) : PARENT_CLASS->sink_event (transform, event);
 }
 
-static gboolean
-gst_hf_scale_sink_event (GstBaseTransform *transform, GstEvent *event)
+/* `video-direction` may have gone to or from `auto` since the tag passed. */
+static GstFlowReturn
+gst_hf_scale_submit_input_buffer (GstBaseTransform *transform, gboolean is_discont,
+                                  GstBuffer *input)
 {
-  return PARENT_CLASS->sink_event (transform, follow_orientation (GST_HF_SCALE (transform), event));
+  GstHfScale *self = GST_HF_SCALE (transform);
+  GstFlowReturn flow = PARENT_CLASS->submit_input_buffer (transform, is_discont, input);
+
+  if (self->orientation && obeys_orientation (self) != self->reset_orientation)
+    send_orientation (self);
+  return flow;
 }
 
 static HfScan
@@ -158,6 +184,7 @@ gst_hf_scale_stop (GstBaseTransform *transform)
   GstHfScale *self = GST_HF_SCALE (transform);
 
   g_clear_pointer (&self->plan, hf_scale_free);
+  gst_clear_event (&self->orientation);
   gst_clear_caps (&self->from);
   gst_clear_caps (&self->allowed);
   return PARENT_CLASS->stop (transform);
@@ -243,6 +270,7 @@ gst_hf_scale_class_init (GstHfScaleClass *klass)
   transform_class->transform_caps = gst_hf_scale_transform_caps;
   transform_class->fixate_caps = gst_hf_scale_fixate_caps;
   transform_class->sink_event = gst_hf_scale_sink_event;
+  transform_class->submit_input_buffer = gst_hf_scale_submit_input_buffer;
   transform_class->stop = gst_hf_scale_stop;
 
   gst_hf_base_transform_class_set_video (base_class, HF_SCALER_FORMATS, HF_ANY_SCAN);

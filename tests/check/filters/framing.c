@@ -97,6 +97,27 @@ GST_START_TEST (test_auto_follows_the_tag_and_resets_it)
 }
 GST_END_TEST;
 
+GST_START_TEST (test_the_tag_follows_a_change_of_direction)
+{
+  static const char *const steps[][2] = { { "identity", "rotate-90" },
+                                          { "auto", "rotate-0" },
+                                          { "auto", NULL },
+                                          { "identity", "rotate-90" } };
+  g_autoptr (HfTestPipe) pipe = hf_test_pipe_new (HF_TEST_TWIN, "@scale name=it");
+  g_autoptr (GstSample) in = hf_test_noise_new (0, "I420", 16, 8);
+
+  gst_sample_unref (hf_test_pipe_process (pipe, in));
+  gst_harness_push_event (pipe->harness, gst_event_new_tag (gst_tag_list_new (
+                                             GST_TAG_IMAGE_ORIENTATION, "rotate-90", NULL)));
+  for (gsize i = 0; i < G_N_ELEMENTS (steps); i++) {
+    hf_test_pipe_set (pipe, "it", "video-direction", steps[i][0]);
+    gst_sample_unref (hf_test_pipe_process (pipe, in));
+    g_autofree char *orientation = pull_orientation (pipe);
+    fail_unless_equals_string (orientation, steps[i][1]);
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_a_setting_that_changes_the_size_renegotiates)
 {
   static const struct {
@@ -212,6 +233,7 @@ framing_suite (void)
   hf_test_add_twins (tcase, test_pictures, G_N_ELEMENTS (pictures));
   hf_test_add_twins (tcase, test_a_quarter_turn_swaps_the_pixel_shape, 1);
   hf_test_add_twins (tcase, test_auto_follows_the_tag_and_resets_it, 2);
+  hf_test_add_twins (tcase, test_the_tag_follows_a_change_of_direction, 1);
   hf_test_add_twins (tcase, test_a_setting_that_changes_the_size_renegotiates, 1);
   hf_test_add_twins (tcase, test_a_controlled_zoom_asks_downstream_nothing, 1);
   hf_test_add_twins (tcase, test_regions_and_pointers_follow, 1);
