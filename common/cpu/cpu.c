@@ -218,7 +218,7 @@ resample_band (const Call *call, int part, int band)
   const HfResampleJob *job = (const HfResampleJob *) call->jobs + part;
   HfRows rows = band_rows (call, band, job->dst.height);
   if (job->antialias)
-    hf_cpu_antialias (call->backend->routines, job, rows);
+    call->backend->routines->antialias (job, rows);
   else
     call->backend->routines->resample (job, rows);
 }

@@ -2,7 +2,6 @@
 lane_sources = files('mask.c', 'recolor.c', 'tensor.c', 'view.c')
 
 cpu_sources = lane_sources + files(
-  'antialias.c',
   'cpu.c',
   'levels.c',
   'parallel.c',
@@ -34,6 +33,7 @@ foreach level, features : cpu_levels
   cpu_libs += static_library(
     'hf-cpu-' + level,
     lane_sources,
+    'simd/antialias.c',
     'simd/convert-420.c',
     'simd/convert.c',
     'simd/filter-ring.c',

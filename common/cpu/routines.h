@@ -35,6 +35,8 @@ typedef struct HfCpuRoutines {
   /* Optional: a routine that runs both passes as one, or NULL. The filters have been prepared. */
   HfFusedRoutine (*find_fused) (const HfFusedJob *job);
   void (*resample) (const HfResampleJob *job, HfRows rows);
+  /* Takes the place of `resample` for a job with `antialias`. */
+  void (*antialias) (const HfResampleJob *job, HfRows rows);
   /* The rows lie within the layer's bounds on that grid. */
   void (*paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
   void (*cut) (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
@@ -50,6 +52,7 @@ void hf_plain_convert (const HfConvertJob *job, HfRows rows);
 void hf_plain_recolor (const HfRecolorJob *job, HfRows rows);
 void hf_plain_pack (const HfPackJob *job, HfRows rows);
 void hf_plain_resample (const HfResampleJob *job, HfRows rows);
+void hf_plain_antialias (const HfResampleJob *job, HfRows rows);
 void hf_plain_paste (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
 void hf_plain_cut (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
 void hf_plain_tensor (const HfTensorJob *job, int index, HfRows rows);
@@ -57,9 +60,6 @@ void hf_plain_untensor (const HfUntensorJob *shared_job, HfRows rows);
 void hf_plain_cover (const HfCoverJob *job, HfRows rows);
 void hf_plain_mask (const HfMaskJob *shared_job, HfRows rows);
 void hf_plain_view (const HfViewJob *job, HfRows rows);
-
-/* For a job with `antialias`, which a level's `resample` does not take. */
-void hf_cpu_antialias (const HfCpuRoutines *routines, const HfResampleJob *job, HfRows rows);
 
 /* The calling thread's own working memory, aligned to HF_SCRATCH_ALIGNMENT and valid until it asks
  * again. */

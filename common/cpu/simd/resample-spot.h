@@ -15,10 +15,10 @@ typedef struct {
 
 /* As hf_project_float. */
 HF_INLINE void
-project (const HfProjection *projection, bool perspective, int x, int y, Floats *u, Floats *v)
+project (const HfProjection *projection, bool perspective, Ints x, int y, Floats *u, Floats *v)
 {
   const float *m = projection->m;
-  Floats columns = to_floats (x + LANE);
+  Floats columns = to_floats (x);
   *u = scale_shift (columns, m[0], __builtin_fmaf (m[1], y, m[2]));
   *v = scale_shift (columns, m[3], __builtin_fmaf (m[4], y, m[5]));
   if (perspective) {
@@ -52,19 +52,24 @@ prefetch_positions (const HfPositions *map, int x, int y)
   prefetch (map->positions, offset + VECTOR_BYTES);
 }
 
-/* As hf_project, or as the map says. */
+/* As hf_project. */
 HF_INLINE void
-find_positions (const HfResampleJob *job, int x, int y, Spot *spot)
+project_spot (const HfProjection *projection, Ints x, int y, Spot *spot)
 {
-  if (job->map) {
-    look_up (job->map, x, y, spot);
-    return;
-  }
   Floats u, v;
-  project (&job->projection, job->projection.perspective, x, y, &u, &v);
+  project (projection, projection->perspective, x, y, &u, &v);
   spot->x = floor_to_ints (clamp_floats (u, -HF_POSITION_LIMIT, HF_POSITION_LIMIT));
   spot->y = floor_to_ints (clamp_floats (v, -HF_POSITION_LIMIT, HF_POSITION_LIMIT));
   spot->x = choose (u * 0.0f == v * 0.0f, spot->x, splat (HF_POSITION_NONE));
+}
+
+HF_INLINE void
+find_positions (const HfResampleJob *job, int x, int y, Spot *spot)
+{
+  if (job->map)
+    look_up (job->map, x, y, spot);
+  else
+    project_spot (&job->projection, x + LANE, y, spot);
 }
 
 HF_INLINE void
@@ -73,7 +78,7 @@ project_run (const HfProjection *projection, bool perspective, int x, int y, int
 {
   for (int i = 0; i < n_spots; i++) {
     Floats u, v;
-    project (projection, perspective, x + i * LANES, y, &u, &v);
+    project (projection, perspective, x + i * LANES + LANE, y, &u, &v);
     spots[i].x = floor_to_ints (u);
     spots[i].y = floor_to_ints (v);
   }

@@ -18,6 +18,7 @@ void LEVEL (resample) (const HfResampleJob *job, HfRows rows);
 void LEVEL (resample_words) (const HfResampleJob *job, HfRect tile);
 /* Writes the rows only if the job merely moves whole pixels, and is not tiny. */
 bool LEVEL (try_turn) (const HfResampleJob *job, HfRows rows);
+void LEVEL (antialias) (const HfResampleJob *job, HfRows rows);
 void LEVEL (paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
 void LEVEL (cut) (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
 void LEVEL (tensor) (const HfTensorJob *job, int index, HfRows rows);

@@ -8,6 +8,8 @@
 /* hipresize's default is to antialias. */
 #define SMOOTH(name, ...) { name, WORK_SCALE, __VA_ARGS__, .antialias = true }
 #define BLUR(name, ...) { name, WORK_BLUR, UHD, UHD, __VA_ARGS__ }
+#define WARP(name, ...) \
+  { name, WORK_WARP, UHD, __VA_ARGS__, .resample_method = HF_RESAMPLE_BILINEAR }
 #define RADIUS(r) .sigma = (r) / 3., .radius = (r)
 
 #define LIBYUV_SCALES(format) \
@@ -42,6 +44,15 @@ const CpuCase zimg_cases[] = {
 
 static const HfBorder constant = HF_BORDER_CONSTANT;
 
+#define ANTIALIASED(format, name, ...) \
+  { format, WARP (name ", antialiased", __VA_ARGS__, .antialias = true), \
+    .usual = WARP ("not antialiased", __VA_ARGS__) }
+#define ANTIALIASED_WARPS(format) \
+  ANTIALIASED (format, "4K affine to 1080p", FHD, .degrees = 10, .zoom = 0.5), \
+  ANTIALIASED (format, "4K perspective to 1080p", FHD, .perspective = true, .degrees = 10, \
+               .zoom = 0.6), \
+  ANTIALIASED (format, "4K perspective, shrinking one corner", UHD, .perspective = true)
+
 const CpuCase rare_cases[] = {
   { "RGBA", SMOOTH ("4K to 1080p, defaults", UHD, FHD, HF_SCALE_BILINEAR),
     .usual = SHARP ("not antialiased", UHD, FHD, HF_SCALE_BILINEAR) },
@@ -63,6 +74,10 @@ const CpuCase rare_cases[] = {
   { "RGBA", SMOOTH ("4K to 1080p, Lanczos, weighted by alpha", UHD, FHD, HF_SCALE_LANCZOS,
                     .weight_by_alpha = true),
     .usual = SMOOTH ("unweighted", UHD, FHD, HF_SCALE_LANCZOS) },
+  { "RGBA", WARP ("4K affine, weighted by alpha", UHD, .weight_by_alpha = true),
+    .usual = WARP ("unweighted", UHD) },
+  ANTIALIASED_WARPS ("RGBA"),
+  ANTIALIASED_WARPS ("NV12"),
   { 0 },
 };
 
