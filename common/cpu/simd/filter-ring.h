@@ -11,9 +11,6 @@
 enum {
   BATCH_ROWS = 4,
   BATCH_PAIRS = BATCH_ROWS / 2,
-  /* pmaddwd takes signed words, so this is subtracted from samples that are words. The weights add
-   * up to one, so it comes out of both passes unchanged. */
-  WORD_BIAS = 1 << 15,
 };
 
 typedef struct Form Form;

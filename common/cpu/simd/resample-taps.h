@@ -99,6 +99,14 @@ locate (const HfPlane *src, Spot *spot, HfResampleMethod method, int channels)
   return !any_negative (x | y | (src->width - columns - x) | (src->height - taps - y));
 }
 
+/* For the spots below one that has been located. */
+HF_INLINE void
+prefetch_taps (const HfSampler *sampler, const Spot *spot, HfResampleMethod method)
+{
+  ptrdiff_t rows_ahead = hf_resample_taps (method) + ROWS_AHEAD;
+  prefetch (sampler->src.data, spot->offsets[0] + rows_ahead * sampler->src.stride);
+}
+
 HF_INLINE void
 fetch_inside (const HfPlane *src, const Spot *spot, const Ints *picked, int j,
               HfResampleMethod method, int channels, TapRow *taps)

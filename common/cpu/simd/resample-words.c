@@ -3,7 +3,6 @@
 #include "common/cpu/simd/resample-taps.h"
 
 enum {
-  WORD_BIAS = 1 << 15,
   MAX_LANES = 2, /* of a pixel */
 };
 

@@ -64,44 +64,54 @@ resample_separable (const HfSampler *sampler, const Spot *spot, Source source,
   return pack_pixels (sums);
 }
 
-/* As hf_resample_weighted. The sums of a row fit 32 bits, and doubles hold the totals exactly. */
-static Ints
-resample_weighted (const HfSampler *sampler, const Spot *spot, const Extended *extended)
+/* As hf_resample_weighted. A colour times its alpha is made a signed word by taking a bias from it.
+ * The sums of a row fit 32 bits, and doubles hold the totals exactly. */
+HF_INLINE Ints
+weigh_taps (const HfSampler *sampler, const Spot *spot, Source source, HfResampleMethod method)
 {
-  int taps = hf_resample_taps (sampler->method), alpha = sampler->alpha;
-  Ints across[4], down[4];
-  /* The tables of bicubic and Lanczos are laid out alike. */
-  if (sampler->method == HF_RESAMPLE_BILINEAR) {
-    axis_weights (sampler, HF_RESAMPLE_BILINEAR, spot->x, across);
-    axis_weights (sampler, HF_RESAMPLE_BILINEAR, spot->y, down);
-  } else {
-    axis_weights (sampler, HF_RESAMPLE_LANCZOS, spot->x, across);
-    axis_weights (sampler, HF_RESAMPLE_LANCZOS, spot->y, down);
-  }
-
+  Ints across[4], down[4], values[HF_MAX_CHANNELS];
   Doubles totals[HF_MAX_CHANNELS] = { 0 };
-  for (int j = 0; j < taps; j++) {
-    Ints sums[HF_MAX_CHANNELS] = { 0 };
-    for (int i = 0; i < taps; i++) {
-      Ints pixels = fetch_tap (sampler, extended, i, j);
-      Ints weight = signed_half (across[i / 2], i % 2) * channel_of (pixels, alpha);
-      UNROLL
-      for (int c = 0; c < HF_MAX_CHANNELS; c++)
-        sums[c] += weight * choose (splat (c) == alpha, splat (1), channel_of (pixels, c));
-    }
+  int alpha = sampler->alpha;
+  axis_weights (sampler, method, spot->x, across);
+  axis_weights (sampler, method, spot->y, down);
+
+  for (int j = 0; j < hf_resample_taps (method); j++) {
+    TapRow taps = fetch_row (sampler, spot, source, j, method, HF_MAX_CHANNELS);
     Doubles weight = __builtin_convertvector (signed_half (down[j / 2], j % 2), Doubles);
     UNROLL
-    for (int c = 0; c < HF_MAX_CHANNELS; c++)
-      totals[c] += weight * __builtin_convertvector (sums[c], Doubles);
+    for (int c = 0; c < HF_MAX_CHANNELS; c++) {
+      Ints sum = splat (WORD_BIAS << HF_WEIGHT_BITS);
+      UNROLL
+      for (int k = 0; k < hf_resample_taps (method) / 2; k++) {
+        Words words = (Words) (alpha == 0 ? taps.pairs[k][0] : taps.pairs[k][3]);
+        if (c != alpha)
+          words *= (Words) taps.pairs[k][c];
+        sum = dot_pairs (sum, (Ints) (words - WORD_BIAS), across[k]);
+      }
+      totals[c] += weight * __builtin_convertvector (sum, Doubles);
+    }
   }
 
-  Ints values[HF_MAX_CHANNELS];
-  Floats opacity = __builtin_convertvector (totals[alpha], Floats);
+  Doubles total = alpha == 0 ? totals[0] : totals[3];
+  Floats opacity = __builtin_convertvector (total, Floats);
   UNROLL
   for (int c = 0; c < HF_MAX_CHANNELS; c++)
-    values[c] = weighted_result (__builtin_convertvector (totals[c], Floats), opacity);
-  values[alpha] = __builtin_convertvector (totals[alpha] / (1 << 2 * HF_WEIGHT_BITS) + 0.5, Ints);
-  return choose (spot->x == HF_POSITION_NONE, border_color (sampler), pack_pixels (values));
+    values[c] = c == alpha ? __builtin_convertvector (total / (1 << 2 * HF_WEIGHT_BITS) + 0.5, Ints)
+                           : weighted_result (__builtin_convertvector (totals[c], Floats), opacity);
+  return pack_pixels (values);
+}
+
+HF_INLINE Ints
+resample_weighted (const HfSampler *sampler, Spot *spot, HfResampleMethod method)
+{
+  Extended extended;
+  if (locate (&sampler->src, spot, method, HF_MAX_CHANNELS)) {
+    prefetch_taps (sampler, spot, method);
+    return weigh_taps (sampler, spot, (Source) { 0 }, method);
+  }
+  extend (sampler, spot, &extended);
+  return choose (spot->x == HF_POSITION_NONE, border_color (sampler),
+                 weigh_taps (sampler, spot, (Source) { .extended = &extended }, method));
 }
 
 HF_INLINE Ints
@@ -134,10 +144,13 @@ resample_anywhere (const HfResampleJob *job, int x, int y)
   Source source = { .extended = &extended };
 
   find_positions (job, x, y, &spot);
-  bool meets_source = extend (sampler, &spot, &extended);
   if (is_weighted (sampler, sampler->method, sampler->src.channels))
-    return resample_weighted (sampler, &spot, &extended);
-  if (!meets_source)
+    return sampler->method == HF_RESAMPLE_BILINEAR
+               ? resample_weighted (sampler, &spot, HF_RESAMPLE_BILINEAR)
+           : sampler->method == HF_RESAMPLE_BICUBIC
+               ? resample_weighted (sampler, &spot, HF_RESAMPLE_BICUBIC)
+               : resample_weighted (sampler, &spot, HF_RESAMPLE_LANCZOS);
+  if (!extend (sampler, &spot, &extended))
     return border_color (sampler);
   if (sampler->method == HF_RESAMPLE_NEAREST)
     return resample_spot (sampler, &spot, source, HF_RESAMPLE_NEAREST, HF_MAX_CHANNELS);
@@ -151,8 +164,7 @@ resample_anywhere (const HfResampleJob *job, int x, int y)
 HF_INLINE Ints
 resample_inside (const HfSampler *sampler, const Spot *spot, HfResampleMethod method, int channels)
 {
-  ptrdiff_t rows_ahead = hf_resample_taps (method) + ROWS_AHEAD;
-  prefetch (sampler->src.data, spot->offsets[0] + rows_ahead * sampler->src.stride);
+  prefetch_taps (sampler, spot, method);
   return resample_spot (sampler, spot, (Source) { 0 }, method, channels);
 }
 

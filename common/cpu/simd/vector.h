@@ -43,6 +43,9 @@ enum {
   WINDOWS = VECTOR_BYTES / WINDOW_BYTES,
   CACHE_LINE = 64,
   NO_BYTE = 0x80, /* in a pattern, gives zero */
+  /* dot_pairs takes signed words, so this is subtracted from samples that are words. Weights add up
+   * to one, so it comes out of a filter unchanged. */
+  WORD_BIAS = 1 << 15,
 };
 
 typedef int32_t Ints __attribute__ ((vector_size (VECTOR_BYTES), may_alias));
