@@ -1,6 +1,7 @@
-/* A narrow Gaussian is one filter. A wide one is three: a tent that reduces the picture by a whole
- * factor, a Gaussian of what variance remains, and a bilinear enlargement, so that its cost does
- * not grow with sigma. Pixelating is two: the blocks' means, and their enlargement. */
+/* A narrow Gaussian is one filter. A wide one is three: a spline that reduces the picture by a
+ * whole factor, a Gaussian of what variance remains, and an enlargement by the same spline, so that
+ * its cost does not grow with sigma. Pixelating is two: the blocks' means, and their enlargement.
+ */
 #include "common/blur-area.h"
 
 #include "common/filter.h"
@@ -8,22 +9,36 @@
 #include <math.h>
 
 enum {
-  MAX_STAGES = 3
+  MAX_STAGES = 3,
+  MAX_CUBIC_FACTOR = 8, /* up to which a cubic's weights are exact in a filter's narrow form */
 };
+
+/* A B-spline of `order` boxes, each `factor` samples wide: 2 for a tent, or 4 for a cubic. */
+typedef struct {
+  int factor, order;
+} Spline;
 
 /* What keeps a blur within its accuracy, which is four times as fine for words. */
 typedef struct {
-  /* The least sigma of a reduced picture, below which enlarging it would show: after any reduction,
-   * after a halving, which has the least error, and where `radius` cuts the Gaussian. */
-  double reduced_sigma, halved_sigma, cut_sigma;
+  /* The least sigma of a picture that a tent has reduced, below which enlarging it would show: as a
+   * rule, and where `radius` cuts the Gaussian. */
+  double reduced_sigma, cut_sigma;
   /* Radii in sigmas. The reduced picture is cheap, and its other errors leave less room. */
   double reach, reduced_reach;
 } Limits;
 
 static const Limits limits_by_type[] = {
-  [HF_SAMPLE_UINT8] = { 4, 3.75, 5, 3, 3.4 },
-  [HF_SAMPLE_UINT16] = { 8, 6.75, 10, 3.5, 4 },
+  [HF_SAMPLE_UINT8] = { 4, 5, 3, 3.4 },
+  [HF_SAMPLE_UINT16] = { 8, 10, 3.5, 4 },
 };
+
+/* The same least sigma for bytes that were only halved, and for words after a cubic. */
+#define MIN_HALVED_SIGMA 3.75
+#define MIN_CUBIC_SIGMA 2.5
+
+/* A small, deep frame is not reduced below this sigma, which spares a GPU two launches. */
+#define MAX_SMALL_SIGMA 13.5
+#define SMALL_PIXELS (640 * 360)
 
 #define FULL_REACH 5.0 /* leaves out a ten-thousandth of a level */
 #define MIN_REDUCED_CUT \
@@ -120,30 +135,47 @@ round_gaussian (HfRealAxis *axis, HfSampleType type, double sigma, int reach)
     half[t] = rounded[abs (t)];
 }
 
+static double
+cubic_ramp (int x)
+{
+  return x > 0 ? (x * x - 1) * x / 6.0 : 0;
+}
+
+static double
+spline_at (Spline spline, int distance)
+{
+  int inside = spline.factor - abs (distance);
+  return spline.order == 2 ? MAX (inside, 0)
+                           : cubic_ramp (inside + spline.factor) - 4 * cubic_ramp (inside);
+}
+
 /* Sample j of the reduced picture lies on sample j * factor of the plane. `cut` is the radius, or
  * 0. */
 static void
-plan_reduced (Stages stages, Span span, double sigma, int cut, int factor)
+plan_reduced (Stages stages, Span span, double sigma, int cut, Spline spline)
 {
-  /* The tent and the enlargement each have a variance of (factor^2 - 1) / 6. */
-  double reduced_sigma = sqrt (sigma * sigma - (factor * factor - 1) / 3.0) / factor;
+  int factor = spline.factor, side = spline.order / 2, spline_radius = side * (factor - 1);
+
+  /* The spline is applied twice, and each of its boxes has a variance of (factor^2 - 1) / 12. */
+  double reduced_sigma = sqrt (sigma * sigma - side * (factor * factor - 1) / 3.0) / factor;
   double reach = cut > 0 ? MIN ((cut + 0.5) / sigma, FULL_REACH) * reduced_sigma - 0.5
                          : ceil (limits_by_type[span.type].reduced_reach * reduced_sigma);
   int radius = (int) ceil (reach);
-  int low = span.start / factor, high = hf_ceil_div (span.start + span.count - 1, factor);
+  int low = span.start / factor + 1 - side;
+  int high = hf_ceil_div (span.start + span.count - 1, factor) + side - 1;
 
   /* The margin comes from the extended plane. Where that is flat, one sample stands for it all. */
   int from = low - radius, to = high + radius;
   if (span.flat_outside) {
-    from = MAX (from, -1);
-    to = MIN (to, hf_ceil_div (span.plane_size - 1, factor) + 1);
+    from = MAX (from, -side);
+    to = MIN (to, hf_ceil_div (span.plane_size - 1, factor) + side);
   }
 
-  HfRealAxis *tent = stages[0] = hf_real_axis_new (to - from + 1, 2 * factor - 1, false);
-  for (int i = 0; i < tent->size; i++) {
-    tent->first[i] = (from + i - 1) * factor + 1;
-    for (int t = 0; t < tent->taps; t++)
-      tent->weights[i * tent->taps + t] = factor - abs (t + 1 - factor);
+  HfRealAxis *reduce = stages[0] = hf_real_axis_new (to - from + 1, 2 * spline_radius + 1, false);
+  for (int i = 0; i < reduce->size; i++) {
+    reduce->first[i] = (from + i) * factor - spline_radius;
+    for (int t = 0; t < reduce->taps; t++)
+      reduce->weights[i * reduce->taps + t] = spline_at (spline, t - spline_radius);
   }
 
   stages[1] = gaussian_axis_new (low - from, high - low + 1, reduced_sigma, radius);
@@ -151,33 +183,40 @@ plan_reduced (Stages stages, Span span, double sigma, int cut, int factor)
   if (span.type == HF_SAMPLE_UINT16)
     round_gaussian (stages[1], span.type, reduced_sigma, radius);
 
-  HfRealAxis *enlarge = stages[2] = hf_real_axis_new (span.count, 2, false);
+  HfRealAxis *enlarge = stages[2] = hf_real_axis_new (span.count, spline.order, false);
   for (int i = 0; i < span.count; i++) {
-    int phase = (span.start + i) % factor;
-    enlarge->first[i] = (span.start + i) / factor - low;
-    enlarge->weights[2 * i] = factor - phase;
-    enlarge->weights[2 * i + 1] = phase;
+    int x = span.start + i, first = x / factor + 1 - side;
+    enlarge->first[i] = first - low;
+    for (int t = 0; t < spline.order; t++)
+      enlarge->weights[i * spline.order + t] = spline_at (spline, x - (first + t) * factor);
   }
 }
 
-/* By how much an axis is reduced, for a sigma and a radius in the frame's pixels. */
 static int
-choose_factor (Span span, double picture_sigma, int picture_radius)
+largest_power_of_two (double most)
+{
+  return 1 << g_bit_nth_msf ((gulong) MAX (most, 1), -1);
+}
+
+/* How an axis is reduced, for a sigma and a radius in the frame's pixels. */
+static Spline
+choose_spline (Span span, double picture_sigma, int picture_radius)
 {
   const Limits *limits = &limits_by_type[span.type];
   double sigma = picture_sigma / span.step;
   int radius = hf_ceil_div (picture_radius, span.step);
   if (radius > 0 && radius < MIN_REDUCED_CUT * sigma - 1e-9)
-    return 1;
+    return (Spline) { 1, 2 };
 
-  int factor = radius == 0 && sigma >= 2 * limits->halved_sigma ? 2 : 1;
-  double least = radius > 0 ? limits->cut_sigma : limits->reduced_sigma;
+  double most = sigma / (radius > 0 ? limits->cut_sigma : limits->reduced_sigma);
+  if (span.type == HF_SAMPLE_UINT8) {
+    int least = radius == 0 && sigma >= 2 * MIN_HALVED_SIGMA ? 2 : 1;
+    return (Spline) { largest_power_of_two (MAX (most, least)), 2 };
+  }
+  if (radius == 0 && most < MAX_CUBIC_FACTOR)
+    return (Spline) { largest_power_of_two (MIN (sigma / MIN_CUBIC_SIGMA, MAX_CUBIC_FACTOR)), 4 };
   /* Between powers of two, what is left of a deep blur would be too long for narrow weights. */
-  if (span.type == HF_SAMPLE_UINT16)
-    return MAX (factor, (int) (sigma / least));
-  while (sigma >= 2 * factor * least)
-    factor *= 2;
-  return factor;
+  return (Spline) { MAX ((int) most, 1), 2 };
 }
 
 /* Both axes have the same stages, so with `reduces` an axis may have a factor of 1. */
@@ -188,7 +227,7 @@ plan_gaussian (Stages stages, Span span, double picture_sigma, int picture_radiu
   int radius = hf_ceil_div (picture_radius, span.step);
 
   if (reduces) {
-    plan_reduced (stages, span, sigma, radius, choose_factor (span, picture_sigma, picture_radius));
+    plan_reduced (stages, span, sigma, radius, choose_spline (span, picture_sigma, picture_radius));
     return;
   }
   stages[0] = gaussian_axis_new (span.start, span.count, sigma,
@@ -265,8 +304,10 @@ plane_blur_init (PlaneBlur *self, const HfBlurParams *params, const HfFormat *fo
     plan_pixelate (x, across, sigma);
     plan_pixelate (y, down, sigma);
   } else {
-    bool reduces = choose_factor (across, sigma, params->radius) > 1 ||
-                   choose_factor (down, sigma, params->radius) > 1;
+    bool is_brief = format->type == HF_SAMPLE_UINT16 && sigma < MAX_SMALL_SIGMA &&
+                    format->width * format->height <= SMALL_PIXELS;
+    bool reduces = !is_brief && (choose_spline (across, sigma, params->radius).factor > 1 ||
+                                 choose_spline (down, sigma, params->radius).factor > 1);
     plan_gaussian (x, across, sigma, params->radius, reduces);
     plan_gaussian (y, down, sigma, params->radius, reduces);
   }
