@@ -27,20 +27,6 @@ premultiply (const HfFilter *filter, const uint8_t *pixels, int count, ptrdiff_t
   }
 }
 
-/* Likewise for the levels of a plane of words. */
-static void
-bias_levels (const HfPlane *shared_plane, const uint8_t *pixels, int count, ptrdiff_t ahead,
-             uint8_t *line)
-{
-  const HfPlane plane = *shared_plane;
-  int size = count * hf_plane_pixel_size (&plane);
-  for (int i = 0; i < size; i += VECTOR_BYTES) {
-    Ints words = i + VECTOR_BYTES <= size ? load (pixels + i) : load_part (pixels + i, size - i);
-    store (line + i, (Ints) (words_to_levels (&plane, words) - WORD_BIAS));
-    prefetch (pixels, ahead + i);
-  }
-}
-
 static void
 filter_stretch (const Strip *strip, Batch *batch, int first_row, int begin, int end)
 {
@@ -57,13 +43,10 @@ filter_stretch (const Strip *strip, Batch *batch, int first_row, int begin, int 
   for (int r = 0; r < BATCH_ROWS; r++) {
     uint8_t *line = strip->lines + (gsize) r * strip->line_size;
     batch->rows[r] = find_row (strip->job, stretch, rows[MIN (first_row + r, last)], line);
-    if (takes_words (filter)) {
+    if (filter->alpha != HF_NO_ALPHA) {
       const uint8_t *pixels = batch->rows[r] + stretch.left * hf_plane_pixel_size (&filter->src);
       line += (gsize) BATCH_ROWS * strip->line_size;
-      if (filter->alpha != HF_NO_ALPHA)
-        premultiply (filter, pixels, stretch.right - stretch.left, batch->ahead, line);
-      else
-        bias_levels (&filter->src, pixels, stretch.right - stretch.left, batch->ahead, line);
+      premultiply (filter, pixels, stretch.right - stretch.left, batch->ahead, line);
       batch->rows[r] = line - stretch.left * strip->across->pixel_size;
     }
   }
@@ -119,7 +102,7 @@ filter_strip (Strip *strip, HfRows rows)
   Stretch stretch = find_stretch (filter, strip->across, strip->begin * split, strip->end * split);
   gsize ring_size = (gsize) strip->n_slots * strip->slot_size;
   gsize n_parts = split > 1 ? (gsize) strip->form->n_sums * (strip->end - strip->begin) * split : 0;
-  int n_lines = takes_words (filter) ? 2 * BATCH_ROWS : BATCH_ROWS;
+  int n_lines = filter->alpha != HF_NO_ALPHA ? 2 * BATCH_ROWS : BATCH_ROWS;
 
   strip->line_size = line_size (filter, strip->across, stretch);
   strip->ring =

@@ -24,9 +24,8 @@ typedef struct {
   int n_slots;    /* each holds two rows */
   int slot_size;  /* vectors */
   Ints *ring;
-  Ints *parts; /* where samples are split, the form's `n_sums` for each group */
-  uint8_t
-      *lines; /* BATCH_ROWS stretches of the extended source, and room for them as biased words */
+  Ints *parts;    /* where samples are split, the form's `n_sums` for each group */
+  uint8_t *lines; /* BATCH_ROWS stretches of the extended source, then the same premultiplied */
   int line_size;
 } Strip;
 
@@ -57,8 +56,9 @@ ring_slot (const Strip *strip, int pair)
 /* What the loop across is specialised for. Constant members make for faster code. */
 typedef struct {
   int pairs_per_load;
-  int sample_size; /* bytes */
-  int n_digits;    /* of a weight */
+  int sample_size;      /* bytes */
+  int n_digits;         /* of a weight */
+  const HfPlane *words; /* where they are a plane's, which have yet to become biased levels */
 } Taps;
 
 /* Adds the `n_pairs` that one load of each row feeds. */
@@ -69,6 +69,8 @@ add_load (const Batch *batch, const Group *group, int offset, const Ints *patter
   UNROLL
   for (int r = 0; r < BATCH_ROWS; r++) {
     Ints windows = load_windows (batch->rows[r] + offset, group->windows);
+    if (taps.words)
+      windows = (Ints) (words_to_levels (taps.words, windows) - WORD_BIAS);
     UNROLL
     for (int k = 0; k < n_pairs; k++) {
       Ints pairs = taps.sample_size == 1 ? pick_words (windows, patterns[k])

@@ -38,17 +38,19 @@ store_rows (const Batch *batch, int i, const Ints sums[N_SUMS], bool is_biased)
 
 HF_INLINE void
 filter_groups (const Strip *strip, Batch batch, int begin, int end, int pairs_per_load,
-               int sample_size)
+               int sample_size, bool is_deep)
 {
+  const HfPlane src = strip->job->filter->src;
   const Across across = *strip->across;
-  Taps taps = { pairs_per_load, sample_size, WIDE_DIGITS };
+  Taps taps = { pairs_per_load, sample_size, WIDE_DIGITS, is_deep ? &src : NULL };
   int first_group = strip->begin * across.split, fetched = across.groups[begin].windows[0];
   int reach = 2 * across.n_pairs * across.split * across.pixel_size;
 
   for (int g = begin; g < end; g++) {
     Group group = across.groups[g];
     Ints sums[N_SUMS] = { 0 };
-    for (; sample_size == 1 && fetched < group.windows[0] + reach; fetched += CACHE_LINE)
+    for (; (sample_size == 1 || is_deep) && fetched < group.windows[0] + reach;
+         fetched += CACHE_LINE)
       prefetch_batch (&batch, fetched);
     for (int pair = 0; pair < across.n_pairs; pair += PAIRS_PER_CARRY) {
       add_pairs (&across, &batch, &group, taps, pair, MIN (pair + PAIRS_PER_CARRY, across.n_pairs),
@@ -67,12 +69,14 @@ filter_groups (const Strip *strip, Batch batch, int begin, int end, int pairs_pe
 static void
 across (const Strip *strip, const Batch *batch, int begin, int end)
 {
-  if (takes_words (strip->job->filter))
-    filter_groups (strip, *batch, begin, end, 1, 2);
+  if (strip->job->filter->src.type == HF_SAMPLE_UINT16)
+    filter_groups (strip, *batch, begin, end, 1, 2, true);
+  else if (strip->job->filter->alpha != HF_NO_ALPHA)
+    filter_groups (strip, *batch, begin, end, 1, 2, false);
   else if (strip->across->pairs_per_load == 1)
-    filter_groups (strip, *batch, begin, end, 1, 1);
+    filter_groups (strip, *batch, begin, end, 1, 1, false);
   else
-    filter_groups (strip, *batch, begin, end, 2, 1);
+    filter_groups (strip, *batch, begin, end, 2, 1, false);
 }
 
 static void

@@ -32,10 +32,12 @@ store_rows (const Batch *batch, int i, const Ints sums[BATCH_ROWS], int32_t half
 }
 
 HF_INLINE void
-filter_groups (const Strip *strip, Batch batch, int begin, int end, int pairs_per_load)
+filter_groups (const Strip *strip, Batch batch, int begin, int end, int pairs_per_load,
+               bool is_deep)
 {
+  const HfPlane src = strip->job->filter->src;
   const Across across = *strip->across;
-  Taps taps = { pairs_per_load, .sample_size = 2, .n_digits = 1 };
+  Taps taps = { pairs_per_load, .sample_size = 2, .n_digits = 1, .words = is_deep ? &src : NULL };
   int first_group = strip->begin * across.split, depth = strip->form->depth;
   int shift = between_shift (strip->job->filter);
 
@@ -45,6 +47,8 @@ filter_groups (const Strip *strip, Batch batch, int begin, int end, int pairs_pe
     UNROLL
     for (int r = 0; r < BATCH_ROWS; r++)
       sums[r] = splat (across.split > 1 ? 0 : 1 << (shift - 1));
+    if (is_deep)
+      prefetch_batch (&batch, group.windows[0]);
     add_pairs (&across, &batch, &group, taps, 0, across.n_pairs, sums);
 
     if (across.split > 1)
@@ -57,10 +61,15 @@ filter_groups (const Strip *strip, Batch batch, int begin, int end, int pairs_pe
 static void
 across (const Strip *strip, const Batch *batch, int begin, int end)
 {
-  if (strip->across->pairs_per_load == 1)
-    filter_groups (strip, *batch, begin, end, 1);
+  bool is_deep = strip->job->filter->src.type == HF_SAMPLE_UINT16;
+  if (strip->across->pairs_per_load == 1 && is_deep)
+    filter_groups (strip, *batch, begin, end, 1, true);
+  else if (strip->across->pairs_per_load == 1)
+    filter_groups (strip, *batch, begin, end, 1, false);
+  else if (is_deep)
+    filter_groups (strip, *batch, begin, end, 2, true);
   else
-    filter_groups (strip, *batch, begin, end, 2);
+    filter_groups (strip, *batch, begin, end, 2, false);
 }
 
 static void
