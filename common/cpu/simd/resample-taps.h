@@ -99,6 +99,17 @@ locate (const HfPlane *src, Spot *spot, HfResampleMethod method, int channels)
   return !any_negative (x | y | (src->width - columns - x) | (src->height - taps - y));
 }
 
+/* Whether every tap of every lane reads the border's colour. */
+HF_INLINE bool
+misses_source (const HfSampler *sampler, const Spot *spot, HfResampleMethod method)
+{
+  int taps = hf_resample_taps (method);
+  Ints x = first_tap (method, spot->x), y = first_tap (method, spot->y);
+  return sampler->border == HF_BORDER_CONSTANT &&
+         !any_negative ((-taps - x) & (-taps - y) & (x - sampler->src.width) &
+                        (y - sampler->src.height));
+}
+
 /* For the spots below one that has been located. */
 HF_INLINE void
 prefetch_taps (const HfSampler *sampler, const Spot *spot, HfResampleMethod method)

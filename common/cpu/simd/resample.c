@@ -225,7 +225,9 @@ resample_run (const HfResampleJob *job, const HfResampleJob *shared_job, int x, 
       break;
     bool is_inside = may_pick ? locate (&sampler->src, &spots[i], method, channels) : inside[i];
     Ints pixels = is_inside ? resample_inside (sampler, &spots[i], method, channels)
-                            : resample_anywhere (shared_job, x + i * LANES, y);
+                  : may_gather && misses_source (sampler, &spots[i], method)
+                      ? border_color (sampler)
+                      : resample_anywhere (shared_job, x + i * LANES, y);
     put_spot (job, x + i * LANES, y, out + i * LANES * channels, pixels,
               MIN (width - i * LANES, LANES), channels);
   }
