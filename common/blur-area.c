@@ -195,7 +195,7 @@ plan_reduced (Stages stages, Span span, double sigma, int cut, Spline spline)
 static int
 largest_power_of_two (double most)
 {
-  return 1 << g_bit_nth_msf ((gulong) MAX (most, 1), -1);
+  return (int) ldexp (1, ilogb (MAX (most, 1)));
 }
 
 /* How an axis is reduced, for a sigma and a radius in the frame's pixels. */
