@@ -118,8 +118,8 @@ across_init (Across *across, const HfFilter *filter)
   int table_size = 1 + across->n_pairs * (filter->wide ? WIDE_DIGITS : 1);
   across->vectors = g_aligned_alloc ((gsize) n_tables * table_size, sizeof (Ints), sizeof (Ints));
 
-  /* Windows on words read a copy, which is made of the columns alone. */
-  int overread = sample_size (filter) == 1 ? group_overread (filter, across) : 0;
+  /* Windows on premultiplied words read a copy, which is made of the columns alone. */
+  int overread = filter->alpha == HF_NO_ALPHA ? group_overread (filter, across) : 0;
   for (int g = 0; g < across->n_groups; g++) {
     across->groups[g].table = g % n_tables * table_size;
     if (g < n_tables)
@@ -128,7 +128,7 @@ across_init (Across *across, const HfFilter *filter)
     int end, begin = group_columns (&filter->x, across, g, g + 1, &end);
     if (begin < 0)
       across->inner_begin = g + 1;
-    if (begin < 0 || (filter->src.width - end) * filter->src.channels >= overread)
+    if (begin < 0 || (filter->src.width - end) * across->pixel_size >= overread)
       across->inner_end = g + 1;
   }
 }
