@@ -216,11 +216,7 @@ static void
 resample_band (const Call *call, int part, int band)
 {
   const HfResampleJob *job = (const HfResampleJob *) call->jobs + part;
-  HfRows rows = band_rows (call, band, job->dst.height);
-  if (job->antialias)
-    call->backend->routines->antialias (job, rows);
-  else
-    call->backend->routines->resample (job, rows);
+  call->backend->routines->resample (job, band_rows (call, band, job->dst.height));
 }
 
 static void

@@ -8,7 +8,6 @@ static const HfCpuRoutines plain_routines = {
   .recolor = hf_plain_recolor,
   .pack = hf_plain_pack,
   .resample = hf_plain_resample,
-  .antialias = hf_plain_antialias,
   .paste = hf_plain_paste,
   .cut = hf_plain_cut,
   .tensor = hf_plain_tensor,

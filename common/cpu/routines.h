@@ -35,8 +35,6 @@ typedef struct HfCpuRoutines {
   /* Optional: a routine that runs both passes as one, or NULL. The filters have been prepared. */
   HfFusedRoutine (*find_fused) (const HfFusedJob *job);
   void (*resample) (const HfResampleJob *job, HfRows rows);
-  /* Takes the place of `resample` for a job with `antialias`. */
-  void (*antialias) (const HfResampleJob *job, HfRows rows);
   /* The rows lie within the layer's bounds on that grid. */
   void (*paste) (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
   void (*cut) (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
@@ -52,7 +50,6 @@ void hf_plain_convert (const HfConvertJob *job, HfRows rows);
 void hf_plain_recolor (const HfRecolorJob *job, HfRows rows);
 void hf_plain_pack (const HfPackJob *job, HfRows rows);
 void hf_plain_resample (const HfResampleJob *job, HfRows rows);
-void hf_plain_antialias (const HfResampleJob *job, HfRows rows);
 void hf_plain_paste (const HfCanvas *frame, int grid, const HfPasteLayer *layer, HfRows rows);
 void hf_plain_cut (const HfCutJob *job, const HfCutCrop *crop, int grid, HfRows rows);
 void hf_plain_tensor (const HfTensorJob *job, int index, HfRows rows);

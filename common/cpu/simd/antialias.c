@@ -2,6 +2,8 @@
  * each place in its pixels' footprints, through a map of that stretch alone. */
 #include "common/cpu/simd/antialias-spread.h"
 
+#include "common/pixel/values.h"
+
 enum {
   STRETCH = 256,
   STRETCH_SPOTS = STRETCH / LANES,
@@ -67,25 +69,18 @@ place_samples (const Stretch *self, int i, int j, HfPosition *places)
   }
 }
 
-HF_INLINE Ints
-level_of (const HfPlane *plane, Pixels pixels, int channel)
-{
-  if (plane->type == HF_SAMPLE_UINT8)
-    return channel_of (pixels.low, channel);
-  Uints levels = (Uints) words_to_levels (plane, channel < 2 ? pixels.low : pixels.high);
-  return (Ints) (channel % 2 ? levels >> 16 : levels & 0xffff);
-}
-
 HF_INLINE void
 add_samples (Stretch *self, HfPlane row, int i, int j, int channels)
 {
   for (int s = 0; s < self->n_spots; s++) {
     Pixels pixels = load_sized (hf_plane_at (&row, s * LANES, 0), LANES, channels << row.type);
     Ints has = has_sample (&self->spreads[s], i, j);
+    HfValues levels = { 0 };
+    hf_values_unpack (&row, pixels, 0, channels, &levels);
     UNROLL
     for (int c = 0; c < channels; c++)
       self->sums[s][c] =
-          (i + j > 0 ? self->sums[s][c] : splat (0)) + (level_of (&row, pixels, c) & has);
+          (i + j > 0 ? self->sums[s][c] : splat (0)) + (to_ints (levels.channel[c]) & has);
   }
 }
 
@@ -95,17 +90,13 @@ store_means (const Stretch *self, HfPlane dst, int left, int y, int channels)
 {
   for (int s = 0; s < self->n_spots; s++) {
     Floats share = 1.0f / to_floats (self->spreads[s].count[0] * self->spreads[s].count[1]);
-    Ints halves[2] = { 0 };
+    HfValues means;
     UNROLL
-    for (int c = 0; c < channels; c++) {
-      Ints mean = to_ints (fma_floats (to_floats (self->sums[s][c]), share, splat_float (0.5f)));
-      if (dst.type == HF_SAMPLE_UINT8)
-        halves[0] |= shift_left (mean, 8 * c);
-      else
-        halves[c / 2] |= shift_left (mean, 16 * (c % 2) + dst.shift);
-    }
-    store_sized (hf_plane_at (&dst, left + s * LANES, y), (Pixels) { halves[0], halves[1] },
-                 MIN (self->width - s * LANES, LANES), channels << dst.type);
+    for (int c = 0; c < channels; c++)
+      means.channel[c] = fma_floats (to_floats (self->sums[s][c]), share, splat_float (0.5f));
+    store_sized (hf_plane_at (&dst, left + s * LANES, y),
+                 hf_values_pack (&dst, &means, 0, channels), MIN (self->width - s * LANES, LANES),
+                 channels << dst.type);
   }
 }
 

@@ -145,7 +145,7 @@ resample_run (const HfResampleJob *job, const HfResampleJob *shared_job, int x, 
   for (int i = 0; i < n_spots; i++, out += LANES * size) {
     Pixels pixels = inside[i] ? interpolate (&job->sampler, &spots[i], NULL, method, channels)
                               : resample_anywhere (shared_job, x + i * LANES, y);
-    prefetch (src->data, spots[i].offsets[0] + (ptrdiff_t) (taps + ROWS_AHEAD) * src->stride);
+    prefetch_taps (&job->sampler, &spots[i], method);
     prefetch (out, job->dst.stride);
     if (job->map)
       prefetch_positions (job->map, x + i * LANES, y);

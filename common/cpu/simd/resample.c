@@ -144,12 +144,13 @@ resample_anywhere (const HfResampleJob *job, int x, int y)
   Source source = { .extended = &extended };
 
   find_positions (job, x, y, &spot);
-  if (is_weighted (sampler, sampler->method, sampler->src.channels))
-    return sampler->method == HF_RESAMPLE_BILINEAR
-               ? resample_weighted (sampler, &spot, HF_RESAMPLE_BILINEAR)
-           : sampler->method == HF_RESAMPLE_BICUBIC
-               ? resample_weighted (sampler, &spot, HF_RESAMPLE_BICUBIC)
-               : resample_weighted (sampler, &spot, HF_RESAMPLE_LANCZOS);
+  if (is_weighted (sampler, sampler->method, sampler->src.channels)) {
+    if (sampler->method == HF_RESAMPLE_BILINEAR)
+      return resample_weighted (sampler, &spot, HF_RESAMPLE_BILINEAR);
+    if (sampler->method == HF_RESAMPLE_BICUBIC)
+      return resample_weighted (sampler, &spot, HF_RESAMPLE_BICUBIC);
+    return resample_weighted (sampler, &spot, HF_RESAMPLE_LANCZOS);
+  }
   if (!extend (sampler, &spot, &extended))
     return border_color (sampler);
   if (sampler->method == HF_RESAMPLE_NEAREST)
@@ -224,10 +225,13 @@ resample_run (const HfResampleJob *job, const HfResampleJob *shared_job, int x, 
     if (i == n_spots)
       break;
     bool is_inside = may_pick ? locate (&sampler->src, &spots[i], method, channels) : inside[i];
-    Ints pixels = is_inside ? resample_inside (sampler, &spots[i], method, channels)
-                  : may_gather && misses_source (sampler, &spots[i], method)
-                      ? border_color (sampler)
-                      : resample_anywhere (shared_job, x + i * LANES, y);
+    Ints pixels;
+    if (is_inside)
+      pixels = resample_inside (sampler, &spots[i], method, channels);
+    else if (may_gather && misses_source (sampler, &spots[i], method))
+      pixels = border_color (sampler);
+    else
+      pixels = resample_anywhere (shared_job, x + i * LANES, y);
     put_spot (job, x + i * LANES, y, out + i * LANES * channels, pixels,
               MIN (width - i * LANES, LANES), channels);
   }
@@ -260,6 +264,10 @@ choose_tile_width (const HfResampleJob *job, int y)
 void
 LEVEL (resample) (const HfResampleJob *job, HfRows rows)
 {
+  if (job->antialias) {
+    LEVEL (antialias) (job, rows);
+    return;
+  }
   if (LEVEL (try_turn) (job, rows))
     return;
   if (last_lane_offset (&job->sampler.src) < 0) {

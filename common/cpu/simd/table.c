@@ -9,7 +9,6 @@ const HfCpuRoutines LEVEL (routines) = {
   .pack = LEVEL (pack),
   .find_fused = LEVEL (find_fused),
   .resample = LEVEL (resample),
-  .antialias = LEVEL (antialias),
   .paste = LEVEL (paste),
   .cut = LEVEL (cut),
   .tensor = LEVEL (tensor),
