@@ -26,7 +26,7 @@ typedef enum {
   HF_PASS_UNTENSOR, /* HfUntensorJob, likewise */
   HF_PASS_COVER,    /* one HfCoverJob, in pixel/mask-jobs.h */
   HF_PASS_MASK,     /* HfMaskJob, likewise */
-  HF_PASS_VIEW,     /* HfViewJob, in resample.h */
+  HF_PASS_VIEW,     /* one or two HfViewJob, in resample.h, through one lens */
 } HfPassKind;
 
 /* Independent jobs of one kind: none writes what another reads or writes. No plane is empty. */

@@ -259,7 +259,7 @@ hf_remap_is_identity (const HfRemap *self)
 static HfPosition
 locate (const HfView *view, int x, int y)
 {
-  Pixels position = hf_view_locate (view, view->model, x, y);
+  Pixels position = hf_view_locate (view, view->model, view->is_plain, x, y);
   return (HfPosition) { position.low, position.high };
 }
 

@@ -1,5 +1,7 @@
 #include "common/view.h"
 
+#include "common/maps/keys.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -175,7 +177,7 @@ hf_viewer_look (const HfViewer *self, const HfLook *look, HfSiting siting)
     .xi = narrow (lens->xi),
     .limit = narrow (find_limit (self, look)),
     .least_cosine = narrow (lens->xi > 1 ? -1 / lens->xi : -lens->xi),
-    .is_tilted = lens->coefficients[12] != 0 || lens->coefficients[13] != 0,
+    .is_plain = hf_are_zero (lens->coefficients + 5, HF_LENS_MAX_COEFFICIENTS - 5),
     .origin = { self->in_width / 2 / siting.step_x * HF_POSITION_ONE,
                 self->in_height / 2 / siting.step_y * HF_POSITION_ONE },
   };
@@ -184,16 +186,15 @@ hf_viewer_look (const HfViewer *self, const HfLook *look, HfSiting siting)
   HfMatrix to_frame = hf_matrix_chain (find_sensor (self), hf_matrix_to_plane (siting));
 
   to_ray = hf_matrix_chain (to_ray, find_rays (self, look));
-  to_frame = hf_matrix_chain (to_frame, hf_matrix_scale_shift (HF_POSITION_ONE, HF_POSITION_ONE,
-                                                               -view.origin.x, -view.origin.y));
+  to_frame =
+      hf_matrix_chain (to_frame, hf_matrix_scale_shift (HF_POSITION_ONE, HF_POSITION_ONE,
+                                                        0.5 - view.origin.x, 0.5 - view.origin.y));
   for (int i = 0; i < 9; i++) {
     view.to_ray[i] = narrow (to_ray.m[i]);
     view.to_frame[i] = narrow (to_frame.m[i]);
   }
-  for (int i = 0; i < HF_VIEW_COEFFICIENTS; i++) {
+  for (int i = 0; i < HF_VIEW_COEFFICIENTS; i++)
     view.k[i] = narrow (lens->coefficients[i]);
-    view.is_rational |= i > 4 && view.k[i] != 0;
-  }
   return view;
 }
 
@@ -201,9 +202,8 @@ bool
 hf_viewer_is_identity (const HfViewer *self, const HfLook *look)
 {
   HfMatrix matrix = hf_matrix_chain (find_rays (self, look), find_sensor (self));
-  bool is_identity = self->lens.model == HF_LENS_PINHOLE;
+  bool is_identity = self->lens.model == HF_LENS_PINHOLE &&
+                     hf_are_zero (self->lens.coefficients, HF_LENS_MAX_COEFFICIENTS);
 
-  for (int i = 0; i < HF_LENS_MAX_COEFFICIENTS; i++)
-    is_identity &= self->lens.coefficients[i] == 0;
   return is_identity && hf_matrix_is_identity (matrix, 1e-10);
 }

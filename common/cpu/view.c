@@ -12,7 +12,8 @@ NAME (view) (const HfViewJob *job, HfRows rows)
   for (int y = rows.top; y < rows.bottom; y++) {
     HfPosition *row = job->map->positions + (gsize) y * width;
     for (int x = 0; x < width; x += LANES)
-      store_sized ((uint8_t *) (row + x), hf_view_locate (&view, view.model, x + LANE, y),
+      store_sized ((uint8_t *) (row + x),
+                   hf_view_locate (&view, view.model, view.is_plain, x + LANE, y),
                    hf_min (width - x, LANES), sizeof *row);
   }
 }

@@ -30,7 +30,7 @@ enum {
 #define min_ints hf_min
 #define max_ints hf_max
 #define floor_floats __builtin_floorf
-#define sqrt_floats __builtin_sqrtf
+#define abs_floats __builtin_fabsf
 #define round_floats __builtin_rintf
 #define fma_floats __builtin_fmaf
 #define scale_shift __builtin_fmaf
@@ -56,6 +56,23 @@ bits_of_floats (float v)
   __builtin_memcpy (&bits, &v, sizeof bits);
   return bits;
 }
+
+HF_INLINE float
+floats_of_bits (int32_t bits)
+{
+  float v;
+  __builtin_memcpy (&v, &bits, sizeof v);
+  return v;
+}
+
+/* Back ends agree on these only where the result is a normal float, or fits 31 bits. */
+#ifdef HF_KERNEL
+#define invert_floats reciprocal
+#define floor_to_ints floor_to_int
+#else
+#define invert_floats(v) (1.0f / (v))
+#define floor_to_ints(v) ((int32_t) __builtin_floorf (clamp_floats (v, -0x1p30f, 0x1p30f)))
+#endif
 
 /* NaN gives `low`. */
 HF_INLINE float

@@ -26,7 +26,7 @@ typedef struct {
   /* The lens shows nothing past this: a fisheye's angle, or else the square of a radius. */
   float limit;
   float least_cosine; /* omnidirectional: nor rays further from the axis */
-  float to_frame[9];  /* from the distorted point to a position, less `origin` */
-  bool is_rational, is_tilted;
+  float to_frame[9];  /* from the distorted point to a position, plus a half and less `origin` */
+  bool is_plain;      /* it has no coefficient past the fifth */
   HfPosition origin;
 } HfView;

@@ -69,38 +69,46 @@ subtract (HfViewShared &shared, const HfMapTile &tile, int x, int top, HfPositio
   ((uint8_t *) shared.needs)[thread_index ()] = (bits > INT8_MAX) | (bits > INT16_MAX) << 1;
   barrier ();
 
-  uint32_t needs = 0;
+  uint64_t needs = 0;
   HF_UNROLL
-  for (uint32_t word : shared.needs)
+  for (uint64_t word : shared.needs)
     needs |= word;
-  return needs & 0x02020202 ? 4 : needs ? 2 : 1;
+  return needs & 0x0202020202020202 ? 4 : needs ? 2 : 1;
 }
 
+/* With HF_LENS_AUTO it takes any lens, more slowly. */
 template <HfLensModel MODEL>
 HF_INLINE void
 view (const HfViewArgs &args)
 {
+  int which = hf_stack_plane (&args.stack, block_index ().y);
+  const HfViewPlane &plane = args.planes[which];
+  int column = block_index ().x, row = block_index ().y - args.stack.first_row[which];
+  if (column >= plane.tiles_across)
+    return;
+
   HfViewShared &shared = *(HfViewShared *) shared_memory ();
   int x = (uint32_t) thread_index () % TILE, top = (uint32_t) thread_index () / TILE * ROWS;
-  int index = block_index ().y * args.tiles_across + block_index ().x;
+  int index = row * plane.tiles_across + column;
   HfPosition values[ROWS];
 
   HF_UNROLL
   for (int i = 0; i < ROWS; i++) {
-    Pixels position = hf_view_locate (&args.view, MODEL, block_index ().x * TILE + x,
-                                      block_index ().y * TILE + top + i);
+    Pixels position =
+        hf_view_locate (&plane.view, MODEL == HF_LENS_AUTO ? plane.view.model : MODEL,
+                        MODEL != HF_LENS_AUTO, column * TILE + x, row * TILE + top + i);
     values[i] = { position.low, position.high };
   }
   share_probes (shared, x, top, values);
   barrier ();
 
   HfMapTile tile = fit (shared);
-  size_t offset = args.n_tiles * sizeof tile + (size_t) index * HF_VIEW_TILE_BYTES;
-  uint8_t *residuals = (uint8_t *) args.tiles + offset;
+  size_t offset = plane.n_tiles * sizeof tile + (size_t) index * HF_VIEW_TILE_BYTES;
+  uint8_t *residuals = (uint8_t *) plane.tiles + offset;
   tile.residual_offset = offset / HF_MAP_RESIDUAL_UNIT;
   tile.residual_bytes = subtract (shared, tile, x, top, values);
   if (thread_index () == 0)
-    args.tiles[index] = tile;
+    plane.tiles[index] = tile;
 
   if (tile.residual_bytes == 1)
     write_residuals<int8_t> (residuals, top * TILE + x, values);
@@ -110,7 +118,8 @@ view (const HfViewArgs &args)
     write_residuals<int32_t> (residuals, top * TILE + x, values);
 }
 
-#define KERNEL(name, MODEL) HF_KERNEL (name, HfViewArgs, HF_GATHER_THREADS, 8, view<MODEL>)
+#define KERNEL(name, MODEL) HF_KERNEL (name, HfViewArgs, HF_GATHER_THREADS, 10, view<MODEL>)
+KERNEL (hf_view_any, HF_LENS_AUTO)
 KERNEL (hf_view_pinhole, HF_LENS_PINHOLE)
 KERNEL (hf_view_fisheye, HF_LENS_FISHEYE)
 KERNEL (hf_view_omnidirectional, HF_LENS_OMNIDIRECTIONAL)

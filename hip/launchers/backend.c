@@ -82,7 +82,7 @@ launch_jobs (HfBackend *backend, const HfPass *pass, int first, GError **error)
     case HF_PASS_COVER:
       return hf_gpu_cover (backend, jobs, error) ? 1 : 0;
     case HF_PASS_VIEW:
-      return hf_gpu_view (backend, jobs, error) ? 1 : 0;
+      return hf_gpu_view (backend, jobs, left, error) ? left : 0;
     case HF_PASS_MASK:
       return hf_gpu_mask (backend, jobs, n_planes, error) ? n_planes : 0;
   }

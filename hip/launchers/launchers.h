@@ -31,7 +31,7 @@ gboolean hf_gpu_cut (HfBackend *backend, const HfCutJob *job, GError **error);
 gboolean hf_gpu_tensor (HfBackend *backend, const HfTensorJob *job, GError **error);
 gboolean hf_gpu_untensor (HfBackend *backend, const HfUntensorJob *job, GError **error);
 gboolean hf_gpu_cover (HfBackend *backend, const HfCoverJob *job, GError **error);
-gboolean hf_gpu_view (HfBackend *backend, const HfViewJob *job, GError **error);
+gboolean hf_gpu_view (HfBackend *backend, const HfViewJob *jobs, int n_jobs, GError **error);
 gboolean hf_gpu_mask (HfBackend *backend, const HfMaskJob *jobs, int n_jobs, GError **error);
 
 /* Runs the first two of `passes` as one if a kernel can, and sets `fused` to whether it did. */

@@ -131,6 +131,24 @@ bits_of_floats (Floats v)
   return (Ints) v;
 }
 
+HF_INLINE Floats
+floats_of_bits (Ints v)
+{
+  return (Floats) v;
+}
+
+HF_INLINE Floats
+abs_floats (Floats v)
+{
+  return (Floats) ((Ints) v & INT32_MAX);
+}
+
+HF_INLINE Floats
+invert_floats (Floats v)
+{
+  return 1.0f / v;
+}
+
 HF_INLINE Ints
 shift_left (Ints v, int bits)
 {
