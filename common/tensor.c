@@ -29,7 +29,7 @@ format_of (HfTensorChannels channels)
 }
 
 static void
-choose_kernel (HfSlot *slot, const HfSlotParams *params, HfMatrix to_frame)
+choose_kernel (HfSlotSource *slot, const HfSlotParams *params, HfMatrix to_frame)
 {
   static const HfKernel kernels[] = {
     [HF_SCALE_NEAREST] = HF_KERNEL_NEAREST,   [HF_SCALE_BILINEAR] = HF_KERNEL_TENT,
@@ -54,27 +54,26 @@ hf_slot_make (const HfTensorShape *shape, const HfSlotParams *params, const HfIm
 {
   HfFormat format = format_of (shape->channels);
   HfColorTransform from_rgba = hf_color_from_rgba (&format);
-  HfSlot slot = { .frame = hf_canvas_from_image (frame),
-                  .color = hf_color_map_between (&frame->format, &format),
-                  .picture = params->picture };
+  HfSlotSource source = { .frame = hf_canvas_from_image (frame), .picture = params->picture };
+  HfSlotColors colors = { .map = hf_color_map_between (&frame->format, &format) };
   HfMatrix to_frame = HF_MATRIX_IDENTITY;
 
-  slot.frame.alpha = HF_NO_ALPHA;
+  source.frame.alpha = HF_NO_ALPHA;
   hf_matrix_invert (params->matrix, &to_frame);
-  for (gsize i = 0; i < G_N_ELEMENTS (slot.matrix); i++)
-    slot.matrix[i] = (float) to_frame.m[i];
-  choose_kernel (&slot, params, to_frame);
+  for (gsize i = 0; i < G_N_ELEMENTS (source.matrix); i++)
+    source.matrix[i] = (float) to_frame.m[i];
+  choose_kernel (&source, params, to_frame);
 
   for (int c = 0; c < format.n_components; c++) {
     double std = params->normalization.std[c], border = 0;
     for (int i = HF_RED; i <= HF_BLUE; i++)
       border += from_rgba.gain[c][i] * (params->border_color >> 8 * (HF_BLUE - i) & 0xff);
-    slot.border[c] = (float) border;
-    slot.gain[c] = shape->type == HF_TENSOR_UINT8 ? 1 : (float) (1 / (255 * std));
-    slot.offset[c] =
+    colors.border[c] = (float) border;
+    colors.gain[c] = shape->type == HF_TENSOR_UINT8 ? 1 : (float) (1 / (255 * std));
+    colors.offset[c] =
         shape->type == HF_TENSOR_UINT8 ? 0 : (float) (-params->normalization.mean[c] / std);
   }
-  return slot;
+  return (HfSlot) { source, colors };
 }
 
 HfTensorView

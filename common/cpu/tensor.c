@@ -8,15 +8,15 @@ NAME (tensor) (const HfTensorJob *job, int index, HfRows rows)
 {
   const HfSlot slot = job->slots[index];
   const HfTensorView first = job->first;
-  HfSlotKind kind = hf_slot_get_kind (&slot);
+  HfSlotKind kind = hf_slot_get_kind (&slot.source);
 
-  if (!hf_canvas_can_gather (&slot.frame)) {
+  if (!hf_canvas_can_gather (&slot.source.frame)) {
     hf_plain_tensor (job, index, rows);
     return;
   }
   for (int y = rows.top; y < rows.bottom; y++) {
     for (int x = 0; x < first.width; x += LANES) {
-      HfValues elements = hf_slot_read (&slot, kind, x, y);
+      HfValues elements = hf_slot_read (&slot.source, &slot.colors, kind, x, y);
       hf_slot_write (&first, index, x, y, hf_min (first.width - x, LANES), &elements);
     }
   }

@@ -33,16 +33,25 @@ typedef enum {
   HF_KERNEL_LANCZOS,
 } HfKernel;
 
-/* One picture of a model's input. */
+/* Where a picture of a model's input comes from. */
 typedef struct {
   HfCanvas frame;
-  HfColorMap color; /* gives the tensor's channels, from 0 to 255 */
-  float gain[HF_TENSOR_MAX_CHANNELS], offset[HF_TENSOR_MAX_CHANNELS]; /* from those to elements */
-  float border[HF_TENSOR_MAX_CHANNELS]; /* the channels outside `picture` */
   HfRect picture;
   float matrix[6]; /* from its pixels to the frame's */
   HfKernel kernel;
   float stretch[2]; /* of the kernel across and down, in the frame's pixels */
+} HfSlotSource;
+
+/* How the frame's values become elements. */
+typedef struct {
+  HfColorMap map; /* gives the tensor's channels, from 0 to 255 */
+  float gain[HF_TENSOR_MAX_CHANNELS], offset[HF_TENSOR_MAX_CHANNELS]; /* from those to elements */
+  float border[HF_TENSOR_MAX_CHANNELS]; /* the channels outside the picture */
+} HfSlotColors;
+
+typedef struct {
+  HfSlotSource source;
+  HfSlotColors colors;
 } HfSlot;
 
 /* Each includes those before it. */
@@ -53,7 +62,7 @@ typedef enum {
 } HfSlotKind;
 
 HF_INLINE HfSlotKind
-hf_slot_get_kind (const HfSlot *slot)
+hf_slot_get_kind (const HfSlotSource *slot)
 {
   bool is_usual = slot->frame.n_planes == 2 && slot->frame.planes[0].type == HF_SAMPLE_UINT8;
   return slot->kernel != HF_KERNEL_TWO_TAPS ? HF_SLOT_FILTERED

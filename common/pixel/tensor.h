@@ -166,7 +166,7 @@ hf_plane_filter (const HfPlane *plane, int channels, HfKernel kernel, const HfTa
 /* The frame's values at a position. `kernel` repeats the slot's, so that a caller can make it a
  * constant. */
 HF_INLINE HfValues
-hf_slot_filter (const HfSlot *slot, HfKernel kernel, Floats x, Floats y)
+hf_slot_filter (const HfSlotSource *slot, HfKernel kernel, Floats x, Floats y)
 {
   const HfCanvas *frame = &slot->frame;
   const HfPlane *planes = frame->planes;
@@ -195,7 +195,8 @@ hf_slot_filter (const HfSlot *slot, HfKernel kernel, Floats x, Floats y)
 
 /* The elements of the pixels from (x, y). `kind` includes the slot's, and may be a constant. */
 HF_INLINE HfValues
-hf_slot_read (const HfSlot *slot, HfSlotKind kind, int32_t x, int32_t y)
+hf_slot_read (const HfSlotSource *slot, const HfSlotColors *colors, HfSlotKind kind, int32_t x,
+              int32_t y)
 {
   const HfRect *picture = &slot->picture;
   Ints column = splat (x) + LANE;
@@ -217,9 +218,10 @@ hf_slot_read (const HfSlot *slot, HfSlotKind kind, int32_t x, int32_t y)
   }
   UNROLL
   for (int c = 0; c < HF_TENSOR_MAX_CHANNELS; c++) {
-    Floats level = clamp_floats (hf_color_map_row (&slot->color, &values, c), 0.0f, 255.0f);
-    elements.channel[c] = scale_shift (choose_floats (inside, level, splat_float (slot->border[c])),
-                                       slot->gain[c], slot->offset[c]);
+    Floats level = clamp_floats (hf_color_map_row (&colors->map, &values, c), 0.0f, 255.0f);
+    elements.channel[c] =
+        scale_shift (choose_floats (inside, level, splat_float (colors->border[c])),
+                     colors->gain[c], colors->offset[c]);
   }
   return elements;
 }

@@ -4,12 +4,14 @@
 #include "hip/kernels/rows.h"
 
 enum {
-  HF_TENSOR_FEW = 13 /* so many slots travel with the launch; more go through a table */
+  HF_TENSOR_FEW = 21
 };
 
-/* Each layer of blocks covers one slot. */
+/* Each layer of blocks covers one slot. A few slots with the same colours travel with the launch,
+ * which spares it the wait for the upload of a table. */
 typedef struct {
   HfTensorView first;
   const HfSlot *many;
-  HfSlot few[HF_TENSOR_FEW];
+  HfSlotColors colors;
+  HfSlotSource few[HF_TENSOR_FEW];
 } HfTensorArgs;

@@ -9,7 +9,9 @@ HF_INLINE void
 fill (const HfTensorArgs &args)
 {
   constexpr int ROWS = SLOTS == HF_SLOT_USUAL ? HF_ROWS_PER_THREAD : 1;
-  const HfSlot &slot = (FEW ? args.few : args.many)[block_index ().z];
+  int slot = block_index ().z;
+  const HfSlotSource &source = FEW ? args.few[slot] : args.many[slot].source;
+  const HfSlotColors &colors = FEW ? args.colors : args.many[slot].colors;
   int x = thread_column (), top = thread_row (ROWS), height = args.first.height;
   HfValues elements[ROWS];
 
@@ -17,11 +19,11 @@ fill (const HfTensorArgs &args)
     return;
   HF_UNROLL
   for (int i = 0; i < ROWS; i++)
-    elements[i] = hf_slot_read (&slot, SLOTS, x, hf_min (top + i, height - 1));
+    elements[i] = hf_slot_read (&source, &colors, SLOTS, x, hf_min (top + i, height - 1));
   HF_UNROLL
   for (int i = 0; i < ROWS; i++)
     if (top + i < height)
-      hf_slot_write (&args.first, block_index ().z, x, top + i, 1, &elements[i]);
+      hf_slot_write (&args.first, slot, x, top + i, 1, &elements[i]);
 }
 
 HF_INLINE void

@@ -19,10 +19,25 @@ choose_launch (const HfTensorJob *job, bool has_table)
   HfSlotKind kind = HF_SLOT_USUAL;
 
   for (int i = 0; i < job->n_slots; i++)
-    kind = MAX (kind, hf_slot_get_kind (&job->slots[i]));
+    kind = MAX (kind, hf_slot_get_kind (&job->slots[i].source));
   return hf_rows_launch (&hf_module_tensor, kernels[kind][has_table], job->first.width,
                          job->first.height, kind == HF_SLOT_USUAL ? HF_ROWS_PER_THREAD : 1,
                          job->n_slots);
+}
+
+/* Returns whether the arguments could take all the slots. */
+static bool
+embed_slots (const HfTensorJob *job, HfTensorArgs *args)
+{
+  args->colors = job->slots->colors;
+  for (int i = 0; i < job->n_slots; i++) {
+    const HfSlot *slot = &job->slots[i];
+    if (i == HF_TENSOR_FEW || memcmp ((const char *) &slot->colors, (const char *) &args->colors,
+                                      sizeof args->colors) != 0)
+      return false;
+    args->few[i] = slot->source;
+  }
+  return true;
 }
 
 gboolean
@@ -30,15 +45,13 @@ hf_gpu_tensor (HfBackend *backend, const HfTensorJob *job, GError **error)
 {
   HfStream *stream = hf_gpu_get_stream (backend);
   HfTensorArgs args = { .first = job->first };
-  gsize size = job->n_slots * sizeof (HfSlot);
   g_autoptr (HfDeviceBuffer) table = NULL;
 
-  if (size <= sizeof args.few)
-    memcpy (args.few, job->slots, size);
-  else if ((table = hf_device_buffer_new (stream, job->slots, size, error)))
+  if (!embed_slots (job, &args)) {
+    if (!(table = hf_device_buffer_new (stream, job->slots, job->n_slots * sizeof (HfSlot), error)))
+      return FALSE;
     args.many = (const HfSlot *) hf_device_buffer_get_address (table);
-  else
-    return FALSE;
+  }
 
   HfLaunch launch = choose_launch (job, table != NULL);
   return hf_stream_launch (stream, &launch, &args, error);

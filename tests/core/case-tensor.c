@@ -48,6 +48,7 @@ draw_tensor (Case *self)
   draw_shape (self, HF_TENSOR_UINT8);
   add_tensor (self, "output");
 
+  bool shares_colors = one_in (dice, 2);
   HfFormat slot = hf_format_make ("RGB", self->tensor.width, self->tensor.height);
   for (int i = 0; i < self->n_parts; i++) {
     HfSlotParams *params = &self->slots[i];
@@ -55,7 +56,7 @@ draw_tensor (Case *self)
     params->normalization = self->slots->normalization;
     params->method = has_two_taps ? HF_SCALE_BILINEAR : roll (dice, 0, HF_SCALE_LANCZOS);
     params->antialias = !has_two_taps && !one_in (dice, 3);
-    params->border_color = g_rand_int (dice);
+    params->border_color = i > 0 && shares_colors ? self->slots->border_color : g_rand_int (dice);
     params->picture = one_in (dice, 2) ? case_draw_rect (self, &slot)
                                        : (HfRect) { 0, 0, slot.width, slot.height };
     if (!hf_matrix_invert (case_draw_matrix (self, &slot, &frame, false), &params->matrix) ||
