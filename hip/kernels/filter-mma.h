@@ -16,14 +16,16 @@ enum {
   HF_MMA_EXCHANGE_BYTES = 64 * HF_MMA_THREADS, /* for the sums of spans that are split */
 };
 
-/* Across, a sample is a byte, so that any channels fit: a warp's span is two matrices with weights
- * of their own. Or it is a pixel of four channels, which wastes fewer products on zeros: the span
- * is then a matrix for each channel, all with the same weights. */
-#define HF_MMA_COUNT(sample) ((sample) == 1 ? 2 : 4)
-#define HF_MMA_SETS(sample) ((sample) == 1 ? 2 : 1)
-#define HF_MMA_CAN_SPLIT(sample, steps) ((sample) == 1 && (steps) >= 3)
+/* Across, a sample is a byte or a deep level of two, so that any channels fit: a warp's span is two
+ * matrices with weights of their own. Or it is a pixel of four bytes, which wastes fewer products
+ * on zeros: the span is then a matrix for each channel, all with the same weights. */
+#define HF_MMA_COUNT(sample) ((sample) < 4 ? 2 : 4)
+#define HF_MMA_SETS(sample) ((sample) < 4 ? 2 : 1)
+/* The greatest split_shift. Deep levels that would need more are faster in the tiled kernel. */
+#define HF_MMA_MAX_SPLIT(sample, steps, depth) \
+  ((steps) < 3 ? 0 : (sample) == 1 ? (int) HF_MMA_WARP_SHIFT : (sample) == 2 && (depth) == 2)
 /* The most units of a row that one thread stages. */
-#define HF_MMA_ROW_UNITS(sample, steps) ((sample) == 1 ? (steps) + 1 : 4 * (steps))
+#define HF_MMA_ROW_UNITS(sample, steps) ((sample) < 4 ? (sample) * ((steps) + 1) : 4 * (steps))
 
 /* Every kernel as (sample, parts, steps, depth, resident): a sample's bytes; 1 if it
  * leaves out the weights' low bytes, which simple ratios make zero, and else 2; the steps whose
@@ -42,6 +44,15 @@ enum {
   KERNEL (1, 2, 5, 3, 3)       \
   KERNEL (1, 2, 4, 5, 3)       \
   KERNEL (1, 2, 5, 9, 2)       \
+  KERNEL (2, 1, 1, 2, 5)       \
+  KERNEL (2, 1, 3, 2, 4)       \
+  KERNEL (2, 2, 1, 2, 5)       \
+  KERNEL (2, 2, 2, 2, 4)       \
+  KERNEL (2, 2, 3, 2, 3)       \
+  KERNEL (2, 2, 4, 2, 3)       \
+  KERNEL (2, 2, 2, 3, 3)       \
+  KERNEL (2, 2, 3, 4, 3)       \
+  KERNEL (2, 2, 5, 3, 2)       \
   KERNEL (4, 1, 1, 2, 5)       \
   KERNEL (4, 2, 1, 2, 3)       \
   KERNEL (4, 2, 2, 2, 4)       \
@@ -77,8 +88,8 @@ typedef struct {
 typedef struct {
   HfPlane src, dst;
   HfBorder border;      /* down; the weights take care of it across */
-  HfPixel border_color; /* repeated to fill four bytes */
-  /* What a constant border adds to the sums across, for each byte of a row. Spans from `inner` to
+  HfPixel border_color; /* repeated to fill all its bytes */
+  /* What a constant border adds to the sums across, for each level of a row. Spans from `inner` to
    * just before `inner_end` need none. */
   const int32_t *margins;
   int32_t inner, inner_end;

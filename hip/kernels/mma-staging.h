@@ -36,7 +36,7 @@ start_stager (const HfMmaPlane &plane, int pitch, int left, int right, HfMmaGrou
 {
   int row = thread_index () / ROW_THREADS, x = thread_index () % ROW_THREADS * HF_MMA_UNIT;
   int y = plane.first_row + (first.last_chunk - plane.depth + 1) * HF_MMA_CHUNK + row;
-  int bytes = hf_min (right, plane.src.width * plane.src.channels) - left;
+  int bytes = hf_min (right, plane.src.width * hf_plane_pixel_size (&plane.src)) - left;
   int skew = skew_of (plane, row);
   uintptr_t from = (uintptr_t) plane.src.data + (int64_t) y * plane.src.stride + (left + x - skew);
   return { left,
@@ -59,13 +59,14 @@ stage_edge_row (const HfMmaPlane &plane, int pitch, const Stager &stager, uint32
   int y = hf_border_y (plane.border, stager.y, plane.src.height);
   uint32_t to = place + row * pitch + skew_of (plane, row);
   if (CONSTANT && y == HF_OUTSIDE) {
-    uint32_t color = pixel_word (plane.border_color), channels = plane.src.channels;
+    auto colors = __builtin_bit_cast (Vector<2>, plane.border_color);
+    uint32_t color = thread % 2 ? colors.word[1] : colors.word[0], channels = plane.src.channels;
     HF_NO_UNROLL
     for (int x = thread % ROW_THREADS * 4; x < stager.bytes; x += ROW_THREADS * 4)
       *(uint32_t *) (shared_memory () + to + x) =
-          channels == 3
-              ? shift_bytes (pick_bytes (color, 0, 0, 1, 2, 0), color >> 8, (stager.left + x) % 3u)
-              : color;
+          channels == 3 ? shift_bytes (pick_bytes (colors.word[0], 0, 0, 1, 2, 0),
+                                       colors.word[0] >> 8, (stager.left + x) % 3u)
+                        : color;
     return;
   }
   const uint8_t *from = hf_plane_at (&plane.src, 0, y) + stager.left;

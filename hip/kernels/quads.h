@@ -107,6 +107,15 @@ unpack_level (const HfPlane &plane, const uint32_t *words, int index)
   return hf_word_to_level (&plane, words[index / 2] >> 16 * (index % 2));
 }
 
+/* Two numbers, each held within such a plane's levels, as a word of it. */
+HF_INLINE uint32_t
+pack_levels (const HfPlane &plane, const int32_t values[2])
+{
+  int32_t max = hf_plane_max_level (&plane);
+  return pick_bytes (hf_clamp (values[0], 0, max), hf_clamp (values[1], 0, max), 0, 1, 4, 5)
+         << plane.shift;
+}
+
 HF_INLINE const uint8_t *
 clamped_row (const HfPlane &plane, int y, int byte)
 {
@@ -209,13 +218,15 @@ pack_top_bytes (const uint32_t words[4])
                      pick_bytes (words[2], words[3], 3, 7, 0, 0), 0, 1, 4, 5);
 }
 
-/* Turns four pixels into four channels, each a word with the first pixel lowest. */
+/* Turns four pixels into four channels, each a word with the first pixel lowest. They begin with
+ * channel `first`, and go round. */
 HF_INLINE void
-transpose_quad (const uint32_t pixels[QUAD], uint32_t channels[HF_MAX_CHANNELS])
+transpose_quad (const uint32_t pixels[QUAD], uint32_t channels[HF_MAX_CHANNELS], int first = 0)
 {
   for (int c = 0; c < HF_MAX_CHANNELS; c += 2) {
-    uint32_t left = pick_bytes (pixels[0], pixels[1], c, c + 4, c + 1, c + 5);
-    uint32_t right = pick_bytes (pixels[2], pixels[3], c, c + 4, c + 1, c + 5);
+    int a = (first + c) % 4, b = (a + 1) % 4;
+    uint32_t left = pick_bytes (pixels[0], pixels[1], a, a + 4, b, b + 4);
+    uint32_t right = pick_bytes (pixels[2], pixels[3], a, a + 4, b, b + 4);
     channels[c] = pick_bytes (left, right, 0, 1, 4, 5);
     channels[c + 1] = pick_bytes (left, right, 2, 3, 6, 7);
   }

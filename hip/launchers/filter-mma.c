@@ -105,7 +105,7 @@ find_fit (const Needs *needs)
   Fit best = { 0 };
 
   for (const Kernel *kernel = kernels; kernel < kernels + G_N_ELEMENTS (kernels); kernel++) {
-    int max_shift = HF_MMA_CAN_SPLIT (kernel->sample, kernel->steps) ? HF_MMA_WARP_SHIFT : 0;
+    int max_shift = HF_MMA_MAX_SPLIT (kernel->sample, kernel->steps, kernel->depth);
     for (int shift = 0; shift <= max_shift; shift++) {
       Fit fit = { .kernel = kernel, .split_shift = shift };
       int cost = kernel->parts * (kernel->steps + kernel->depth) << shift;
@@ -159,10 +159,11 @@ get_plan (HfBackend *backend, const HfFilterTask *task)
 
   plan = g_new0 (Plan, 1);
   /* Whole pixels make spans twice as wide, which leaves a strong reduction too few of them. */
-  if (task->filter->src.channels == HF_MAX_CHANNELS && 2 * task->dst.width > task->src.width + 2)
+  if (task->src.channels == HF_MAX_CHANNELS && task->src.type == HF_SAMPLE_UINT8 &&
+      2 * task->dst.width > task->src.width + 2)
     lay_out (plan, task->filter, HF_MAX_CHANNELS);
   if (!plan->fit.kernel)
-    lay_out (plan, task->filter, 1);
+    lay_out (plan, task->filter, 1 << task->src.type);
   hf_derived_set (task->derived, backend, plan, plan_free);
   return plan;
 }
@@ -171,7 +172,7 @@ static bool
 mma_suits (HfBackend *backend, const HfFilterTask *task)
 {
   const HfFilter *filter = task->filter;
-  return hf_gpu_uses_mma (backend) && hf_filter_is_usual (filter) &&
+  return hf_gpu_uses_mma (backend) && !filter->wide && filter->alpha == HF_NO_ALPHA &&
          hf_plane_alignment (&task->src) >= 4 && task->src.width >= HF_MMA_UNIT &&
          get_plan (backend, task)->fit.kernel;
 }
@@ -210,8 +211,9 @@ describe (HfBackend *backend, const HfFilterTask *task, HfMmaPlane *plane, GErro
     .down = (const HfChunkWeights *) (table + plan->offsets.down),
     .groups = (const HfMmaGroup *) (table + plan->offsets.groups),
   };
-  for (int i = 0; i < HF_MAX_CHANNELS; i++)
-    plane->border_color.channel[i] = task->filter->border_color.channel[i % task->src.channels];
+  for (int i = 0; i < (int) sizeof (HfPixel); i++)
+    plane->border_color.channel[i] =
+        task->filter->border_color.channel[i % hf_plane_pixel_size (&task->src)];
   return TRUE;
 }
 

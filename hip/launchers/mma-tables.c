@@ -11,7 +11,7 @@ enum {
 static int
 samples_per_pixel (const HfMmaLayout *self, const HfFilter *filter)
 {
-  return filter->src.channels / self->sample;
+  return hf_plane_pixel_size (&filter->src) / self->sample;
 }
 
 static int
@@ -139,19 +139,21 @@ add_weight (uint8_t *high, uint8_t *low, int32_t weight)
 }
 
 /* The order of a product's rows and terms is free. It is chosen so that four lanes read words side
- * by side, and each lane ends with output bytes in a row. */
+ * by side, and each lane ends with output levels in a row. */
 static void
 write_span (const HfMmaLayout *layout, const HfFilter *filter, int span, HfStepWeights *steps)
 {
   int per_pixel = samples_per_pixel (layout, filter), sets = HF_MMA_SETS (layout->sample);
   int first = span * span_length (layout), offset = layout->spans[span].offset / layout->sample;
+  int to_a_word = 4 / layout->sample;
 
   for (int row = 0; first + row < span_end (layout, filter, span); row++) {
     const int32_t *weights = filter->x.weights + (first + row) / per_pixel * filter->x.taps;
     for (int t = 0; t < filter->x.taps; t++) {
       int term = source_of (filter, per_pixel, first + row, t) - offset;
-      int lane = row / (2 * sets) * 4 + (layout->sample == 1 ? term / 4 : term) % 4;
-      int word = term / 16 % 2 * 2 + row % 2, byte = (layout->sample == 1 ? term : term / 4) % 4;
+      int lane = row / (2 * sets) * 4 + term / to_a_word % 4;
+      int word = term / 16 % 2 * 2 + row % 2;
+      int byte = term % 16 / (4 * to_a_word) * to_a_word + term % to_a_word;
       HfStepWeights *step = &steps[term / HF_MMA_STEP * sets + row / 2 % sets];
       add_weight (&step->bytes[HF_MMA_HIGH][lane][word][byte],
                   &step->bytes[HF_MMA_LOW][lane][word][byte],
@@ -212,24 +214,26 @@ static void
 append_margins (GByteArray *tables, HfMmaLayout *layout, const HfFilter *filter)
 {
   const HfAxis *axis = &filter->x;
-  int span_bytes = span_length (layout) * layout->sample, channels = filter->src.channels;
+  const HfPlane *src = &filter->src;
+  int span_levels = span_length (layout) * layout->sample >> src->type, channels = src->channels;
 
   layout->inner_end = G_MAXINT;
   if (filter->border != HF_BORDER_CONSTANT)
     return;
-  int32_t *margins = append_zeros (tables, sizeof *margins * layout->n_spans * span_bytes);
+  int32_t *margins = append_zeros (tables, sizeof *margins * layout->n_spans * span_levels);
   for (int i = 0; i < axis->size * channels; i++) {
     int x = i / channels;
     if (reads_constant (filter, x, 0))
-      layout->inner = i / span_bytes + 1;
+      layout->inner = i / span_levels + 1;
     if (reads_constant (filter, x, axis->taps - 1))
-      layout->inner_end = MIN (layout->inner_end, i / span_bytes);
-    for (int t = 0;
-         (i / span_bytes < layout->inner || i / span_bytes >= layout->inner_end) && t < axis->taps;
+      layout->inner_end = MIN (layout->inner_end, i / span_levels);
+    for (int t = 0; (i / span_levels < layout->inner || i / span_levels >= layout->inner_end) &&
+                    t < axis->taps;
          t++)
       if (reads_constant (filter, x, t))
-        margins[i] +=
-            axis->weights[x * axis->taps + t] * filter->border_color.channel[i % channels];
+        margins[i] += axis->weights[x * axis->taps + t] *
+                      (hf_level_load (src, src->type, filter->border_color.channel, i % channels)
+                       << src->shift);
   }
 }
 

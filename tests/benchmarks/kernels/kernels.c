@@ -90,8 +90,7 @@ race (const char *group, const char *column, const Work *work, const char *in, c
   g_autofree uint8_t *expected = run_on_cpu (our_contender (work, in, out, cpu_backend_new ()));
   Contender ours = our_contender (work, in, out, hf_gpu_backend_new (stream));
   double time = check_and_measure (work->name, ours, expected), portable = time;
-  if (work_is_filter (work) && ours.in.type == HF_SAMPLE_UINT8 &&
-      hf_stream_get_traits (stream)->has_mma)
+  if (work_is_filter (work) && hf_stream_get_traits (stream)->has_mma)
     portable = check_and_measure (
         work->name, our_contender (work, in, out, hf_gpu_backend_new_portable (stream)), expected);
 
