@@ -3,12 +3,12 @@
 #include "common/pixel/convert.h"
 #include "hip/kernels/gather.h"
 
-/* A tile has a column for each thread. Low tiles finish soonest after their loads, and RGB, which
- * has the most loads for a pixel, gains from the lowest. */
+/* A tile has a column for each thread. Low tiles finish soonest after their loads, and RGB and
+ * deep RGBA, which load the most for a pixel, gain from the lowest. */
 enum {
   HF_DIRECT_WIDTH = HF_GATHER_THREADS,
   HF_DIRECT_HEIGHT = 4,
-  HF_DIRECT_RGB_HEIGHT = 2,
+  HF_DIRECT_LOW_HEIGHT = 2,
 };
 
 /* One output column or row. Both taps lie in the source. */

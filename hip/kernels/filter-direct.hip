@@ -142,25 +142,25 @@ filter_tile (const HfDirectPlane &plane, Place place)
   finish_tile<CHANNELS, WIDTH, N> (plane.dst, place);
 }
 
-template <bool RGB, bool DEEP = false>
+template <bool LOW, bool DEEP = false>
 HF_INLINE void
 filter (const HfDirectArgs &args)
 {
-  constexpr int N = RGB ? HF_DIRECT_RGB_HEIGHT : HF_DIRECT_HEIGHT;
+  constexpr int N = LOW ? HF_DIRECT_LOW_HEIGHT : HF_DIRECT_HEIGHT;
   int index = hf_stack_plane (&args.stack, block_index ().y);
   const HfDirectPlane &plane = args.planes[index];
   Place place = place_thread (block_index ().y - args.stack.first_row[index], N);
 
   if (place.left >= plane.dst.width)
     return;
-  if (RGB)
-    filter_tile<3, N> (plane, place);
+  if (LOW)
+    filter_tile<DEEP ? 8 : 3, N, DEEP> (plane, place);
   else if (plane.dst.channels == 1)
     filter_tile<1 << DEEP, N, DEEP> (plane, place);
-  else if (plane.dst.channels == 2)
-    filter_tile<2 << DEEP, N, DEEP> (plane, place);
+  else if (!DEEP && plane.dst.channels == 2)
+    filter_tile<2, N> (plane, place);
   else
-    filter_tile<4 << DEEP, N, DEEP> (plane, place);
+    filter_tile<4, N, DEEP> (plane, place);
 }
 
 /* Gathers a plane's channels, filtered or not, into the words from byte FIRST on. */
@@ -221,5 +221,6 @@ filter_to_rgb (const HfDirectRgbArgs &args)
 HF_KERNEL (hf_filter_direct, HfDirectArgs, WIDTH, 12, filter<false>)
 HF_KERNEL (hf_filter_direct_deep, HfDirectArgs, WIDTH, 10, filter<false, true>)
 HF_KERNEL (hf_filter_direct_3, HfDirectArgs, WIDTH, 16, filter<true>)
+HF_KERNEL (hf_filter_direct_deep_4, HfDirectArgs, WIDTH, 12, filter<true, true>)
 HF_KERNEL (hf_filter_direct_to_rgb, HfDirectRgbArgs, WIDTH, 10, filter_to_rgb<false>)
 HF_KERNEL (hf_filter_direct_nv12_to_rgb, HfDirectRgbArgs, WIDTH, 10, filter_to_rgb<true>)

@@ -33,13 +33,13 @@ direct_suits (HfBackend *backend, const HfFilterTask *task)
 }
 
 /* The mma kernel is the faster where neighbours share their taps, and on long rows of one or two
- * channels, unless some of them can be skipped. */
+ * channels, unless some of them can be skipped or deep ones are halved. */
 static bool
 reducing_suits (HfBackend *backend, const HfFilterTask *task)
 {
   const HfPlane *src = &task->src, *dst = &task->dst;
   bool is_dense = src->channels <= 2 && src->width * src->channels >= LONG_ROW_BYTES &&
-                  src->height <= TAPS * dst->height;
+                  src->height << src->type <= TAPS * dst->height;
   return dst->width <= src->width && dst->height <= src->height && !is_dense &&
          direct_suits (backend, task);
 }
@@ -99,24 +99,31 @@ add_tiles (HfStack *stack, HfLaunch *launch, int index, const HfPlane *dst, int 
                 hf_ceil_div (dst->height, height));
 }
 
-/* Runs those of the tasks that have three channels, or else the others. */
-static gboolean
-run_kind (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, bool rgb, GError **error)
+/* Pixels of three or eight bytes have kernels of their own. */
+static bool
+takes_low_tiles (const HfPlane *plane)
 {
-  HfLaunch launch = { .module = &hf_module_filter_direct,
-                      .kernel = rgb                                   ? "hf_filter_direct_3"
-                                : tasks->src.type == HF_SAMPLE_UINT16 ? "hf_filter_direct_deep"
-                                                                      : "hf_filter_direct" };
+  return plane->channels == 3 || hf_plane_pixel_size (plane) == 8;
+}
+
+/* Runs those of the tasks that take low tiles, or else the others. */
+static gboolean
+run_kind (HfBackend *backend, const HfFilterTask *tasks, int n_tasks, bool low, GError **error)
+{
+  static const char *const kernels[2][2] = { { "hf_filter_direct", "hf_filter_direct_3" },
+                                             { "hf_filter_direct_deep",
+                                               "hf_filter_direct_deep_4" } };
+  HfLaunch launch = { .module = &hf_module_filter_direct, .kernel = kernels[tasks->src.type][low] };
   HfDirectArgs args = { 0 };
   int n_planes = 0;
 
   for (int i = 0; i < n_tasks; i++) {
-    if ((tasks[i].dst.channels == 3) != rgb)
+    if (takes_low_tiles (&tasks[i].dst) != low)
       continue;
     if (!describe (backend, &tasks[i], &args.planes[n_planes], error))
       return FALSE;
     add_tiles (&args.stack, &launch, n_planes++, &tasks[i].dst,
-               rgb ? HF_DIRECT_RGB_HEIGHT : HF_DIRECT_HEIGHT);
+               low ? HF_DIRECT_LOW_HEIGHT : HF_DIRECT_HEIGHT);
   }
   return n_planes == 0 || hf_stream_launch (hf_gpu_get_stream (backend), &launch, &args, error);
 }
