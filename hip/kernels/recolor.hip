@@ -138,6 +138,47 @@ recolor_plane (const HfRecolorJob &job)
     recolor_plane_as<CHANNELS, HF_SAMPLE_UINT16, HF_SAMPLE_UINT16> (job);
 }
 
+/* Deep luma and chroma to those of SDR, in bytes. */
+HF_INLINE void
+recolor_to_sdr (const HfRecolorJob &given)
+{
+  HfRecolorJob job = given;
+  job.n_src = job.n_dst = 2;
+  for (int p = 0; p < 2; p++) {
+    job.src[p].channels = job.dst[p].channels = p + 1;
+    job.src[p].type = HF_SAMPLE_UINT16;
+    job.dst[p].type = HF_SAMPLE_UINT8;
+  }
+  job.premultiplies = job.unpremultiplies = job.light.to_scene = false;
+  job.light.tone = true;
+  recolor<true> (job);
+}
+
+/* YUY2 or UYVY. A thread takes a quad of groups in each of a few rows. */
+HF_INLINE void
+unpack_422 (const HfPackJob &job)
+{
+  constexpr int ROWS = HF_UNPACK_ROWS;
+  int group = block_index ().x * HF_RECOLOR_TILE_WIDTH + thread_index () % QUADS_ACROSS * QUAD;
+  int top = (block_index ().y * HF_RECOLOR_TILE_HEIGHT + thread_index () / QUADS_ACROSS) * ROWS;
+  PackedQuad<4> quads[ROWS];
+
+  if (group >= job.packed.width)
+    return;
+  load_quads<4, ROWS> (job.packed, group, top, quads);
+  HF_UNROLL
+  for (int i = 0; i < 2 * ROWS; i++) {
+    const HfPlane &plane = job.planes[i % 2];
+    int y = top + i / 2, byte = 2 * group, bytes = plane.width * plane.channels - byte;
+    for (int word = 0; word < 2 && y < plane.height; word++) {
+      uint32_t alternate[2];
+      split_quad<2> (quads[i / 2].word + 2 * word, alternate);
+      store_bytes (plane.data + (uint32_t) (y * plane.stride + byte + 4 * word), bytes - 4 * word,
+                   job.packing == HF_PACKING_YUY2 ? alternate[i % 2] : alternate[1 - i % 2]);
+    }
+  }
+}
+
 HF_INLINE void
 pack (const HfPackJob &job)
 {
@@ -148,6 +189,8 @@ pack (const HfPackJob &job)
 
 HF_KERNEL (hf_recolor_pixels, HfRecolorJob, HF_RECOLOR_THREADS, 8, recolor<false>)
 HF_KERNEL (hf_recolor_light, HfRecolorJob, HF_RECOLOR_THREADS, 8, recolor<true>)
+HF_KERNEL (hf_recolor_to_sdr, HfRecolorJob, HF_RECOLOR_THREADS, 10, recolor_to_sdr)
 HF_KERNEL (hf_recolor_plane_1, HfRecolorJob, HF_RECOLOR_THREADS, 10, recolor_plane<1>)
 HF_KERNEL (hf_recolor_plane_2, HfRecolorJob, HF_RECOLOR_THREADS, 10, recolor_plane<2>)
+HF_KERNEL (hf_unpack_422, HfPackJob, HF_RECOLOR_THREADS, 12, unpack_422)
 HF_KERNEL (hf_pack, HfPackJob, HF_RECOLOR_THREADS, 12, pack)

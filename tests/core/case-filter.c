@@ -120,6 +120,10 @@ static void
 draw_light (Case *self)
 {
   HfFormat in = case_draw_format (self), out = case_draw_format_sized (self, in.width, in.height);
+  if (one_in (self->dice, 5)) { /* the usual formats have a kernel of their own */
+    in = hf_format_make ("P010_10LE", in.width, in.height);
+    out = hf_format_make ("NV12", in.width, in.height);
+  }
   case_draw_lighting (self, &in);
   case_draw_lighting (self, &out);
   if (one_in (self->dice, 3))
@@ -213,6 +217,8 @@ static const Scaling rare_scalings[] = {
   { HF_SCALE_BILINEAR, { "NV12", 50, 30 }, { "BGRA", 77, 41 } },
   { HF_SCALE_BILINEAR, { "I420", 50, 30 }, { "RGB", 77, 41 } },
   { HF_SCALE_BILINEAR, { "I420", 50, 30 }, { "BGRA", 77, 41 } },
+  /* The same on deep RGBA. */
+  { HF_SCALE_AREA, { "RGBA64_LE", 282, 14 }, { "RGBA64_LE", 141, 7 } },
   /* The 4:2:0 kernels, on whole and on partial quads. */
   { HF_SCALE_BILINEAR, { "RGB", 141, 19 }, { "NV12", 141, 19 } },
   { HF_SCALE_BILINEAR, { "RGB", 32, 18 }, { "I420", 32, 18 } },
@@ -240,6 +246,15 @@ static const Scaling rare_scalings[] = {
   { HF_SCALE_BICUBIC, { "RGB", 130, 50 }, { "RGB", 52, 20 } },
   { HF_SCALE_LANCZOS, { "GRAY8", 864, 120 }, { "GRAY8", 144, 20 } },
   { HF_SCALE_LANCZOS, { "RGB", 208, 240 }, { "RGB", 52, 20 } },
+  { HF_SCALE_BILINEAR, { "GRAY16_LE", 72, 10 }, { "GRAY16_LE", 144, 20 } },
+  { HF_SCALE_BILINEAR, { "P010_10LE", 288, 40 }, { "P010_10LE", 144, 20 } },
+  { HF_SCALE_BICUBIC, { "I420_10LE", 72, 10 }, { "I420_10LE", 144, 20 } },
+  { HF_SCALE_LANCZOS, { "RGBA64_LE", 26, 10 }, { "RGBA64_LE", 52, 20 } },
+  { HF_SCALE_BICUBIC, { "P010_10LE", 288, 40 }, { "P010_10LE", 144, 20 } },
+  { HF_SCALE_LANCZOS, { "RGBA64_LE", 104, 40 }, { "RGBA64_LE", 52, 20 } },
+  { HF_SCALE_BICUBIC, { "GRAY16_LE", 72, 50 }, { "GRAY16_LE", 144, 20 } },
+  { HF_SCALE_LANCZOS, { "P010_10LE", 288, 120 }, { "P010_10LE", 144, 20 } },
+  { HF_SCALE_BICUBIC, { "RGBA64_LE", 130, 50 }, { "RGBA64_LE", 52, 20 } },
   { HF_SCALE_BILINEAR, { "RGBA", 38, 10 }, { "RGBA", 76, 20 } },
   { HF_SCALE_BICUBIC, { "RGBA", 38, 10 }, { "RGBA", 76, 20 } },
   { HF_SCALE_LANCZOS, { "RGBA", 140, 30 }, { "RGBA", 76, 20 } },
