@@ -1,60 +1,111 @@
 /* Quarter turns of narrow pixels, whose columns a warp would read a few bytes at a time. A thread
- * transposes a quad of four rows into shared memory, and the block writes that out in rows. */
+ * transposes squares of four rows' quads into shared memory, and the block writes that out in rows.
+ */
 #include "hip/kernels/quads.h"
 
 #include "hip/kernels/transpose.h"
 
-enum {
-  TILE = HF_TRANSPOSE_TILE,
-  TILE_QUADS = TILE / QUAD,
+template <int BYTES_> struct Tile {
+  static constexpr int BYTES = BYTES_;
+  static constexpr uint32_t WIDTH = HF_TRANSPOSE_WIDTH (BYTES),
+                            HEIGHT = HF_TRANSPOSE_HEIGHT (BYTES);
+  static constexpr uint32_t QUADS_DOWN = HEIGHT / QUAD, WORDS = WIDTH * BYTES / 4;
+  /* A thread's squares lie side by side in the output, this far apart. */
+  static constexpr int STEP = HF_TRANSPOSE_THREADS / QUADS_DOWN * QUAD, SQUARES = WIDTH / STEP;
 };
 
-/* `x` and `y` are those of the thread's first pixel in the tile that begins at `left` and `top`. */
-template <int BYTES>
-HF_INLINE void
-stage (const HfTransposePlane &plane, int left, int top, int x, int y)
+/* Rows are held in the order that neighbouring threads write them. */
+template <typename T>
+HF_INLINE uint32_t *
+staged_row (uint32_t y)
 {
-  int count = hf_min (plane.dst.height - top - y, QUAD);
-  int column = plane.first_column + (plane.column_step > 0 ? top + y : 1 - top - y - count);
-  uint32_t rows[QUAD][QUAD];
+  return (uint32_t *) shared_memory () +
+         (y % QUAD * T::QUADS_DOWN + y / QUAD) * (HF_TRANSPOSE_ROW_BYTES (T::BYTES) / 4);
+}
 
-  if (count <= 0)
-    return;
+/* Stages N squares from (x, y) of the tile. `load` reads a quad of the source's row for a column.
+ */
+template <typename T, int N, typename Load>
+HF_INLINE void
+stage_squares (const HfTransposePlane &plane, int x, int y, int count, Load load)
+{
+  PackedQuad<T::BYTES> quads[N][QUAD];
+
+  HF_UNROLL
+  for (int i = 0; i < N * QUAD; i++)
+    quads[i / QUAD][i % QUAD] = load (x + i / QUAD * T::STEP + i % QUAD);
   HF_UNROLL
   for (int i = 0; i < QUAD; i++) {
-    int row = plane.first_row + hf_min (left + x + i, plane.dst.width - 1) * plane.row_step;
-    load_quad<BYTES> (plane.src.data + (uint32_t) (row * plane.src.stride + column * BYTES), count,
-                      rows[i]);
-  }
-  HF_UNROLL
-  for (int i = 0; i < QUAD; i++) {
-    uint32_t pixels[QUAD] = { rows[0][i], rows[1][i], rows[2][i], rows[3][i] };
-    int row = y + (plane.column_step > 0 ? i : (count - 1 - i) & (QUAD - 1));
     uint32_t *words =
-        (uint32_t *) shared_memory () + (row * HF_TRANSPOSE_ROW_BYTES (BYTES) + x * BYTES) / 4;
-    pack_quad<BYTES> (pixels, words);
+        staged_row<T> (y + (plane.column_step > 0 ? i : (count - 1 - i) & (QUAD - 1)));
+    HF_UNROLL
+    for (int square = 0; square < N; square++) {
+      uint32_t pixels[QUAD];
+      for (int j = 0; j < QUAD; j++)
+        pixels[j] = unpack_pixel (quads[square][j], i);
+      pack_quad<T::BYTES> (pixels, words + (x + square * T::STEP) / QUAD * T::BYTES);
+    }
   }
 }
 
-template <int BYTES>
+template <typename T>
 HF_INLINE void
-transpose_tile (const HfTransposePlane &plane, int left, int top)
+stage (const HfTransposePlane &plane, int left, int top)
 {
-  constexpr uint32_t WORDS = TILE * BYTES / 4;
-  const HfPlane &dst = plane.dst;
+  typedef PackedQuad<T::BYTES> Quad;
+  int x = thread_index () / T::QUADS_DOWN * QUAD, y = thread_index () % T::QUADS_DOWN * QUAD;
+  int count = hf_min (plane.dst.height - top - y, QUAD);
+  int column = plane.first_column + (plane.column_step > 0 ? top + y : 1 - top - y - count);
+  const uint8_t *start = plane.src.data + column * T::BYTES;
+  auto address = [&] (int across) {
+    int row = plane.first_row + hf_min (left + across, plane.dst.width - 1) * plane.row_step;
+    return start + (uint32_t) (row * plane.src.stride);
+  };
 
-  stage<BYTES> (plane, left, top, thread_index () / TILE_QUADS * QUAD,
-                thread_index () % TILE_QUADS * QUAD);
+  /* With no branch between them, all the loads are in flight at once. */
+  if (count == QUAD && ((uint32_t) (uintptr_t) start | plane.src.stride) % 4 == 0) {
+    stage_squares<T, T::SQUARES> (plane, x, y, QUAD,
+                                  [&] (int across) { return *(const Quad *) address (across); });
+    return;
+  }
+  HF_NO_UNROLL
+  for (; count > 0 && x < (int) T::WIDTH; x += T::STEP)
+    stage_squares<T, 1> (plane, x, y, count, [&] (int across) {
+      uint32_t pixels[QUAD];
+      Quad quad;
+      load_quad<T::BYTES> (address (across), count, pixels);
+      pack_quad<T::BYTES> (pixels, quad.word);
+      return quad;
+    });
+}
+
+template <typename T>
+HF_INLINE void
+transpose_tile (const HfTransposePlane &plane, int across, int down)
+{
+  const HfPlane &dst = plane.dst;
+  int left = across * T::WIDTH, top = down * T::HEIGHT;
+
+  if (left >= dst.width)
+    return;
+  stage<T> (plane, left, top);
   barrier ();
 
-  HF_UNROLL
-  for (uint32_t turn = 0; turn < TILE * WORDS / HF_TRANSPOSE_THREADS; turn++) {
-    uint32_t index = turn * HF_TRANSPOSE_THREADS + thread_index (), row = index / WORDS;
-    int y = top + row, byte = left * BYTES + index % WORDS * 4;
-    if (y < dst.height)
-      store_bytes (dst.data + (uint32_t) (y * dst.stride + byte), dst.width * BYTES - byte,
-                   ((const uint32_t *) shared_memory ())[index + row]);
-  }
+  bool has_words = ((uint32_t) (uintptr_t) dst.data | dst.stride | dst.width * T::BYTES) % 4 == 0;
+  auto write = [&] (auto store) {
+    HF_UNROLL
+    for (uint32_t turn = 0; turn < T::HEIGHT * T::WORDS / HF_TRANSPOSE_THREADS; turn++) {
+      uint32_t index = turn * HF_TRANSPOSE_THREADS + thread_index ();
+      uint32_t row = index / T::WORDS, word = staged_row<T> (row)[index % T::WORDS];
+      int y = top + row, byte = left * T::BYTES + index % T::WORDS * 4;
+      if (y < dst.height && byte < dst.width * T::BYTES)
+        store (dst.data + (uint32_t) (y * dst.stride + byte), dst.width * T::BYTES - byte, word);
+    }
+  };
+  if (has_words)
+    write ([] (uint8_t *address, int, uint32_t word) { *(uint32_t *) address = word; });
+  else
+    write ([] (uint8_t *address, int count, uint32_t word) { store_bytes (address, count, word); });
 }
 
 HF_INLINE void
@@ -62,19 +113,17 @@ transpose (const HfTransposeArgs &args)
 {
   int index = hf_stack_plane (&args.stack, block_index ().y);
   const HfTransposePlane &plane = args.planes[index];
-  int left = block_index ().x * TILE, top = (block_index ().y - args.stack.first_row[index]) * TILE;
+  int across = block_index ().x, down = block_index ().y - args.stack.first_row[index];
   int size = hf_plane_pixel_size (&plane.dst);
 
-  if (left >= plane.dst.width)
-    return;
   if (size == 1)
-    transpose_tile<1> (plane, left, top);
+    transpose_tile<Tile<1>> (plane, across, down);
   else if (size == 2)
-    transpose_tile<2> (plane, left, top);
+    transpose_tile<Tile<2>> (plane, across, down);
   else if (size == 3)
-    transpose_tile<3> (plane, left, top);
+    transpose_tile<Tile<3>> (plane, across, down);
   else
-    transpose_tile<4> (plane, left, top);
+    transpose_tile<Tile<4>> (plane, across, down);
 }
 
 HF_KERNEL (hf_transpose, HfTransposeArgs, HF_TRANSPOSE_THREADS, 6, transpose)

@@ -29,11 +29,11 @@ hf_gpu_try_transpose (HfBackend *backend, const HfResampleJob *jobs, int n_jobs,
     const HfPlane *dst = &jobs[i].dst;
     if (!(*taken = describe (&jobs[i], &args.planes[i])))
       return TRUE;
+    int size = hf_plane_pixel_size (dst), height = HF_TRANSPOSE_HEIGHT (size);
     launch.shared_bytes =
-        hf_max ((int) launch.shared_bytes,
-                HF_TRANSPOSE_TILE * HF_TRANSPOSE_ROW_BYTES (hf_plane_pixel_size (dst)));
-    hf_stack_add (&args.stack, &launch, i, hf_ceil_div (dst->width, HF_TRANSPOSE_TILE),
-                  hf_ceil_div (dst->height, HF_TRANSPOSE_TILE));
+        hf_max ((int) launch.shared_bytes, height * HF_TRANSPOSE_ROW_BYTES (size));
+    hf_stack_add (&args.stack, &launch, i, hf_ceil_div (dst->width, HF_TRANSPOSE_WIDTH (size)),
+                  hf_ceil_div (dst->height, height));
   }
   return hf_stream_launch (hf_gpu_get_stream (backend), &launch, &args, error);
 }
