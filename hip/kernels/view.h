@@ -10,9 +10,8 @@ enum {
 };
 
 typedef struct {
-  HfPosition left, right, top, bottom, middle;
-  /* A byte from each thread: whether its residuals exceed one byte, and whether two. */
-  uint64_t needs[HF_GATHER_THREADS / 8] __attribute__ ((aligned (16)));
+  HfPosition firsts[HF_GATHER_THREADS]; /* of each thread's run */
+  uint32_t wide_bits;                   /* of the residuals that do not fit a byte */
 } HfViewShared;
 
 typedef struct {

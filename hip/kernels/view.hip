@@ -1,79 +1,81 @@
 /* Works out a view's positions, and packs them as resample.h describes. A block takes a tile: it
- * fits a plane through the tile's middle, and finds how wide the residuals from that must be. */
-#include "hip/kernels/prelude.h"
+ * fits a plane through the tile's middle, and finds how wide the residuals from that must be. A
+ * thread takes a run of one row. */
+#include "hip/kernels/quads.h"
 
 #include "common/pixel/view.h"
 #include "hip/kernels/view.h"
 
-constexpr int TILE = HF_GATHER_TILE, ROWS = HF_GATHER_ROWS, HALF = TILE / 2, LAST = TILE - 1;
+constexpr int TILE = HF_GATHER_TILE, RUN = TILE * TILE / HF_GATHER_THREADS, HALF = TILE / 2;
 
 HF_INLINE uint32_t
 slope (int32_t from, int32_t to)
 {
-  int32_t rise = (int32_t) ((uint32_t) to - (uint32_t) from + HALF);
-  return rise / LAST - (rise < 0);
+  static_assert (HALF == 1 << 4, "the shift divides by that distance");
+  return (int32_t) ((uint32_t) to - (uint32_t) from + HALF / 2) >> 4;
 }
 
 HF_INLINE HfMapTile
 fit (const HfViewShared &shared)
 {
+  auto at = [&] (int x, int y) { return shared.firsts[((HALF + y) * TILE + HALF + x) / RUN]; };
+  HfPosition left = at (-HALF / 2, 0), right = at (HALF / 2, 0), middle = at (0, 0);
+  HfPosition top = at (0, -HALF / 2), bottom = at (0, HALF / 2);
   HfMapTile tile = {};
-  tile.across[0] = slope (shared.left.x, shared.right.x);
-  tile.across[1] = slope (shared.left.y, shared.right.y);
-  tile.down[0] = slope (shared.top.x, shared.bottom.x);
-  tile.down[1] = slope (shared.top.y, shared.bottom.y);
-  tile.corner[0] = shared.middle.x - HALF * (tile.across[0] + tile.down[0]);
-  tile.corner[1] = shared.middle.y - HALF * (tile.across[1] + tile.down[1]);
+
+  tile.across[0] = slope (left.x, right.x);
+  tile.across[1] = slope (left.y, right.y);
+  tile.down[0] = slope (top.x, bottom.x);
+  tile.down[1] = slope (top.y, bottom.y);
+  tile.corner[0] = middle.x - HALF * (tile.across[0] + tile.down[0]);
+  tile.corner[1] = middle.y - HALF * (tile.across[1] + tile.down[1]);
   return tile;
 }
 
 template <typename Residual>
 HF_INLINE void
-write_residuals (uint8_t *residuals, int first, const HfPosition values[ROWS])
+write_residuals (uint8_t *residuals, const HfPosition values[RUN])
 {
-  struct alignas (2 * sizeof (Residual)) Pair {
-    Residual x, y;
-  };
-  HF_UNROLL
-  for (int i = 0; i < ROWS; i++)
-    ((Pair *) residuals)[first + i * TILE] = { (Residual) values[i].x, (Residual) values[i].y };
-}
+  constexpr int WORDS = 2 * RUN * sizeof (Residual) / 4;
+  uint32_t words[WORDS];
 
-HF_INLINE void
-share_probes (HfViewShared &shared, int x, int top, const HfPosition positions[ROWS])
-{
-  if (top == HALF && x == 0)
-    shared.left = positions[0];
-  if (top == HALF && x == LAST)
-    shared.right = positions[0];
-  if (top == HALF && x == HALF)
-    shared.middle = positions[0];
-  if (top == 0 && x == HALF)
-    shared.top = positions[0];
-  if (top == TILE - ROWS && x == HALF)
-    shared.bottom = positions[ROWS - 1];
+  HF_UNROLL
+  for (int i = 0; i < RUN; i++) {
+    if constexpr (sizeof (Residual) == 4) {
+      words[2 * i] = values[i].x;
+      words[2 * i + 1] = values[i].y;
+    } else if constexpr (sizeof (Residual) == 2) {
+      words[i] = pick_bytes (values[i].x, values[i].y, 0, 1, 4, 5);
+    } else if (i % 2 == 0) {
+      uint32_t bytes[QUAD] = { (uint32_t) values[i].x, (uint32_t) values[i].y,
+                               (uint32_t) values[i + 1].x, (uint32_t) values[i + 1].y };
+      pack_quad<1> (bytes, words + i / 2);
+    }
+  }
+  HF_UNROLL
+  for (int i = 0; i < WORDS; i += 4)
+    ((Whole<4>::Words *) residuals)[(thread_index () * WORDS + i) / 4] =
+        Whole<4>::Words{ words[i], words[i + 1], words[i + 2], words[i + 3] };
 }
 
 /* Turns the positions into residuals, and returns how many bytes the tile's need. */
 HF_INLINE uint32_t
-subtract (HfViewShared &shared, const HfMapTile &tile, int x, int top, HfPosition values[ROWS])
+subtract (HfViewShared &shared, const HfMapTile &tile, int x, int y, HfPosition values[RUN])
 {
   uint32_t bits = 0;
 
+  /* Doubled, a residual differs from itself in the highest bit that it needs. */
   HF_UNROLL
-  for (int i = 0; i < ROWS; i++) {
-    values[i].x -= tile.corner[0] + x * tile.across[0] + (top + i) * tile.down[0];
-    values[i].y -= tile.corner[1] + x * tile.across[1] + (top + i) * tile.down[1];
-    bits |= (values[i].x ^ values[i].x >> 31) | (values[i].y ^ values[i].y >> 31);
+  for (int i = 0; i < RUN; i++) {
+    uint32_t u = values[i].x - (tile.corner[0] + (x + i) * tile.across[0] + y * tile.down[0]);
+    uint32_t v = values[i].y - (tile.corner[1] + (x + i) * tile.across[1] + y * tile.down[1]);
+    values[i] = { (int32_t) u, (int32_t) v };
+    bits |= (u ^ 2 * u) | (v ^ 2 * v);
   }
-  ((uint8_t *) shared.needs)[thread_index ()] = (bits > INT8_MAX) | (bits > INT16_MAX) << 1;
+  if (bits > UINT8_MAX)
+    __atomic_fetch_or (&shared.wide_bits, bits, __ATOMIC_RELAXED);
   barrier ();
-
-  uint64_t needs = 0;
-  HF_UNROLL
-  for (uint64_t word : shared.needs)
-    needs |= word;
-  return needs & 0x0202020202020202 ? 4 : needs ? 2 : 1;
+  return shared.wide_bits > UINT16_MAX ? 4 : shared.wide_bits ? 2 : 1;
 }
 
 /* With HF_LENS_AUTO it takes any lens, more slowly. */
@@ -88,34 +90,35 @@ view (const HfViewArgs &args)
     return;
 
   HfViewShared &shared = *(HfViewShared *) shared_memory ();
-  int x = (uint32_t) thread_index () % TILE, top = (uint32_t) thread_index () / TILE * ROWS;
+  int x = (uint32_t) thread_index () * RUN % TILE, y = (uint32_t) thread_index () * RUN / TILE;
   int index = row * plane.tiles_across + column;
-  HfPosition values[ROWS];
+  HfPosition values[RUN];
 
   HF_UNROLL
-  for (int i = 0; i < ROWS; i++) {
-    Pixels position =
-        hf_view_locate (&plane.view, MODEL == HF_LENS_AUTO ? plane.view.model : MODEL,
-                        MODEL != HF_LENS_AUTO, column * TILE + x, row * TILE + top + i);
+  for (int i = 0; i < RUN; i++) {
+    Pixels position = hf_view_locate (&plane.view, MODEL == HF_LENS_AUTO ? plane.view.model : MODEL,
+                                      MODEL != HF_LENS_AUTO, column * TILE + x + i, row * TILE + y);
     values[i] = { position.low, position.high };
   }
-  share_probes (shared, x, top, values);
+  shared.firsts[thread_index ()] = values[0];
+  if (thread_index () == 0)
+    shared.wide_bits = 0;
   barrier ();
 
   HfMapTile tile = fit (shared);
   size_t offset = plane.n_tiles * sizeof tile + (size_t) index * HF_VIEW_TILE_BYTES;
   uint8_t *residuals = (uint8_t *) plane.tiles + offset;
   tile.residual_offset = offset / HF_MAP_RESIDUAL_UNIT;
-  tile.residual_bytes = subtract (shared, tile, x, top, values);
+  tile.residual_bytes = subtract (shared, tile, x, y, values);
   if (thread_index () == 0)
     plane.tiles[index] = tile;
 
   if (tile.residual_bytes == 1)
-    write_residuals<int8_t> (residuals, top * TILE + x, values);
+    write_residuals<int8_t> (residuals, values);
   else if (tile.residual_bytes == 2)
-    write_residuals<int16_t> (residuals, top * TILE + x, values);
+    write_residuals<int16_t> (residuals, values);
   else
-    write_residuals<int32_t> (residuals, top * TILE + x, values);
+    write_residuals<int32_t> (residuals, values);
 }
 
 #define KERNEL(name, MODEL) HF_KERNEL (name, HfViewArgs, HF_GATHER_THREADS, 10, view<MODEL>)
