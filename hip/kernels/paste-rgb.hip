@@ -16,6 +16,14 @@ struct Sample {
   float colors[HF_COLORS];
 };
 
+/* As hf_edge_coverage. */
+HF_INLINE float
+edge_coverage (float position, int32_t size, float gain)
+{
+  float inside = __builtin_fminf (position + 1.0f, (float) size - position);
+  return clamp (__builtin_fmaf (inside, gain, 0.5f - 0.5f * gain), 1.0f);
+}
+
 /* Gives each sample the share that the layer's edges leave it, and returns whether any shows. */
 HF_INLINE bool
 locate (const HfCanvas &frame, int grid, const HfRgbLayer &layer, Point first,
@@ -28,8 +36,8 @@ locate (const HfCanvas &frame, int grid, const HfRgbLayer &layer, Point first,
     sample.at = sample_at (first, i);
     sample.u = hf_canvas_project (&frame, grid, layer.matrix, sample.at.x, sample.at.y);
     sample.v = hf_canvas_project (&frame, grid, layer.matrix + 3, sample.at.x, sample.at.y);
-    sample.share = hf_edge_coverage (sample.u, layer.picture.width, layer.edge_gain[0]) *
-                   hf_edge_coverage (sample.v, layer.picture.height, layer.edge_gain[1]);
+    sample.share = edge_coverage (sample.u, layer.picture.width, layer.edge_gain[0]) *
+                   edge_coverage (sample.v, layer.picture.height, layer.edge_gain[1]);
     sample.share = holds (layer.bounds[grid], sample.at) ? sample.share : 0.0f;
     shows |= sample.share != 0.0f;
   }

@@ -10,8 +10,8 @@
 enum {
   SAMPLES = 2, /* at once, a patch's width apart */
   PATCH_WIDTH = HF_PASTE_TILE_WIDTH / SAMPLES,
-  PATCH_HEIGHT = HF_PASTE_THREADS / PATCH_WIDTH,
 };
+static_assert (PATCH_WIDTH * HF_PASTE_PATCH_HEIGHT == HF_PASTE_THREADS);
 
 struct Point {
   int x, y;
@@ -64,7 +64,8 @@ paste_layers (const Args &args, int grid)
       const auto &layer = layers[round * HF_PASTE_ROUND + __builtin_ctz (bits)];
       /* Opaque, or all that PASTE derives from the place would be worked out ahead, and kept. */
       HF_NO_UNROLL
-      for (int y = 0; y < HF_PASTE_TILE_HEIGHT; y += PATCH_HEIGHT)
+      for (int y = block_index ().z * HF_PASTE_PATCH_HEIGHT; y < HF_PASTE_TILE_HEIGHT;
+           y += tiles.patch_step)
         PASTE (args, grid, layer, { (int) opaque (x), (int) opaque (top + y) });
     }
   }

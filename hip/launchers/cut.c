@@ -8,6 +8,16 @@ extern const HfModule hf_module_cut;
 
 G_STATIC_ASSERT (sizeof (HfCutArgs) <= HF_MAX_ARGUMENT_BYTES);
 
+static bool
+is_usual (const HfCutJob *job)
+{
+  bool suits = job->frame.planes[0].type == HF_SAMPLE_UINT8;
+  for (const HfCutCrop *crop = job->crops; crop < job->crops + job->n_crops; crop++)
+    suits &= crop->canvas.n_planes == 1 && crop->canvas.planes[0].type == HF_SAMPLE_UINT8 &&
+             hf_footprint_count (&crop->footprint) == 1;
+  return suits;
+}
+
 gboolean
 hf_gpu_cut (HfBackend *backend, const HfCutJob *job, GError **error)
 {
@@ -26,7 +36,9 @@ hf_gpu_cut (HfBackend *backend, const HfCutJob *job, GError **error)
   const HfPlane *crop = &job->crops[0].canvas.planes[0];
   HfLaunch launch = {
     .module = &hf_module_cut,
-    .kernel = table ? "hf_cut_many" : "hf_cut_few",
+    .kernel = table            ? "hf_cut_many"
+              : is_usual (job) ? "hf_cut_usual"
+                               : "hf_cut_few",
     .blocks = { hf_ceil_div (crop->width, HF_CUT_TILE_WIDTH),
                 hf_ceil_div (crop->height, HF_CUT_TILE_HEIGHT), job->n_crops },
     .threads = HF_CUT_THREADS,

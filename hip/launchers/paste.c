@@ -10,6 +10,11 @@ extern const HfModule hf_module_paste, hf_module_paste_rgb;
 G_STATIC_ASSERT (sizeof (HfPasteArgs) <= HF_MAX_ARGUMENT_BYTES);
 G_STATIC_ASSERT (sizeof (HfPasteRgbArgs) <= HF_MAX_ARGUMENT_BYTES);
 
+enum {
+  /* With no more tiles for each compute unit, a job ends sooner if each patch has its own block. */
+  SMALL_JOB_TILES = 8
+};
+
 /* One kernel that finds its layers in its arguments, and its twin that finds them in a table. */
 typedef struct {
   const HfModule *module;
@@ -33,16 +38,6 @@ static const Kernels general_kernels = {
   sizeof (HfPasteLayer)
 };
 
-static HfRect
-enclose (HfRect a, HfRect b)
-{
-  if (hf_rect_is_empty (a) || hf_rect_is_empty (b))
-    return hf_rect_is_empty (b) ? a : b;
-  int x = MIN (a.x, b.x), y = MIN (a.y, b.y);
-  return (HfRect) { x, y, MAX (a.x + a.width, b.x + b.width) - x,
-                    MAX (a.y + a.height, b.y + b.height) - y };
-}
-
 static int
 zone_shift (int tiles)
 {
@@ -58,7 +53,7 @@ lay_out_tiles (HfPasteTiles *tiles, HfLaunch *launch, const HfPasteJob *job)
   for (int grid = 0; grid < hf_canvas_n_grids (&job->frame); grid++) {
     HfRect *bounds = &tiles->bounds[grid];
     for (int i = 0; i < job->n_layers; i++)
-      *bounds = enclose (*bounds, job->layers[i].bounds[grid]);
+      *bounds = hf_rect_union (*bounds, job->layers[i].bounds[grid]);
     /* Tiles that start on round columns write whole lines of the cache. */
     bounds->width += bounds->x % HF_PASTE_TILE_WIDTH;
     bounds->x -= bounds->x % HF_PASTE_TILE_WIDTH;
@@ -126,6 +121,10 @@ launch_kernels (HfStream *stream, const Kernels *kernels, HfPasteTiles *tiles,
   tiles->frame = job->frame;
   tiles->n_rounds = hf_ceil_div (job->n_layers, HF_PASTE_ROUND);
   lay_out_tiles (tiles, &launch, job);
+  bool is_small = launch.blocks[0] * launch.blocks[1] <=
+                  SMALL_JOB_TILES * (unsigned) hf_stream_get_traits (stream)->compute_units;
+  tiles->patch_step = is_small ? HF_PASTE_TILE_HEIGHT : HF_PASTE_PATCH_HEIGHT;
+  launch.blocks[2] = tiles->patch_step / HF_PASTE_PATCH_HEIGHT;
   if (job->n_layers <= kernels->n_few) {
     fill_masks (&tiles->few_masks, tiles, job);
     memcpy ((uint8_t *) tiles + kernels->few_offset, layers, layers_size);
