@@ -6,6 +6,7 @@ extern const HfModule hf_module_filter_tiled;
 enum {
   QUAD = 4,
   WORD_BYTES = 4,
+  MAX_GAP = 64, /* a block stages even the samples that a group skips */
 };
 
 typedef struct {
@@ -65,6 +66,12 @@ choose_kind (const HfFilter *filter, int parts)
   return filter->src.depth > HF_WEIGHT_BITS && parts == 2 ? HF_TILED_DEEPEST : HF_TILED_DEEP;
 }
 
+static bool
+skips_much (const HfTiledLayout *layout)
+{
+  return layout->group_quads * QUAD > HF_TILED_GROUP (layout->parts) * layout->axis->taps + MAX_GAP;
+}
+
 static Plan *
 get_plan (HfBackend *backend, const HfFilterTask *task)
 {
@@ -83,6 +90,7 @@ get_plan (HfBackend *backend, const HfFilterTask *task)
     .pixel_bytes = hf_plane_pixel_size (&filter->src),
   };
   plan->fits =
+      !skips_much (&plan->shape.x) && !skips_much (&plan->shape.y) &&
       hf_tiled_shape_choose (&plan->shape, hf_stream_get_traits (hf_gpu_get_stream (backend)), 1);
   hf_derived_set (task->derived, backend, plan, plan_free);
   return plan;
