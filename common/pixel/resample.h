@@ -206,6 +206,13 @@ hf_resample_separable (const HfSampler *sampler, HfResampleMethod method, HfPixe
   return result;
 }
 
+HF_INLINE uint8_t
+hf_resample_alpha (int64_t sum)
+{
+  int64_t half = 1 << (2 * HF_WEIGHT_BITS - 1);
+  return (uint8_t) hf_clamp ((int32_t) ((sum + half) >> (2 * HF_WEIGHT_BITS)), 0, 255);
+}
+
 /* Four bytes weighted by their alpha, which comes first or last; any method but nearest. */
 HF_INLINE HfPixel
 hf_resample_weighted (const HfSampler *sampler, HfResampleMethod method, HfPosition position)
@@ -226,12 +233,10 @@ hf_resample_weighted (const HfSampler *sampler, HfResampleMethod method, HfPosit
     }
   }
 
-  int64_t half = 1 << (2 * HF_WEIGHT_BITS - 1);
-  int32_t alpha = hf_clamp ((int32_t) ((alpha_sum + half) >> (2 * HF_WEIGHT_BITS)), 0, 255);
   HfPixel result = { { 0 } };
   for (int c = 0; c < HF_MAX_CHANNELS; c++)
-    result.channel[c] =
-        c == sampler->alpha ? (uint8_t) alpha : hf_weighted_result (sums[c], alpha_sum);
+    result.channel[c] = c == sampler->alpha ? hf_resample_alpha (alpha_sum)
+                                            : hf_weighted_result (sums[c], alpha_sum);
   return result;
 }
 

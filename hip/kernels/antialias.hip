@@ -3,17 +3,24 @@
 #include "hip/kernels/interpolation.h"
 #include "hip/kernels/positions.h"
 
-HF_INLINE HfPosition
-position_at (const HfResamplePlane &plane, uint32_t x, uint32_t y)
+HF_INLINE Place
+place_of (uint32_t x, uint32_t y)
 {
   int across = x % HF_GATHER_TILE, down = y % HF_GATHER_TILE;
-  return exact_position (plane, { (int) x - across, (int) y - down, across, 0, 1 }, down);
+  return { (int) x - across, (int) y - down, across, down, 1 };
+}
+
+HF_INLINE HfPosition
+position_at (const HfResamplePlane &plane, int x, int y)
+{
+  Place place = place_of (x, y);
+  return exact_position (plane, place, place.y);
 }
 
 HF_INLINE HfSpread
 find_spread (const HfResamplePlane &plane, int x, int y)
 {
-  if (!plane.map && !plane.projection.perspective)
+  if (!plane.has_footprints)
     return plane.spread;
 
   HfPosition probes[HF_N_PROBES];
@@ -27,74 +34,116 @@ find_spread (const HfResamplePlane &plane, int x, int y)
   return hf_spread_from_probes (probes);
 }
 
-/* Calls `read` for each sample's position. */
-template <bool DEEP, int BYTES, typename Read>
-HF_INLINE Pixel<BYTES>
-average (const HfPlane &src, const HfSpread &spread, HfPosition position, Read read)
+/* Calls `read` for each sample's position, in N pixels at a time. */
+template <bool DEEP, int BYTES, int N, typename Read>
+HF_INLINE void
+average (const HfPlane &src, const HfSpread &spread, const HfPosition positions[N],
+         Pixel<BYTES> means[N], Read read)
 {
   constexpr int CHANNELS = BYTES >> DEEP, BITS = 8 << DEEP;
-  int32_t sums[CHANNELS] = {};
+  int32_t sums[N][CHANNELS] = {};
 
   HF_NO_UNROLL
   for (int j = 0; j < spread.count[1]; j++) {
-    HfPosition at = hf_spread_sample (&spread, position, 0, j);
+    HfPosition offset = hf_spread_sample (&spread, {}, 0, j);
     HF_NO_UNROLL
     for (int i = 0; i < spread.count[0]; i++) {
-      Pixel<BYTES> sample = read (at);
-      for (int c = 0; c < CHANNELS; c++)
-        sums[c] += DEEP ? hf_word_to_level (&src, sample >> BITS * c) : extract_byte (sample, c);
-      at = { at.x + 2 * spread.half_step[0].x, at.y + 2 * spread.half_step[0].y };
+      HF_UNROLL
+      for (int n = 0; n < N; n++) {
+        Pixel<BYTES> sample = read ({ positions[n].x + offset.x, positions[n].y + offset.y });
+        for (int c = 0; c < CHANNELS; c++)
+          sums[n][c] += DEEP            ? hf_word_to_level (&src, sample >> BITS * c)
+                        : CHANNELS == 1 ? sample
+                                        : extract_byte (sample, c);
+      }
+      offset = { offset.x + 2 * spread.half_step[0].x, offset.y + 2 * spread.half_step[0].y };
     }
   }
 
   float share = reciprocal ((float) (spread.count[0] * spread.count[1]));
-  Pixel<BYTES> mean = 0;
-  for (int c = 0; c < CHANNELS; c++)
-    mean |= (Pixel<BYTES>) hf_mean_level (sums[c], share) << BITS * c;
-  return DEEP ? mean << src.shift : mean;
+  for (int n = 0; n < N; n++) {
+    Pixel<BYTES> mean = 0;
+    for (int c = 0; c < CHANNELS; c++)
+      mean |= (Pixel<BYTES>) hf_mean_level (sums[n][c], share) << BITS * c;
+    means[n] = DEEP ? mean << src.shift : mean;
+  }
 }
 
 template <bool BILINEAR, bool DEEP, int BYTES>
 HF_INLINE Pixel<BYTES>
-antialias_pixel (const HfResamplePlane &plane, HfPosition position, const HfSpread &spread)
+antialias_anywhere (const HfSampler &sampler, HfPosition position, const HfSpread &spread)
 {
-  constexpr HfResampleMethod METHOD = HF_RESAMPLE_BILINEAR;
-  const HfSampler &sampler = plane.sampler;
-  HfPosition reach = hf_spread_reach (&spread);
-
-  if (hf_spread_misses (&sampler, position, reach))
+  Pixel<BYTES> mean;
+  if (hf_spread_misses (&sampler, position, hf_spread_reach (&spread)))
     return load_pixel<BYTES> (sampler.border_color.channel);
-  if (!BILINEAR)
-    return average<DEEP, BYTES> (sampler.src, spread, position, [&] (HfPosition at) {
-      HfPixel pixel = hf_resample_pixel (&sampler, sampler.method, { DEEP, BYTES >> DEEP }, at);
-      return load_pixel<BYTES> (pixel.channel);
-    });
-
-  HfPosition corners[] = { { position.x - reach.x, position.y - reach.y },
-                           { position.x + reach.x, position.y + reach.y } };
-  if (!are_inner<2, 1> (plane, corners))
-    return average<DEEP, BYTES> (sampler.src, spread, position, [&] (HfPosition at) {
-      return resample_anywhere<METHOD, DEEP, BYTES> (sampler, at);
-    });
-  return average<DEEP, BYTES> (sampler.src, spread, position, [&] (HfPosition at) {
-    Run<BYTES, 2> runs[2];
-    load_taps (sampler.src, hf_resample_first (METHOD, at.x), hf_resample_first (METHOD, at.y),
-               runs);
-    return interpolate<DEEP> (sampler, runs, at);
+  average<DEEP, BYTES, 1> (sampler.src, spread, &position, &mean, [&] (HfPosition at) {
+    if (BILINEAR)
+      return resample_anywhere<HF_RESAMPLE_BILINEAR, DEEP, BYTES> (sampler, at);
+    HfPixel pixel = hf_resample_pixel (&sampler, sampler.method, { DEEP, BYTES >> DEEP }, at);
+    return load_pixel<BYTES> (pixel.channel);
   });
+  return mean;
 }
 
-template <bool BILINEAR, bool DEEP, int BYTES>
-HF_INLINE void
-write_pixel (const HfResamplePlane &plane, int x, int y, HfPosition position,
-             const HfSpread &spread)
+/* Makes N bilinear pixels of a run, unless one of their samples is not inner. */
+template <bool DEEP, int BYTES, int N>
+HF_INLINE bool
+antialias_inner (const HfResamplePlane &plane, Place place, const HfSpread &spread,
+                 Pixel<BYTES> pixels[N])
 {
-  Pixel<BYTES> pixel = antialias_pixel<BILINEAR, DEEP, BYTES> (plane, position, spread);
-  uint8_t *address = plane.dst.data + (uint32_t) (y * plane.dst.stride + x * BYTES);
+  constexpr HfResampleMethod METHOD = HF_RESAMPLE_BILINEAR;
+  HfPosition positions[N];
+
+  if (!find_positions<N, true> (plane, place, place.y, positions, hf_spread_reach (&spread)))
+    return false;
+  average<DEEP, BYTES, N> (plane.sampler.src, spread, positions, pixels, [&] (HfPosition at) {
+    Run<BYTES, 2> runs[2];
+    load_taps (plane.sampler.src, hf_resample_first (METHOD, at.x),
+               hf_resample_first (METHOD, at.y), runs);
+    return interpolate<DEEP> (plane.sampler, runs, at);
+  });
+  return true;
+}
+
+template <int BYTES>
+HF_INLINE void
+write_pixel (uint8_t *address, Pixel<BYTES> pixel)
+{
   if (BYTES != 3 && is_aligned (address, BYTES))
     store_aligned_pixel<BYTES> (address, pixel);
   else
     store_pixel<BYTES> (address, pixel);
+}
+
+/* A thread takes neighbours together, since they share their footprint. */
+template <bool BILINEAR, bool DEEP, int BYTES>
+HF_INLINE void
+antialias_tile (const HfResamplePlane &plane, int left, int top, uint32_t rows)
+{
+  constexpr int N = BILINEAR ? HF_ANTIALIAS_BATCH : 1;
+  const HfPlane &dst = plane.dst;
+  int x = left + thread_index () * N % HF_GATHER_TILE, count = hf_min (dst.width - x, N);
+
+  HF_NO_UNROLL
+  for (uint32_t i = thread_index () * N; count > 0 && i < rows * HF_GATHER_TILE;
+       i += HF_GATHER_THREADS * N) {
+    int y = top + i / HF_GATHER_TILE;
+    HfSpread spread = ((const HfSpread *) shared_memory ())[i / HF_FOOTPRINT_RUN];
+    uint8_t *address = dst.data + (uint32_t) (y * dst.stride + x * BYTES);
+    Pixel<BYTES> pixels[N];
+
+    if (!BILINEAR || !antialias_inner<DEEP, BYTES, N> (plane, place_of (x, y), spread, pixels)) {
+      HF_NO_UNROLL
+      for (int n = 0; n < count; n++)
+        write_pixel<BYTES> (address + n * BYTES,
+                            antialias_anywhere<BILINEAR, DEEP, BYTES> (
+                                plane.sampler, position_at (plane, x + n, y), spread));
+    } else {
+      for (int n = 0; n < N; n++)
+        if (n < count)
+          write_pixel<BYTES> (address + n * BYTES, pixels[n]);
+    }
+  }
 }
 
 template <bool BILINEAR, bool DEEP>
@@ -109,32 +158,25 @@ antialias (const HfResampleArgs &args)
   int left = block_index ().x * HF_GATHER_TILE;
   int top = (block_index ().y - args.stack.first_row[index]) * plane.rows;
   uint32_t rows = hf_min (plane.rows, plane.dst.height - top);
-  int x = left + thread % HF_GATHER_TILE;
 
+  if (left >= plane.dst.width)
+    return;
   if (thread < rows * RUNS_ACROSS)
     spreads[thread] = find_spread (plane, left + thread % RUNS_ACROSS * HF_FOOTPRINT_RUN,
                                    top + thread / RUNS_ACROSS);
   barrier ();
 
-  HF_NO_UNROLL
-  for (uint32_t i = thread; x < plane.dst.width && i < rows * HF_GATHER_TILE;
-       i += HF_GATHER_THREADS) {
-    int y = top + i / HF_GATHER_TILE;
-    HfPosition position = position_at (plane, x, y);
-    HfSpread spread = spreads[i / HF_FOOTPRINT_RUN];
-
-    if (plane.dst.channels == 1)
-      write_pixel<BILINEAR, DEEP, 1 << DEEP> (plane, x, y, position, spread);
-    else if (plane.dst.channels == 2)
-      write_pixel<BILINEAR, DEEP, 2 << DEEP> (plane, x, y, position, spread);
-    else if (plane.dst.channels == 3 && !DEEP)
-      write_pixel<BILINEAR, false, 3> (plane, x, y, position, spread);
-    else
-      write_pixel<BILINEAR, DEEP, 4 << DEEP> (plane, x, y, position, spread);
-  }
+  if (plane.dst.channels == 1)
+    antialias_tile<BILINEAR, DEEP, 1 << DEEP> (plane, left, top, rows);
+  else if (plane.dst.channels == 2)
+    antialias_tile<BILINEAR, DEEP, 2 << DEEP> (plane, left, top, rows);
+  else if (plane.dst.channels == 3 && !DEEP)
+    antialias_tile<BILINEAR, false, 3> (plane, left, top, rows);
+  else
+    antialias_tile<BILINEAR, DEEP, 4 << DEEP> (plane, left, top, rows);
 }
 
-HF_KERNEL (hf_antialias_bilinear, HfResampleArgs, HF_GATHER_THREADS, 10, antialias<true, false>)
+HF_KERNEL (hf_antialias_bilinear, HfResampleArgs, HF_GATHER_THREADS, 9, antialias<true, false>)
 HF_KERNEL (hf_antialias_bilinear_deep, HfResampleArgs, HF_GATHER_THREADS, 8, antialias<true, true>)
 HF_KERNEL (hf_antialias_any, HfResampleArgs, HF_GATHER_THREADS, 8, antialias<false, false>)
 HF_KERNEL (hf_antialias_any_deep, HfResampleArgs, HF_GATHER_THREADS, 8, antialias<false, true>)

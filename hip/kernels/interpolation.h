@@ -103,7 +103,12 @@ HF_INLINE void
 find_weights (const HfSampler &sampler, HfPosition position, uint32_t across[TAPS / 2],
               int32_t down[TAPS])
 {
-  if constexpr (TAPS == 4) {
+  if constexpr (TAPS == 2) {
+    across[0] = pair_of (hf_resample_weight (&sampler, HF_RESAMPLE_BILINEAR, position.x, 0),
+                         hf_resample_weight (&sampler, HF_RESAMPLE_BILINEAR, position.x, 1));
+    for (int i = 0; i < TAPS; i++)
+      down[i] = hf_resample_weight (&sampler, HF_RESAMPLE_BILINEAR, position.y, i);
+  } else if constexpr (TAPS == 4) {
     int32_t weights[4];
     hf_bicubic_weights (hf_resample_phase (position.x), weights);
     hf_bicubic_weights (hf_resample_phase (position.y), down);
@@ -120,7 +125,36 @@ find_weights (const HfSampler &sampler, HfPosition position, uint32_t across[TAP
   }
 }
 
-template <bool DEEP, int CHANNELS, int TAPS>
+/* As hf_resample_weighted. A row's sums still fit 32 bits. */
+template <int TAPS>
+HF_INLINE uint32_t
+filter_weighted (const Run<4, TAPS> runs[TAPS], int alpha, const uint32_t *across,
+                 const int32_t *down)
+{
+  int64_t sums[HF_MAX_CHANNELS] = {}; /* with alpha last */
+  int turn = alpha == 0;
+
+  HF_UNROLL
+  for (int j = 0; j < TAPS; j++) {
+    int32_t row[HF_MAX_CHANNELS] = {};
+    HF_UNROLL
+    for (int i = 0; i < TAPS; i++) {
+      uint32_t pixel = shift_bytes (runs[j].word[i], runs[j].word[i], turn);
+      int32_t weight = multiply_signed_24 (weight_in_pairs (across, i), extract_byte (pixel, 3));
+      for (int c = 0; c < HF_MAX_CHANNELS; c++)
+        row[c] += c < 3 ? multiply_signed_24 (weight, extract_byte (pixel, c)) : weight;
+    }
+    for (int c = 0; c < HF_MAX_CHANNELS; c++)
+      sums[c] += (int64_t) row[c] * down[j];
+  }
+
+  uint32_t pixel = (uint32_t) hf_resample_alpha (sums[3]) << 24;
+  for (int c = 0; c < 3; c++)
+    pixel |= hf_weighted_result (sums[c], sums[3]) << 8 * c;
+  return shift_bytes (pixel, pixel, -turn);
+}
+
+template <bool DEEP, bool WEIGHTED = false, int CHANNELS, int TAPS>
 HF_INLINE Pixel<CHANNELS>
 interpolate (const HfSampler &sampler, const Run<CHANNELS, TAPS> runs[TAPS], HfPosition position)
 {
@@ -128,13 +162,15 @@ interpolate (const HfSampler &sampler, const Run<CHANNELS, TAPS> runs[TAPS], HfP
     return (Pixel<CHANNELS>) ((uint64_t) runs[0].word[1] << 32 | runs[0].word[0]);
   } else if constexpr (TAPS == 2 && DEEP) {
     return mix_levels (sampler.src, runs, position);
-  } else if constexpr (TAPS == 2) {
+  } else if constexpr (TAPS == 2 && !WEIGHTED) {
     return mix_bytes (runs, position);
   } else {
     uint32_t across[TAPS / 2];
     int32_t down[TAPS];
     find_weights<TAPS> (sampler, position, across, down);
-    if constexpr (DEEP)
+    if constexpr (WEIGHTED)
+      return filter_weighted (runs, sampler.alpha, across, down);
+    else if constexpr (DEEP)
       return filter_levels (sampler.src, runs, across, down);
     else
       return filter_bytes (runs, across, down);
@@ -172,15 +208,28 @@ is_far_outside (const HfPlane &src, HfPosition position)
   return x < -REACH || y < -REACH || x >= src.width + REACH || y >= src.height + REACH;
 }
 
-/* Gathers the taps byte by byte, through the border. */
-template <HfResampleMethod METHOD, bool DEEP, int CHANNELS>
+template <int CHANNELS>
+HF_INLINE Pixel<CHANNELS>
+load_aligned_pixel (const uint8_t *address)
+{
+  if constexpr (CHANNELS == 8)
+    return ((const uint32_t *) address)[0] | (uint64_t) ((const uint32_t *) address)[1] << 32;
+  return CHANNELS == 4   ? *(const uint32_t *) address
+         : CHANNELS == 2 ? *(const uint16_t *) address
+                         : load_pixel<CHANNELS> (address);
+}
+
+/* Gathers the taps one by one, through the border. */
+template <HfResampleMethod METHOD, bool DEEP, int CHANNELS, bool WEIGHTED = false>
 HF_INLINE Pixel<CHANNELS>
 resample_anywhere (const HfSampler &sampler, HfPosition position)
 {
   constexpr int TAPS = taps_of<METHOD>;
-  if (position.x == HF_POSITION_NONE ||
-      (sampler.border == HF_BORDER_CONSTANT && is_far_outside (sampler.src, position)))
-    return load_pixel<CHANNELS> (sampler.border_color.channel);
+  Pixel<CHANNELS> outside = load_pixel<CHANNELS> (sampler.border_color.channel);
+  if (position.x == HF_POSITION_NONE)
+    return outside;
+  if (sampler.border == HF_BORDER_CONSTANT && is_far_outside (sampler.src, position))
+    return WEIGHTED && (outside >> 8 * sampler.alpha & 255) == 0 ? 0 : outside;
 
   int32_t columns[TAPS], rows[TAPS];
   HF_UNROLL
@@ -195,13 +244,13 @@ resample_anywhere (const HfSampler &sampler, HfPosition position)
   HF_UNROLL
   for (int tap = 0; tap < TAPS * TAPS; tap++) {
     int32_t column = columns[tap % TAPS], row = rows[tap / TAPS];
-    auto inside =
-        load_pixel<CHANNELS> (hf_plane_at (&sampler.src, hf_max (column, 0), hf_max (row, 0)));
-    auto outside = load_pixel<CHANNELS> (sampler.border_color.channel);
+    auto inside = load_aligned_pixel<CHANNELS> (
+        sampler.src.data +
+        (uint32_t) (hf_max (row, 0) * sampler.src.stride + hf_max (column, 0) * CHANNELS));
     int byte = tap % TAPS * CHANNELS;
     uint64_t placed = (uint64_t) ((column | row) < 0 ? outside : inside) << 8 * (byte % 4);
     runs[tap / TAPS].word[byte / 4] |= (uint32_t) placed;
     runs[tap / TAPS].word[byte / 4 + 1] |= (uint32_t) (placed >> 32);
   }
-  return interpolate<DEEP> (sampler, runs, position);
+  return interpolate<DEEP, WEIGHTED> (sampler, runs, position);
 }

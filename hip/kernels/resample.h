@@ -15,9 +15,10 @@ typedef struct __attribute__ ((aligned (16))) {
 enum {
   HF_MAP_RESIDUAL_UNIT = 32,
   /* Of an antialiased tile, whose first threads each find the footprint of one run. Then all share
-   * the pixels. Footprints that vary are slow to find, so those tiles are larger. */
-  HF_ANTIALIAS_ROWS = HF_GATHER_THREADS / HF_GATHER_TILE,
-  HF_ANTIALIAS_CURVED_ROWS = 16,
+   * the pixels, in batches. Footprints that vary are slow to find, so those tiles are larger. */
+  HF_ANTIALIAS_BATCH = 2,
+  HF_ANTIALIAS_ROWS = HF_ANTIALIAS_BATCH * HF_GATHER_THREADS / HF_GATHER_TILE,
+  HF_ANTIALIAS_CURVED_ROWS = 32,
   HF_ANTIALIAS_RUNS = HF_ANTIALIAS_CURVED_ROWS * HF_GATHER_TILE / HF_FOOTPRINT_RUN,
 };
 
@@ -30,8 +31,9 @@ typedef struct {
   HfProjection projection;
   const HfMapTile *map; /* NULL to use `projection` */
   int32_t tiles_across;
-  HfSpread spread; /* for antialiasing an affine warp */
-  int32_t rows;    /* of an antialiased tile */
+  bool has_footprints; /* of each run, or else `spread` serves all */
+  HfSpread spread;
+  int32_t rows; /* of an antialiased tile */
 } HfResamplePlane;
 
 typedef struct {

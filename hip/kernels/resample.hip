@@ -4,7 +4,7 @@
 #include "hip/kernels/interpolation.h"
 #include "hip/kernels/positions.h"
 
-template <HfResampleMethod METHOD, bool DEEP, int CHANNELS, int N>
+template <HfResampleMethod METHOD, bool DEEP, int CHANNELS, bool WEIGHTED, int N>
 HF_INLINE void
 resample_inner (const HfSampler &sampler, const HfPosition positions[N], Pixel<CHANNELS> pixels[N])
 {
@@ -22,16 +22,16 @@ resample_inner (const HfSampler &sampler, const HfPosition positions[N], Pixel<C
   HF_UNROLL
   for (int turn = 0; turn < N; turn++) {
     int i = turn * 3 % N;
-    pixels[i] = interpolate<DEEP> (sampler, runs[i], positions[i]);
+    pixels[i] = interpolate<DEEP, WEIGHTED> (sampler, runs[i], positions[i]);
   }
 }
 
-template <HfResampleMethod METHOD, bool DEEP, int CHANNELS>
+template <HfResampleMethod METHOD, bool DEEP, int CHANNELS, bool WEIGHTED = false>
 HF_INLINE void
 resample_tile (const HfResamplePlane &plane, Place place)
 {
   constexpr int MOST = METHOD == HF_RESAMPLE_LANCZOS ? 1 : METHOD == HF_RESAMPLE_BICUBIC ? 4 : 8;
-  constexpr int BATCH = CHANNELS == 8 ? (MOST + 1) / 2 : MOST;
+  constexpr int BATCH = CHANNELS == 8 || WEIGHTED ? (MOST + 1) / 2 : MOST;
   int rows = hf_min (count_rows (plane.dst, place, place.y), HF_GATHER_ROWS);
   int done = 0;
 
@@ -41,26 +41,32 @@ resample_tile (const HfResamplePlane &plane, Place place)
     Pixel<CHANNELS> pixels[BATCH];
     if (done >= rows || !find_positions<BATCH> (plane, place, row_of (place, done), positions))
       break;
-    resample_inner<METHOD, DEEP, CHANNELS, BATCH> (plane.sampler, positions, pixels);
+    resample_inner<METHOD, DEEP, CHANNELS, WEIGHTED, BATCH> (plane.sampler, positions, pixels);
     put_pixels<CHANNELS, BATCH> (plane.dst, place, row_of (place, done), pixels);
   }
 
   HF_NO_UNROLL
   for (; done < rows; done++) {
     HfPosition position = exact_position (plane, place, row_of (place, done));
-    Pixel<CHANNELS> pixel = resample_anywhere<METHOD, DEEP, CHANNELS> (plane.sampler, position);
+    Pixel<CHANNELS> pixel =
+        resample_anywhere<METHOD, DEEP, CHANNELS, WEIGHTED> (plane.sampler, position);
     put_pixels<CHANNELS, 1> (plane.dst, place, row_of (place, done), &pixel);
   }
   finish_tile<CHANNELS> (plane.dst, place);
 }
 
-/* Half a row of narrower pixels would be too short a piece to write. */
-template <HfResampleMethod METHOD, bool DEEP, int CHANNELS>
+/* The rows that a wave covers. More suit turned pictures, but leave shorter pieces to write. */
+template <HfResampleMethod METHOD, int CHANNELS>
+constexpr int step_of = METHOD >= HF_RESAMPLE_BICUBIC ? 4
+                        : CHANNELS >= 4               ? 2
+                                                      : 1;
+
+template <HfResampleMethod METHOD, bool DEEP, int CHANNELS, bool WEIGHTED = false>
 HF_INLINE void
 resample_packed (const HfResampleArgs &args)
 {
-  resample_tile<METHOD, DEEP, CHANNELS> (
-      args.planes[0], find_place (block_index ().x, block_index ().y, CHANNELS >= 4 ? 2 : 1));
+  resample_tile<METHOD, DEEP, CHANNELS, WEIGHTED> (
+      args.planes[0], find_place (block_index ().x, block_index ().y, step_of<METHOD, CHANNELS>));
 }
 
 /* Planes of one or two channels. */
@@ -71,7 +77,7 @@ resample_planar (const HfResampleArgs &args)
   Block block = block_index ();
   int index = hf_stack_plane (&args.stack, block.y);
   const HfResamplePlane &plane = args.planes[index];
-  Place place = find_place (block.x, block.y - args.stack.first_row[index]);
+  Place place = find_place (block.x, block.y - args.stack.first_row[index], step_of<METHOD, 1>);
 
   if (block.x >= plane.tiles_across)
     return;
@@ -79,24 +85,6 @@ resample_planar (const HfResampleArgs &args)
     resample_tile<METHOD, DEEP, 1 << DEEP> (plane, place);
   else
     resample_tile<METHOD, DEEP, 2 << DEEP> (plane, place);
-}
-
-/* By the definition in pixel/resample.h. */
-HF_INLINE void
-resample_weighted (const HfResampleArgs &args)
-{
-  const HfResamplePlane &plane = args.planes[0];
-  const HfSampler &sampler = plane.sampler;
-  Place place = find_place (block_index ().x, block_index ().y);
-
-  HF_NO_UNROLL
-  for (int y = place.y; y < place.y + HF_GATHER_ROWS; y++) {
-    HfPosition position = exact_position (plane, place, y);
-    uint32_t pixel = pixel_word (position.x == HF_POSITION_NONE
-                                     ? sampler.border_color
-                                     : hf_resample_weighted (&sampler, sampler.method, position));
-    put_pixels<HF_MAX_CHANNELS, 1> (plane.dst, place, y, &pixel);
-  }
 }
 
 #define KERNEL(name, ...) HF_KERNEL (name, HfResampleArgs, HF_GATHER_THREADS, __VA_ARGS__)
@@ -112,4 +100,6 @@ RESAMPLE_KERNELS (hf_resample_nearest, HF_RESAMPLE_NEAREST, 10)
 RESAMPLE_KERNELS (hf_resample_bilinear, HF_RESAMPLE_BILINEAR, 10)
 RESAMPLE_KERNELS (hf_resample_bicubic, HF_RESAMPLE_BICUBIC, 8)
 RESAMPLE_KERNELS (hf_resample_lanczos, HF_RESAMPLE_LANCZOS, 6)
-KERNEL (hf_resample_weighted_4, 8, resample_weighted)
+KERNEL (hf_resample_bilinear_weighted, 8, resample_packed<HF_RESAMPLE_BILINEAR, false, 4, true>)
+KERNEL (hf_resample_bicubic_weighted, 6, resample_packed<HF_RESAMPLE_BICUBIC, false, 4, true>)
+KERNEL (hf_resample_lanczos_weighted, 5, resample_packed<HF_RESAMPLE_LANCZOS, false, 4, true>)

@@ -21,21 +21,38 @@ choose_kernel (const HfSampler *sampler, int n_planes)
     [HF_RESAMPLE_BICUBIC] = KERNELS ("hf_resample_bicubic"),
     [HF_RESAMPLE_LANCZOS] = KERNELS ("hf_resample_lanczos"),
   };
-  if (sampler->alpha != HF_NO_ALPHA && sampler->method != HF_RESAMPLE_NEAREST)
-    return "hf_resample_weighted_4";
+  static const char *const weighted[] = { "hf_resample_nearest_4", "hf_resample_bilinear_weighted",
+                                          "hf_resample_bicubic_weighted",
+                                          "hf_resample_lanczos_weighted" };
+  if (sampler->alpha != HF_NO_ALPHA)
+    return weighted[sampler->method];
   return names[sampler->method][sampler->src.type][n_planes > 1 ? 0 : sampler->src.channels];
 }
 
+/* Only the antialias kernels that follow the definition take other planes. */
+static bool
+has_aligned_pixels (const HfResampleJob *jobs, int n_jobs)
+{
+  bool are_aligned = true;
+  for (int i = 0; i < n_jobs; i++) {
+    const HfPlane *src = &jobs[i].sampler.src;
+    are_aligned &=
+        src->channels == 3 || hf_plane_alignment (src) >= MIN (hf_plane_pixel_size (src), 4);
+  }
+  return are_aligned;
+}
+
 static HfLaunch
-launch_for_antialias (const HfSampler *sampler)
+launch_for_antialias (const HfSampler *sampler, bool is_aligned)
 {
   static const char *const names[2][2] = { { "hf_antialias_any", "hf_antialias_any_deep" },
                                            { "hf_antialias_bilinear",
                                              "hf_antialias_bilinear_deep" } };
-  return (HfLaunch) { &hf_module_antialias,
-                      names[sampler->method == HF_RESAMPLE_BILINEAR][sampler->src.type],
-                      .threads = HF_GATHER_THREADS,
-                      .shared_bytes = HF_ANTIALIAS_RUNS * sizeof (HfSpread) };
+  return (HfLaunch) {
+    &hf_module_antialias,
+    names[is_aligned && sampler->method == HF_RESAMPLE_BILINEAR][sampler->src.type],
+    .threads = HF_GATHER_THREADS, .shared_bytes = HF_ANTIALIAS_RUNS * sizeof (HfSpread)
+  };
 }
 
 /* The first tap may lie from column and row 1, which also keeps out what NaN turns into. */
@@ -88,8 +105,9 @@ hf_gpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs, GErr
   gboolean ok = hf_gpu_try_transpose (backend, jobs, n_jobs, &taken, error);
   if (taken)
     return ok;
-  if (jobs->antialias)
-    launch = launch_for_antialias (&jobs->sampler);
+  bool is_aligned = has_aligned_pixels (jobs, n_jobs);
+  if (jobs->antialias || !is_aligned)
+    launch = launch_for_antialias (&jobs->sampler, is_aligned);
   for (int i = 0; i < n_jobs; i++) {
     const HfResampleJob *job = &jobs[i];
     args.planes[i] = (HfResamplePlane) {
@@ -99,10 +117,12 @@ hf_gpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs, GErr
       .tiles_across = hf_ceil_div (job->dst.width, HF_GATHER_TILE),
     };
     find_inner (&args.planes[i]);
-    if (job->antialias) {
-      bool is_curved = job->map || job->projection.perspective;
+    if (job->antialias || !is_aligned) {
+      bool is_curved = job->antialias && (job->map || job->projection.perspective);
+      args.planes[i].has_footprints = is_curved;
       args.planes[i].rows = is_curved ? HF_ANTIALIAS_CURVED_ROWS : HF_ANTIALIAS_ROWS;
-      args.planes[i].spread = hf_projection_get_spread (&job->projection);
+      args.planes[i].spread =
+          job->antialias ? hf_projection_get_spread (&job->projection) : hf_spread (HF_ONE_SAMPLE);
       hf_stack_add (&args.stack, &launch, i, args.planes[i].tiles_across,
                     hf_ceil_div (job->dst.height, args.planes[i].rows));
     } else {

@@ -10,7 +10,11 @@ static void
 draw_sampling (Case *self, HfFormat *in, HfFormat *out)
 {
   GRand *dice = self->dice;
-  *out = *in = case_draw_format (self);
+  bool is_weighted = one_in (dice, 4);
+  *in = case_draw_format (self);
+  if (is_weighted && one_in (dice, 2))
+    *in = hf_format_make (one_in (dice, 2) ? "ARGB" : "RGBA", in->width, in->height);
+  *out = *in;
   if (one_in (dice, 2)) {
     HfFormat other = case_draw_format (self);
     out->width = other.width;
@@ -23,7 +27,7 @@ draw_sampling (Case *self, HfFormat *in, HfFormat *out)
   params->method = one_in (dice, 4) ? HF_RESAMPLE_BILINEAR : roll (dice, 0, HF_RESAMPLE_LANCZOS);
   params->border = one_in (dice, 4) ? HF_BORDER_CONSTANT : roll (dice, 0, HF_BORDER_WRAP_X);
   params->border_color = g_rand_int (dice);
-  params->weight_by_alpha = one_in (dice, 4);
+  params->weight_by_alpha = is_weighted;
   case_note (self, "method %d, border %d, colour %08x, weighted %d", params->method, params->border,
              params->border_color, params->weight_by_alpha);
 }
