@@ -19,7 +19,7 @@ FORMAT = re.compile(r" (RGBA|RGB|GRAY8|NV12)\b")
 DEEP_FORMAT = re.compile(r" (RGBA64_LE|GRAY16_LE|P010_10LE)\b")
 CHARTED_GROUP = "GPU RGBA"
 COPY_CASE = "4K copy"
-OWN_PEER = "ours on RGBA"
+OWN_PEER = "ours on "
 
 
 @dataclass
@@ -51,17 +51,12 @@ def parse(line: str) -> Row:
 
 
 def portable(rows: list[Row]) -> list[Row]:
-    """The rows as the portable kernels run them, which also changes a peer that is our own.
-    Deep formats have no other kernels."""
-    own = {row.case: row.portable_time for row in rows if row.group.endswith("RGBA")}
+    """The rows as the portable kernels run them, which also changes a peer that is our own."""
+    own = {(OWN_PEER + row.group.split()[-1], row.case): row.portable_time for row in rows}
     return [
-        replace(
-            row,
-            time=row.portable_time,
-            peer_time=own.get(row.case) if row.peer == OWN_PEER else row.peer_time,
-        )
+        replace(row, time=row.portable_time, peer_time=own.get((row.peer, row.case), row.peer_time))
         for row in rows
-        if row.portable_time and not DEEP_FORMAT.search(row.group)
+        if row.portable_time
     ]
 
 
@@ -108,13 +103,13 @@ def ratio_column(head: str, rows: list[Row], show: Callable[[Row], str]) -> Colu
     return result
 
 
-def format_table(formats: dict[str, list[Row]]) -> str:
+def format_table(formats: dict[str, list[Row]], all_portable: list[Row]) -> str:
     """The first format in full, and the others' times with their ratios to their own peers."""
     first, *others = formats
     rows = formats[first]
     every = [row for name in formats for row in formats[name]]
     portable_rows = {
-        name: [row for row in portable(every) if row.group == formats[name][0].group]
+        name: [row for row in all_portable if row.group == formats[name][0].group]
         for name in formats
     }
     peer = next((row.peer for row in rows if row.peer), "peer")
@@ -147,7 +142,8 @@ def tables(rows: list[Row]) -> str:
         family = DEEP_FORMAT.sub(" at depth", FORMAT.sub("", row.group))
         families[family][found[1] if found else ""].append(row)
     return "\n\n".join(
-        f"### {name}\n\n" + (plain_table(formats[""]) if "" in formats else format_table(formats))
+        f"### {name}\n\n"
+        + (plain_table(formats[""]) if "" in formats else format_table(formats, portable(rows)))
         for name, formats in families.items()
     )
 
