@@ -55,18 +55,22 @@ resample_tile (const HfResamplePlane &plane, Place place)
   finish_tile<CHANNELS> (plane.dst, place);
 }
 
-/* The rows that a wave covers. More suit turned pictures, but leave shorter pieces to write. */
+/* The rows that a wave covers. More suit turned pictures, but leave shorter pieces to write. Only
+ * the methods with many taps can spare the time for a step that varies. */
 template <HfResampleMethod METHOD, int CHANNELS>
-constexpr int step_of = METHOD >= HF_RESAMPLE_BICUBIC ? 4
-                        : CHANNELS >= 4               ? 2
-                                                      : 1;
+HF_INLINE unsigned
+choose_step (const HfResamplePlane &plane)
+{
+  return METHOD >= HF_RESAMPLE_BICUBIC && plane.is_steep ? 4 : CHANNELS >= 4 ? 2 : 1;
+}
 
 template <HfResampleMethod METHOD, bool DEEP, int CHANNELS, bool WEIGHTED = false>
 HF_INLINE void
 resample_packed (const HfResampleArgs &args)
 {
   resample_tile<METHOD, DEEP, CHANNELS, WEIGHTED> (
-      args.planes[0], find_place (block_index ().x, block_index ().y, step_of<METHOD, CHANNELS>));
+      args.planes[0], find_place (block_index ().x, block_index ().y,
+                                  choose_step<METHOD, CHANNELS> (args.planes[0])));
 }
 
 /* Planes of one or two channels. */
@@ -77,7 +81,8 @@ resample_planar (const HfResampleArgs &args)
   Block block = block_index ();
   int index = hf_stack_plane (&args.stack, block.y);
   const HfResamplePlane &plane = args.planes[index];
-  Place place = find_place (block.x, block.y - args.stack.first_row[index], step_of<METHOD, 1>);
+  Place place =
+      find_place (block.x, block.y - args.stack.first_row[index], choose_step<METHOD, 1> (plane));
 
   if (block.x >= plane.tiles_across)
     return;

@@ -48,17 +48,17 @@ struct Place {
   int x, y, step;
 };
 
-/* With a step of 2, neighbouring threads cover two half rows, whose taps lie in fewer lines of the
- * cache when the picture is turned. */
+/* With a step of 2 or 4, neighbouring threads cover parts of that many rows, whose taps lie in
+ * fewer lines of the cache when the picture is turned. */
 HF_INLINE Place
 find_place (int block_x, int block_y, unsigned step = 1)
 {
   unsigned lane = (unsigned) thread_index () % HF_GATHER_TILE,
            run = (unsigned) thread_index () / HF_GATHER_TILE;
-  unsigned across = HF_GATHER_TILE / step;
+  unsigned shift = step / 2, across = HF_GATHER_TILE >> shift, part = run & (step - 1);
   return { block_x * HF_GATHER_TILE, block_y * HF_GATHER_TILE,
-           (int) (lane % across + run % step * across),
-           (int) (lane / across + run / step * step * HF_GATHER_ROWS), (int) step };
+           (int) ((lane & (across - 1)) + part * across),
+           (int) ((lane << shift) / HF_GATHER_TILE + (run - part) * HF_GATHER_ROWS), (int) step };
 }
 
 HF_INLINE int
@@ -72,7 +72,7 @@ HF_INLINE int
 count_rows (const HfPlane &dst, Place place, int y)
 {
   return place.left + place.x < dst.width
-             ? (dst.height - place.top - y + place.step - 1) / place.step
+             ? (dst.height - place.top - y + place.step - 1) >> (unsigned) place.step / 2
              : 0;
 }
 

@@ -2,6 +2,8 @@
 
 #include "hip/launchers/launchers.h"
 
+#include <math.h>
+
 extern const HfModule hf_module_resample, hf_module_antialias;
 
 enum {
@@ -71,6 +73,14 @@ find_inner (HfResamplePlane *plane)
                                        low + (src->height - taps - 1) * HF_POSITION_ONE };
 }
 
+/* Whether the first row sets out at more than 30 degrees to the source's. */
+static bool
+is_steep (const HfProjection *projection)
+{
+  const float *m = projection->m;
+  return fabsf (m[3] * m[8] - m[5] * m[6]) > 0.58f * fabsf (m[0] * m[8] - m[2] * m[6]);
+}
+
 static const HfMapTile *
 share_map (HfBackend *backend, HfPositions *map, GError **error)
 {
@@ -115,6 +125,7 @@ hf_gpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs, GErr
       .dst = job->dst,
       .projection = job->projection,
       .tiles_across = hf_ceil_div (job->dst.width, HF_GATHER_TILE),
+      .is_steep = !job->map && is_steep (&job->projection),
     };
     find_inner (&args.planes[i]);
     if (job->antialias || !is_aligned) {

@@ -195,6 +195,13 @@ draw_antialias (Case *self)
     case_note (self, "but zoom %.9g", self->warp.zoom);
   }
   self->warp.resample.antialias = true;
+
+  /* A pixel can take a thousand samples, and many of those with many taps take plain C minutes. */
+  const HfFormat *out = &case_picture (self, 1)->image.format;
+  if (out->width * out->height > 20000 && self->warp.resample.method > HF_RESAMPLE_BILINEAR) {
+    self->warp.resample.method = HF_RESAMPLE_BILINEAR;
+    case_note (self, "but bilinear");
+  }
 }
 
 static gboolean
