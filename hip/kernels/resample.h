@@ -31,7 +31,6 @@ typedef struct {
   HfProjection projection;
   const HfMapTile *map; /* NULL to use `projection` */
   int32_t tiles_across;
-  bool is_steep;       /* whether a row of the output crosses many of the source */
   bool has_footprints; /* of each run, or else `spread` serves all */
   HfSpread spread;
   int32_t rows; /* of an antialiased tile */
@@ -40,4 +39,5 @@ typedef struct {
 typedef struct {
   HfStack stack;
   HfResamplePlane planes[HF_MAX_PLANES];
+  bool is_steep; /* whether a row of the output crosses many of the source */
 } HfResampleArgs;

@@ -55,34 +55,36 @@ resample_tile (const HfResamplePlane &plane, Place place)
   finish_tile<CHANNELS> (plane.dst, place);
 }
 
-/* The rows that a wave covers. More suit turned pictures, but leave shorter pieces to write. Only
- * the methods with many taps can spare the time for a step that varies. */
-template <HfResampleMethod METHOD, int CHANNELS>
-HF_INLINE unsigned
-choose_step (const HfResamplePlane &plane)
+/* A wave that covers more rows suits a steep warp, but has shorter pieces to write, so it pays most
+ * with many taps. Each step gets code of its own, since one that varies costs up to 7%. */
+template <HfResampleMethod METHOD>
+HF_INLINE bool
+covers_four_rows (const HfResampleArgs &args)
 {
-  return METHOD >= HF_RESAMPLE_BICUBIC && plane.is_steep ? 4 : CHANNELS >= 4 ? 2 : 1;
+  return METHOD >= HF_RESAMPLE_BICUBIC && args.is_steep;
 }
 
 template <HfResampleMethod METHOD, bool DEEP, int CHANNELS, bool WEIGHTED = false>
 HF_INLINE void
 resample_packed (const HfResampleArgs &args)
 {
-  resample_tile<METHOD, DEEP, CHANNELS, WEIGHTED> (
-      args.planes[0], find_place (block_index ().x, block_index ().y,
-                                  choose_step<METHOD, CHANNELS> (args.planes[0])));
+  constexpr auto tile = resample_tile<METHOD, DEEP, CHANNELS, WEIGHTED>;
+  Block block = block_index ();
+  if (covers_four_rows<METHOD> (args))
+    tile (args.planes[0], find_place (block.x, block.y, 4));
+  else
+    tile (args.planes[0], find_place (block.x, block.y, CHANNELS >= 4 ? 2 : 1));
 }
 
 /* Planes of one or two channels. */
-template <HfResampleMethod METHOD, bool DEEP>
+template <HfResampleMethod METHOD, bool DEEP, int STEP>
 HF_INLINE void
-resample_planar (const HfResampleArgs &args)
+resample_planes (const HfResampleArgs &args)
 {
   Block block = block_index ();
   int index = hf_stack_plane (&args.stack, block.y);
   const HfResamplePlane &plane = args.planes[index];
-  Place place =
-      find_place (block.x, block.y - args.stack.first_row[index], choose_step<METHOD, 1> (plane));
+  Place place = find_place (block.x, block.y - args.stack.first_row[index], STEP);
 
   if (block.x >= plane.tiles_across)
     return;
@@ -90,6 +92,16 @@ resample_planar (const HfResampleArgs &args)
     resample_tile<METHOD, DEEP, 1 << DEEP> (plane, place);
   else
     resample_tile<METHOD, DEEP, 2 << DEEP> (plane, place);
+}
+
+template <HfResampleMethod METHOD, bool DEEP>
+HF_INLINE void
+resample_planar (const HfResampleArgs &args)
+{
+  if (covers_four_rows<METHOD> (args))
+    resample_planes<METHOD, DEEP, 4> (args);
+  else
+    resample_planes<METHOD, DEEP, 1> (args);
 }
 
 #define KERNEL(name, ...) HF_KERNEL (name, HfResampleArgs, HF_GATHER_THREADS, __VA_ARGS__)

@@ -55,10 +55,10 @@ find_place (int block_x, int block_y, unsigned step = 1)
 {
   unsigned lane = (unsigned) thread_index () % HF_GATHER_TILE,
            run = (unsigned) thread_index () / HF_GATHER_TILE;
-  unsigned shift = step / 2, across = HF_GATHER_TILE >> shift, part = run & (step - 1);
+  unsigned across = HF_GATHER_TILE / step;
   return { block_x * HF_GATHER_TILE, block_y * HF_GATHER_TILE,
-           (int) ((lane & (across - 1)) + part * across),
-           (int) ((lane << shift) / HF_GATHER_TILE + (run - part) * HF_GATHER_ROWS), (int) step };
+           (int) (lane % across + run % step * across),
+           (int) (lane / across + run / step * step * HF_GATHER_ROWS), (int) step };
 }
 
 HF_INLINE int
@@ -72,7 +72,7 @@ HF_INLINE int
 count_rows (const HfPlane &dst, Place place, int y)
 {
   return place.left + place.x < dst.width
-             ? (dst.height - place.top - y + place.step - 1) >> (unsigned) place.step / 2
+             ? (dst.height - place.top - y + place.step - 1) / place.step
              : 0;
 }
 

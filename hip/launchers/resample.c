@@ -125,8 +125,8 @@ hf_gpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs, GErr
       .dst = job->dst,
       .projection = job->projection,
       .tiles_across = hf_ceil_div (job->dst.width, HF_GATHER_TILE),
-      .is_steep = !job->map && is_steep (&job->projection),
     };
+    args.is_steep |= !job->map && is_steep (&job->projection);
     find_inner (&args.planes[i]);
     if (job->antialias || !is_aligned) {
       bool is_curved = job->antialias && (job->map || job->projection.perspective);
