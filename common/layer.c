@@ -130,15 +130,18 @@ bool
 hf_layer_is_scaled_in_place (const HfLayer *layer, const HfFormat *frame)
 {
   const HfFormat *picture = &layer->picture.format;
-  HfRect cover = hf_layer_get_cover (layer, frame), bounds = hf_layer_get_bounds (layer, frame);
+  HfRect cover = hf_layer_get_cover (layer, frame);
+  if (hf_rect_is_empty (cover))
+    return false;
 
+  HfRect bounds = hf_layer_get_bounds (layer, frame);
   /* Small RGB layers that lie pixel on pixel do better to share one paste. */
   bool suits_paste = picture->model == HF_MODEL_RGB && picture->n_planes == 1 &&
                      layer->window.width == 0 && picture->width == layer->rect.width &&
                      picture->height == layer->rect.height &&
                      cover.width * cover.height < frame->width * frame->height / 8;
-  return !hf_rect_is_empty (cover) && cover.width == bounds.width &&
-         cover.height == bounds.height && !suits_paste && !layer->is_premultiplied;
+  return cover.width == bounds.width && cover.height == bounds.height && !suits_paste &&
+         !layer->is_premultiplied;
 }
 
 void

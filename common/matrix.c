@@ -25,6 +25,7 @@ HfMatrix
 hf_matrix_chain (HfMatrix first, HfMatrix second)
 {
   HfMatrix both = { { 0 } };
+#pragma GCC unroll 9
   for (int i = 0; i < 9; i++)
     for (int k = 0; k < 3; k++)
       both.m[i] += second.m[i / 3 * 3 + k] * first.m[k * 3 + i % 3];
@@ -32,7 +33,7 @@ hf_matrix_chain (HfMatrix first, HfMatrix second)
 }
 
 /* The element `down` rows and `across` columns from element i, wrapping around. */
-static double
+static inline double
 neighbour (const HfMatrix *matrix, int i, int down, int across)
 {
   return matrix->m[(i / 3 + down) % 3 * 3 + (i + across) % 3];
@@ -44,6 +45,8 @@ hf_matrix_invert (HfMatrix matrix, HfMatrix *inverse)
   double determinant = 0, magnitude = 0;
 
   matrix = hf_matrix_normalize (matrix);
+  /* Layers do this on every frame, and the indices would cost more than the arithmetic. */
+#pragma GCC unroll 9
   for (int i = 0; i < 9; i++) {
     double plus = neighbour (&matrix, i, 1, 1) * neighbour (&matrix, i, 2, 2);
     double minus = neighbour (&matrix, i, 1, 2) * neighbour (&matrix, i, 2, 1);
@@ -91,7 +94,9 @@ hf_matrix_normalize (HfMatrix matrix)
   double larger = fabs (matrix.m[6]) > fabs (matrix.m[7]) ? matrix.m[6] : matrix.m[7];
   /* Dividing by a last element that is all but zero would leave float32's range. */
   double divisor = fabs (matrix.m[8]) > 1e-9 * fabs (larger) ? matrix.m[8] : larger;
-  for (int i = 0; i < 9 && divisor != 0; i++)
+  if (divisor == 0 || divisor == 1)
+    return matrix;
+  for (int i = 0; i < 9; i++)
     matrix.m[i] /= divisor;
   return matrix;
 }
