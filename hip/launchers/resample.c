@@ -57,6 +57,20 @@ launch_for_antialias (const HfSampler *sampler, bool is_aligned)
   };
 }
 
+static void
+describe_footprints (const HfResampleJob *job, HfResamplePlane *plane)
+{
+  plane->has_footprints = job->antialias && (job->map || job->projection.perspective);
+  plane->rows = plane->has_footprints ? HF_ANTIALIAS_CURVED_ROWS : HF_ANTIALIAS_ROWS;
+  plane->spread =
+      job->antialias ? hf_projection_get_spread (&job->projection) : hf_spread (HF_ONE_SAMPLE);
+  /* Plain nearest moves whole words, and a mean of levels would clear their spare bits. */
+  if (!job->antialias && job->sampler.method == HF_RESAMPLE_NEAREST) {
+    plane->sampler.src.depth = 8 << job->sampler.src.type;
+    plane->sampler.src.shift = 0;
+  }
+}
+
 /* The first tap may lie from column and row 1, which also keeps out what NaN turns into. */
 static void
 find_inner (HfResamplePlane *plane)
@@ -129,11 +143,7 @@ hf_gpu_resample (HfBackend *backend, const HfResampleJob *jobs, int n_jobs, GErr
     args.is_steep |= !job->map && is_steep (&job->projection);
     find_inner (&args.planes[i]);
     if (job->antialias || !is_aligned) {
-      bool is_curved = job->antialias && (job->map || job->projection.perspective);
-      args.planes[i].has_footprints = is_curved;
-      args.planes[i].rows = is_curved ? HF_ANTIALIAS_CURVED_ROWS : HF_ANTIALIAS_ROWS;
-      args.planes[i].spread =
-          job->antialias ? hf_projection_get_spread (&job->projection) : hf_spread (HF_ONE_SAMPLE);
+      describe_footprints (job, &args.planes[i]);
       hf_stack_add (&args.stack, &launch, i, args.planes[i].tiles_across,
                     hf_ceil_div (job->dst.height, args.planes[i].rows));
     } else {

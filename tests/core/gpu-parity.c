@@ -107,6 +107,13 @@ tied_colors_match (void)
   target_check_parity (&gpu, &tied_composite_operation, 60, 0);
 }
 
+/* Enough of them to meet unaligned words whose spare bits are set. */
+static void
+many_turns_match (void)
+{
+  target_check_parity (&gpu, &turn_operation, 600, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -132,6 +139,7 @@ main (int argc, char **argv)
     case_add_tests ("large", large_frames_match, GINT_TO_POINTER (is_real ? 24 : 1));
   g_test_add_func ("/small/rare", rare_scalings_match);
   g_test_add_func ("/small/composite-ties", tied_colors_match);
+  g_test_add_func ("/small/many-turns", many_turns_match);
   if (hf_module_copy.nvidia)
     g_test_add_func ("/code/no-stack", no_kernel_has_a_stack);
   if (can_list_launches () && !g_getenv ("HF_TEST_SEED"))
